@@ -1,0 +1,174 @@
+"""The only caller of git. Everything travels as bytes and NUL-separated, so any file name survives."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from clonegate.errors import ClonegateError
+
+REGULAR_MODES = (b"100644", b"100755")  # symlinks and submodules can be named *.java too
+STAGED = ":staged"  # stands for git's index wherever a commit is expected
+RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules")
+
+
+class FileChange(NamedTuple):
+    path: str
+    old: str | None  # blob ids; None where there is no regular file
+    new: str | None
+
+
+def decode_path(path: bytes) -> str:
+    return path.decode("utf-8", "surrogateescape")
+
+
+def encode_path(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
+
+
+def _call(
+    folder: Path, arguments: Sequence[str], stdin: bytes = b"", environment: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    # The caller's GIT_INDEX_FILE must reach git: under `commit -a` and `commit <path>` it names what is committed.
+    merged = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", **(environment or {})}
+    command = ["git", "-c", "advice.sparseIndexExpanded=false", *arguments]
+    try:
+        return subprocess.run(command, cwd=folder, env=merged, input=stdin, capture_output=True, check=False)
+    except FileNotFoundError:
+        raise ClonegateError("git was not found", "Install git and put it on PATH") from None
+
+
+def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    lines = done.stderr.decode(errors="replace").strip().splitlines() or [f"exit code {done.returncode}"]
+    fatal = next((line for line in lines if line.startswith("fatal: ")), lines[0])
+    return fatal.removeprefix("fatal: ").rstrip(".")
+
+
+@dataclass(frozen=True)
+class Repository:
+    root: Path
+    git_dir: Path  # this worktree's
+    common_dir: Path  # shared by all worktrees
+
+    @classmethod
+    def discover(cls, folder: Path) -> Self:
+        done = _call(folder, ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"])
+        if done.returncode:
+            raise ClonegateError(f"git says: {_complaint(done)}", "Run clonegate inside a git working tree")
+        root, git_dir, common_dir = ((folder / os.fsdecode(line)).resolve() for line in done.stdout.splitlines())
+        return cls(root, git_dir, common_dir)
+
+    def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None) -> bytes:
+        done = _call(self.root, arguments, stdin, environment)
+        if done.returncode:
+            raise ClonegateError(
+                f"`git {arguments[0]}` failed: {_complaint(done)}", "Check the repository with `git status`"
+            )
+        return done.stdout
+
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
+        """The output, or None if git says no."""
+        done = _call(self.root, arguments, stdin)
+        return None if done.returncode else done.stdout
+
+    def find_commit(self, ref: str) -> str | None:
+        found = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return found.decode().strip() if found else None
+
+    def commit(self, ref: str) -> str:
+        if found := self.find_commit(ref):
+            return found
+        raise ClonegateError(f"unknown ref `{ref}`", "Check its spelling, or fetch it with `git fetch`")
+
+    def empty_tree(self) -> str:
+        return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+    def merge_bases(self, one: str, other: str) -> list[str]:
+        return (self.attempt("merge-base", "--all", one, other) or b"").decode().split()
+
+    def merge_heads(self) -> list[str]:
+        """The other parents of the merge being committed, if it is one."""
+        merge_head = self.git_dir / "MERGE_HEAD"
+        if merge_head.exists():
+            return merge_head.read_text().split()
+        # A clean merge runs its hook before MERGE_HEAD is written.
+        return sorted(name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_"))
+
+    def changes(self, old: str, new: str) -> list[FileChange]:
+        if new == STAGED:
+            return parse_raw_diff(self.run("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, old, "--"))
+        return parse_raw_diff(self.run("diff-tree", "-r", *RAW_DIFF, old, new, "--"))
+
+    def files(self, tree: str) -> dict[str, str]:
+        """Blob ids by path."""
+        files = {}
+        for entry in self.run("ls-tree", "-r", "-z", "--full-tree", tree).split(b"\0")[:-1]:
+            facts, path = entry.split(b"\t", 1)
+            mode, _, blob = facts.split()
+            if mode in REGULAR_MODES:
+                files[decode_path(path)] = blob.decode()
+        return files
+
+    def file_at(self, commit: str, path: str) -> bytes | None:
+        return self.attempt("cat-file", "blob", f":0:{path}" if commit == STAGED else f"{commit}:{path}")
+
+    def blob_sizes(self, blobs: Sequence[str]) -> dict[str, int]:
+        """Blobs that a partial clone lacks are left out."""
+        request = "".join(f"{blob}\n" for blob in blobs).encode()
+        listed = self.attempt("cat-file", "--batch-check", "--buffer", stdin=request)
+        if listed is None:  # before 2.45, git dies on the first blob that it may not fetch
+            listed = self.run("cat-file", "--batch-check", "--batch-all-objects", "--unordered")
+        wanted = set(blobs)
+        rows = (line.split() for line in listed.decode().splitlines())
+        return {row[0]: int(row[2]) for row in rows if row[0] in wanted and row[1] == "blob"}
+
+    def read_blobs(self, blobs: Sequence[str]) -> list[bytes]:
+        output = self.run("cat-file", "--batch", "--buffer", stdin="".join(f"{blob}\n" for blob in blobs).encode())
+        contents = []
+        position = 0
+        for blob in blobs:
+            start = output.index(b"\n", position) + 1
+            size = output[position:start].split()[-1]
+            if not size.isdigit():
+                raise ClonegateError(f"git cannot read blob {blob}", "Check the repository with `git fsck`")
+            contents.append(output[start : start + int(size)])
+            position = start + int(size) + 1
+        return contents
+
+    def with_attribute(self, attribute: str, paths: Iterable[str], commit: str) -> set[str]:
+        """The paths for which the `.gitattributes` files of `commit` set the attribute."""
+        from tempfile import TemporaryDirectory
+
+        request = b"".join(encode_path(path) + b"\0" for path in paths)
+        with TemporaryDirectory() as scratch:
+            environment = {}
+            if commit != STAGED:  # `check-attr --source` needs git 2.40
+                environment["GIT_INDEX_FILE"] = str(Path(scratch, "index"))
+                self.run("read-tree", commit, environment=environment)
+            answer = self.run(
+                "check-attr", "--cached", "-z", "--stdin", attribute, stdin=request, environment=environment
+            )
+        fields = answer.split(b"\0")[:-1]
+        values = zip(fields[::3], fields[2::3], strict=True)
+        return {decode_path(path) for path, value in values if value in (b"set", b"true")}
+
+
+def parse_raw_diff(output: bytes) -> list[FileChange]:
+    *fields, rest = output.split(b"\0")
+    records = [facts.removeprefix(b":").decode("ascii", "replace").split() for facts in fields[::2]]
+    if rest or len(fields) % 2 or any(len(record) != 5 for record in records):
+        raise ClonegateError("git printed a diff that clonegate cannot read", "Check that `git` on PATH is git itself")
+    changes = []
+    for (old_mode, new_mode, old, new, status), path in zip(records, map(decode_path, fields[1::2]), strict=True):
+        if status == "U":
+            raise ClonegateError(f"{path} has an unresolved conflict", "Resolve it and stage it with `git add`")
+        change = FileChange(
+            path,
+            old if old_mode.encode() in REGULAR_MODES else None,
+            new if new_mode.encode() in REGULAR_MODES else None,
+        )
+        if change.old != change.new:
+            changes.append(change)
+    return changes

@@ -1,0 +1,147 @@
+"""Quick search: a sparse product of IDF-weighted queries with the index's binary rows."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clonegate.index.terms import is_fingerprint
+from clonegate.index.tree import Index
+from clonegate.progress import track
+from clonegate.ragged import Array, Ragged, numbered, offsets_of, ranks_in_runs, run_starts
+
+# A query uses its rarest terms until they list this many methods, so its cost does not grow with the repository.
+POSTINGS_BUDGET = 3000
+SHORTLIST = 30
+LEAST_SHARE_OF_OWN = 0.1
+BLOCK_SHORTLIST = 8
+BLOCK_FINGERPRINTS = 7  # 100 tokens hold about 18, and an added statement costs about 5
+BODY_SHARE = 0.5  # of a method's fingerprints; those that span its header cannot be shared
+WHOLE_SHARE = 0.85
+SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
+BLOCK = 500
+
+
+class Candidates(NamedTuple):
+    """Pairs of method numbers, as parallel arrays."""
+
+    queries: Array
+    matches: Array
+    scores: Array  # 1 is what the query would score against a copy of itself
+
+    def keep(self, wanted: Array) -> "Candidates":
+        return Candidates(*(column[wanted] for column in self))
+
+    @classmethod
+    def join(cls, parts: list["Candidates"]) -> "Candidates":
+        empty = cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+        return cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
+
+
+class _Queries(NamedTuple):
+    columns: Ragged  # for each query, the positions of its terms among `postings`
+    weights: Array  # by column
+    postings: Ragged  # by column
+
+
+def search(index: Index, queries: Array, min_tokens: int) -> Candidates:
+    """Each query's nearest comparable methods, best first; ties go to the earlier path and line."""
+    terms = index.terms(queries)
+    prepared = _prepare(index, terms.keep(~is_fingerprint(terms.values)), POSTINGS_BUDGET)
+    listed, positions = numbered(prepared.postings.values)
+    comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
+    prepared = prepared._replace(postings=prepared.postings.keep(comparable[positions]))
+    parts = []
+    for block, hits, sums, own_sums in _multiply(index, queries, prepared):
+        # Most hits share one common term. Dropping them first spares looking anything up about them.
+        found, positions = _candidates(index, block, hits, sums, (own_sums * LEAST_SHARE_OF_OWN).astype(np.int32))
+        norms = index.column("norms", block)[positions] / index.column("norms", found.matches)
+        parts.append(best_of(found._replace(scores=found.scores / own_sums[positions] * norms), SHORTLIST))
+    return Candidates.join(parts)
+
+
+def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candidates:
+    """For each query, the methods that may hold a block of it, or whose body it may hold."""
+    terms = index.terms(queries)
+    prepared = _prepare(index, terms.keep(is_fingerprint(terms.values)), POSTINGS_BUDGET)
+    prepared = prepared._replace(weights=np.ones_like(prepared.weights))
+    parts = []
+    for block, hits, sums, _ in _multiply(index, queries, prepared):
+        found, _ = _candidates(index, block, hits, sums, np.ones(len(block), np.int32))
+        own, others = (index.column("fingerprint_counts", side) for side in (found.queries, found.matches))
+        holds_body = (found.scores >= BODY_SHARE * others) & (index.column("token_counts", found.matches) >= min_tokens)
+        is_whole_pair = found.scores >= WHOLE_SHARE * np.maximum(own, others)
+        wanted = ((found.scores >= BLOCK_FINGERPRINTS) | holds_body) & ~is_whole_pair
+        parts.append(best_of(found.keep(wanted), BLOCK_SHORTLIST))
+    return Candidates.join(parts)
+
+
+def best_of(found: Candidates, most: int) -> Candidates:
+    """For each query, its highest scores; ties go to the lower method number."""
+    found = found.keep(np.lexsort((found.matches, -found.scores, found.queries)))
+    return found.keep(ranks_in_runs(found.queries) < most)
+
+
+def _prepare(index: Index, terms: Ragged, budget: int) -> _Queries:
+    vocabulary, positions = numbered(terms.values)
+    counts = index.counts(vocabulary)
+    columns = _within_budget(Ragged(terms.offsets, positions), counts, budget)
+    used, renumbered = numbered(columns.values)
+    # Whole numbers, so that sums are exact in any order. The extra methods keep weights sane in a tiny repository.
+    weights = np.ceil(np.log((len(index) + 1000) / counts[used]) ** 2).astype(np.int32)
+    return _Queries(Ragged(columns.offsets, renumbered), weights, index.postings(vocabulary[used]))
+
+
+def _multiply(index: Index, queries: Array, prepared: _Queries) -> Iterator[tuple[Array, Ragged, Array, Array]]:
+    """For each block of queries: the methods hit, the weight shared with each, and each query's whole weight."""
+    columns, weights, postings = prepared
+    matrix = _as_matrix(postings, len(index)) if len(queries) >= SCIPY_FROM else None
+    starts = range(0, len(queries), BLOCK)
+    for start in track(starts, len(starts), f"searching for {len(queries):,} methods"):
+        block = columns.take(np.arange(start, min(start + BLOCK, len(queries))))
+        if matrix is None:
+            hits, sums = _product(block, weights, postings)
+        else:
+            result = _as_matrix(block, postings.size, weights[block.values]) @ matrix
+            hits, sums = Ragged(result.indptr, result.indices), result.data
+        yield queries[start : start + BLOCK], hits, sums, np.bincount(block.owners(), weights[block.values], block.size)
+
+
+def _candidates(index: Index, queries: Array, hits: Ragged, sums: Array, least: Array) -> tuple[Candidates, Array]:
+    """The hits that reach their query's least sum and may be compared with it, and their queries' positions."""
+    strong = np.flatnonzero(sums >= np.repeat(least, hits.lengths()))
+    positions = np.searchsorted(hits.offsets, strong, "right") - 1
+    found = Candidates(queries[positions], hits.values[strong].astype(np.int64), sums[strong].astype(np.float64))
+    wanted = (found.queries != found.matches) & (index.in_tests(queries)[positions] == index.in_tests(found.matches))
+    return found.keep(wanted), positions[wanted]
+
+
+def _within_budget(columns: Ragged, counts: Array, budget: int) -> Ragged:
+    """Each list's rarest columns, until their counts pass the budget. A term of the query alone finds nothing."""
+    columns = columns.keep(counts[columns.values] > 1)
+    by_rarity = np.argsort(counts, kind="stable")
+    ranks = np.empty(len(counts), np.int64)
+    ranks[by_rarity] = np.arange(len(counts))
+    owners = columns.owners()
+    ordered = by_rarity[np.sort(owners << 32 | ranks[columns.values]) & 0xFFFFFFFF]
+    spent = offsets_of(counts[ordered])
+    return Ragged(columns.offsets, ordered).keep(spent[:-1] - spent[columns.offsets[owners]] < budget)
+
+
+def _product(columns: Ragged, weights: Array, postings: Ragged) -> tuple[Ragged, Array]:
+    """For each query, the methods that share a term with it, and the weight that they share."""
+    hits = postings.take(columns.values)
+    lengths = hits.lengths()
+    keys = np.repeat(columns.owners(), lengths) << 32 | hits.values
+    order = np.argsort(keys)
+    starts = np.flatnonzero(run_starts(keys[order]))
+    sums = np.diff(offsets_of(np.repeat(weights[columns.values], lengths)[order])[np.append(starts, len(keys))])
+    pairs = keys[order[starts]]
+    return Ragged(np.searchsorted(pairs >> 32, np.arange(columns.size + 1)), pairs & 0xFFFFFFFF), sums
+
+
+def _as_matrix(lists: Ragged, width: int, values: Array | None = None) -> Any:
+    from scipy.sparse import csr_array
+
+    data = np.ones(len(lists.values), np.int32) if values is None else values
+    return csr_array((data, lists.values.astype(np.int32), lists.offsets.astype(np.int32)), (lists.size, width))

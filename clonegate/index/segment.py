@@ -1,0 +1,128 @@
+"""An immutable batch of parsed blobs: their methods as rows, and for each term the rows that hold it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from clonegate.index.terms import is_fingerprint, sketches_of, terms_of
+from clonegate.java.methods import ParsedFile
+from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, run_starts
+from clonegate.records import Method
+
+FILE_COLUMNS = ("keys", "states", "row_counts")
+ROW_COLUMNS = ("token_counts", "digests", "is_initializer", "norms", "fingerprint_counts", "sketches")
+ROW_LISTS = ("terms", "records")
+_FIELD_SEPARATOR = "\x1f"
+
+
+def blob_keys(blobs: Sequence[str]) -> Array:
+    """The first 64 bits of each id: enough to tell apart the blobs of any repository."""
+    return np.frombuffer(bytes.fromhex("".join(blob[:16] for blob in blobs)), ">u8").astype(np.uint64)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Parsed blobs that cannot be searched yet. A blob's position is its slot; its rows are consecutive."""
+
+    arrays: dict[str, Array]
+
+    @classmethod
+    def of(cls, blobs: Sequence[str], files: Sequence[ParsedFile]) -> Self:
+        methods = [method for file in files for method in file.methods]
+        terms = terms_of([tokens for file in files for tokens in file.tokens], [m.parameters for m in methods])
+        records = Ragged.of_bytes([_encode(method) for method in methods])
+        searched = np.diff(offsets_of(~is_fingerprint(terms.values))[terms.offsets])
+        return cls(
+            {
+                "keys": blob_keys(blobs),
+                "states": np.array([file.state for file in files], np.uint8),
+                "row_counts": np.array([len(file.methods) for file in files], np.int32),
+                "token_counts": np.array([method.token_count for method in methods], np.int32),
+                "digests": np.array([method.digest for method in methods], np.uint64),
+                "is_initializer": np.array([method.kind == "initializer" for method in methods], bool),
+                "norms": np.sqrt(searched).astype(np.float32),
+                "fingerprint_counts": (terms.lengths() - searched).astype(np.int32),
+                "sketches": sketches_of(terms),
+                **_stored("terms", terms),
+                **_stored("records", records),
+            }
+        )
+
+    def lists(self, name: str) -> Ragged:
+        return Ragged(self.arrays[f"{name}.offsets"], self.arrays[name])
+
+
+class Segment:
+    def __init__(self, arrays: dict[str, Array]) -> None:
+        self.arrays = arrays
+        self.terms, self.records, self.postings = (Rows(arrays).lists(name) for name in (*ROW_LISTS, "postings"))
+
+    @classmethod
+    def of(cls, parts: Sequence[Rows]) -> Self:
+        arrays = {name: np.concatenate([part.arrays[name] for part in parts]) for name in FILE_COLUMNS + ROW_COLUMNS}
+        for name in ROW_LISTS:
+            arrays |= _stored(name, joined([part.lists(name) for part in parts]))
+        arrays["first_rows"] = offsets_of(arrays["row_counts"])
+        arrays["slots"] = np.repeat(np.arange(len(arrays["keys"]), dtype=np.int32), arrays["row_counts"])
+        arrays["key_order"] = np.argsort(arrays["keys"])
+        arrays["sorted_keys"] = arrays["keys"][arrays["key_order"]]
+        return cls(arrays | _inverted(Rows(arrays).lists("terms")))
+
+    @property
+    def blob_count(self) -> int:
+        return len(self.arrays["keys"])
+
+    @property
+    def weight(self) -> int:
+        """About what it costs to rewrite the segment."""
+        return len(self.terms.values) + 100 * self.blob_count
+
+    def slots_of(self, keys: Array) -> Array:
+        """-1 for blobs that are not here."""
+        positions = locate(self.arrays["sorted_keys"], keys)
+        return np.where(positions < 0, -1, self.arrays["key_order"][positions])
+
+    def rows_of(self, slots: Array) -> Array:
+        return ranges(self.arrays["first_rows"][slots], self.arrays["row_counts"][slots])
+
+    def subset(self, slots: Array) -> Rows:
+        """`slots` must ascend."""
+        rows = self.rows_of(slots)
+        arrays = {name: self.arrays[name][slots] for name in FILE_COLUMNS}
+        arrays |= {name: self.arrays[name][rows] for name in ROW_COLUMNS}
+        wanted = np.zeros(self.terms.size, bool)
+        wanted[rows] = True
+        for name, lists in zip(ROW_LISTS, (self.terms, self.records), strict=True):
+            lengths = lists.lengths()
+            arrays |= _stored(name, Ragged(offsets_of(lengths[rows]), lists.values[np.repeat(wanted, lengths)]))
+        return Rows(arrays)
+
+    def method(self, row: int, path: str) -> Method:
+        facts, _, code = self.records.at(row).tobytes().decode().partition(_FIELD_SEPARATOR)
+        *head, token_count, digest, suppression = json.loads(facts)
+        return Method._make((path, *head, code, token_count, digest, suppression))
+
+
+def _encode(method: Method) -> bytes:
+    _, *head, code, token_count, digest, suppression = method
+    return f"{json.dumps([*head, token_count, digest, suppression])}{_FIELD_SEPARATOR}{code}".encode()
+
+
+def _stored(name: str, lists: Ragged) -> dict[str, Array]:
+    return {name: lists.values, f"{name}.offsets": lists.offsets}
+
+
+def _inverted(terms: Ragged) -> dict[str, Array]:
+    # In place, since these are the largest arrays of a cold index.
+    keys = terms.values.astype(np.uint64)
+    keys <<= 32
+    keys |= np.repeat(np.arange(terms.size, dtype=np.uint32), terms.lengths())
+    keys.sort()
+    rows = keys.astype(np.uint32)
+    keys >>= 32
+    starts = np.flatnonzero(run_starts(keys))
+    postings = Ragged(np.append(starts, len(keys)), rows)
+    return {"vocabulary": keys[starts].astype(np.uint32), **_stored("postings", postings)}

@@ -1,0 +1,182 @@
+"""The cache folder: segments of parsed blobs, added to and merged without locks.
+
+A file appears whole or not at all and never changes, and what it holds follows from blob ids alone. So the worst
+that a race, a crash or damage can do is to make a blob be parsed again.
+"""
+
+import codecs
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from clonegate import arrayfile
+from clonegate.files import PARTIAL_SUFFIX
+from clonegate.index.segment import Rows, Segment, blob_keys
+from clonegate.java.methods import ParsedFile, parse_file
+from clonegate.java.source import MAX_FILE_BYTES, FileState
+from clonegate.parallel import map_batches
+from clonegate.ragged import Array
+
+FORMAT = 1  # raise it whenever parsing, terms or the stored arrays change
+BATCH_BYTES = 1 << 20
+MOST_SEGMENTS = 8
+ABANDONED_AFTER_SECONDS = 600
+# Blobs of other branches and older commits are kept, newest first, up to this share of the tree's own weight.
+SPARE_SHARE = 0.5
+LEAST_SPARE_WEIGHT = 400_000
+
+
+class BlobSource(Protocol):
+    def blob_sizes(self, blobs: Sequence[str]) -> dict[str, int]: ...
+
+    def read_blobs(self, blobs: Sequence[str]) -> list[bytes]: ...
+
+
+class Store:
+    def __init__(self, folder: Path, source: BlobSource, encoding: str) -> None:
+        self.folder = folder / f"v{FORMAT}-{codecs.lookup(encoding).name}"
+        self.source = source
+        self.encoding = encoding
+        self.write_failure: str | None = None
+        self.segments: dict[str, Segment] = {}  # by file name, oldest first
+        with suppress(OSError):
+            for name in sorted(os.listdir(self.folder)):
+                if name.endswith(".segment") and (content := self.read(name)):
+                    self.segments[name] = Segment(content.arrays)
+
+    def read(self, name: str) -> arrayfile.ArrayFile | None:
+        try:
+            return arrayfile.read(self.folder / name, trust_seal=True)
+        except arrayfile.DamagedFileError:
+            self.remove(name)
+        except OSError:
+            pass  # never written, or merged away by another process
+        return None
+
+    def write(self, name: str, content: arrayfile.ArrayFile) -> bool:
+        """A cache that cannot be written costs time, never the verdict."""
+        try:
+            arrayfile.write(self.folder / name, content, seal=True)
+        except OSError as error:
+            self.write_failure = error.strerror or str(error)
+            return False
+        return True
+
+    def remove(self, name: str) -> None:
+        with suppress(OSError):  # Windows cannot remove a file that is mapped; a later merge will
+            (self.folder / name).unlink()
+
+    def locate(self, keys: Array) -> tuple[list[Segment], Array, Array]:
+        """The segments, and for each blob its segment (-1 for none) and its slot there."""
+        segments = sorted(self.segments.values(), key=lambda segment: -segment.weight)
+        homes, slots = np.full(len(keys), -1), np.zeros(len(keys), np.int64)
+        pending = np.arange(len(keys))
+        for number, segment in enumerate(segments):
+            found = segment.slots_of(keys[pending])
+            homes[pending[found >= 0]], slots[pending[found >= 0]] = number, found[found >= 0]
+            pending = pending[found < 0]
+        return segments, homes, slots
+
+    def ensure(self, keys: Array, blob_at: Callable[[int], str]) -> None:
+        """Parses the blobs that are not here yet. Those that the source lacks stay absent."""
+        missing = list(dict.fromkeys(map(blob_at, np.flatnonzero(self.locate(keys)[1] < 0).tolist())))
+        if not missing:
+            return
+        sizes = self.source.blob_sizes(missing)
+        present = [blob for blob in missing if blob in sizes]
+        too_large = [blob for blob in present if sizes[blob] > MAX_FILE_BYTES]
+        batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
+        work = partial(_parse_batch, self.source, self.encoding)
+        parts = list(map_batches(work, batches, f"indexing {len(present):,} files"))
+        if too_large:
+            parts.append(Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large)))
+        if parts:
+            self._add(Segment.of(parts))
+
+    def ensure_blobs(self, blobs: Sequence[str]) -> None:
+        self.ensure(blob_keys(blobs), blobs.__getitem__)
+
+    def compact(self, live_keys: Array) -> None:
+        """Merges the small segments when there are many, and all of them when the tree has moved far on."""
+        if len(self.segments) <= MOST_SEGMENTS:
+            return
+        segments, homes, slots = self.locate(live_keys)
+        live = {segment: np.zeros(segment.blob_count, bool) for segment in segments}
+        live_weight = 0
+        for number, segment in enumerate(segments):
+            live[segment][slots[homes == number]] = True
+            live_weight += int(_blob_weights(segment)[live[segment]].sum())
+        spare_limit = max(int(live_weight * SPARE_SHARE), LEAST_SPARE_WEIGHT)
+        if sum(segment.weight for segment in segments) - live_weight > spare_limit:
+            self._drop_oldest_spares(live, spare_limit // 2)
+        else:
+            self._merge(_smallest_run(segments))
+        self._remove_abandoned()
+
+    def _merge(self, segments: list[Segment]) -> None:
+        oldest_first = [segment for segment in self.segments.values() if segment in segments]
+        self._replace(segments, [[Rows(segment.arrays) for segment in oldest_first]])
+
+    def _drop_oldest_spares(self, live: dict[Segment, Array], allowance: int) -> None:
+        spares: list[Rows] = []
+        for segment in reversed(self.segments.values()):
+            newest_first = np.flatnonzero(~live[segment])[::-1]
+            spent = np.cumsum(_blob_weights(segment)[newest_first])
+            spares.insert(0, segment.subset(newest_first[spent <= allowance][::-1]))
+            allowance -= int(spent[-1]) if len(spent) else 0
+        self._replace(list(live), [spares, [segment.subset(np.flatnonzero(mask)) for segment, mask in live.items()]])
+
+    def _replace(self, old: list[Segment], groups: list[list[Rows]]) -> None:
+        names = [name for name, segment in self.segments.items() if segment in old]
+        saved = [self._add(Segment.of(parts)) for parts in groups if any(len(p.arrays["keys"]) for p in parts)]
+        for name in names:
+            del self.segments[name]
+            if all(saved):
+                self.remove(name)
+
+    def _add(self, segment: Segment) -> bool:
+        name = f"{time.time_ns():020}-{os.urandom(4).hex()}.segment"
+        self.segments[name] = segment
+        return self.write(name, arrayfile.ArrayFile({}, segment.arrays))
+
+    def _remove_abandoned(self) -> None:
+        with suppress(OSError):
+            for path in self.folder.glob(f"*{PARTIAL_SUFFIX}"):
+                if time.time() - path.stat().st_mtime > ABANDONED_AFTER_SECONDS:
+                    self.remove(path.name)
+
+
+def _blob_weights(segment: Segment) -> Array:
+    return np.diff(segment.terms.offsets[segment.arrays["first_rows"]]) + 100
+
+
+def _smallest_run(largest_first: list[Segment]) -> list[Segment]:
+    """The small segments, up to the first that outweighs them twice over: each blob is rewritten rarely."""
+    run = largest_first[MOST_SEGMENTS // 2 :]
+    for segment in reversed(largest_first[: MOST_SEGMENTS // 2]):
+        if segment.weight > 2 * sum(member.weight for member in run):
+            break
+        run.append(segment)
+    return run
+
+
+def _batches(blobs: list[str], sizes: dict[str, int]) -> list[list[str]]:
+    batches: list[list[str]] = []
+    filled = BATCH_BYTES
+    for blob in blobs:
+        if filled >= BATCH_BYTES:
+            batches.append([])
+            filled = 0
+        batches[-1].append(blob)
+        filled += sizes[blob]
+    return batches
+
+
+def _parse_batch(source: BlobSource, encoding: str, blobs: list[str]) -> Rows:
+    return Rows.of(blobs, [parse_file("", content, encoding) for content in source.read_blobs(blobs)])

@@ -1,0 +1,121 @@
+"""The searchable terms of methods, computed for a whole batch at once. They depend on nothing but the method."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+
+from clonegate.java.tokens import Role, role_of, stable_hash, words_of
+from clonegate.ragged import Array, Ragged, grouped, offsets_of
+
+FAMILY_SHIFT = 30
+# Any shared run of FINGERPRINT_TOKENS + WINNOWING_WINDOW - 1 tokens shares a fingerprint.
+FINGERPRINT_TOKENS = 16
+WINNOWING_WINDOW = 8
+SKETCH_WORDS = 8  # 64-bit words for each family of a sketch
+_MULTIPLIER = np.uint32(0x9E3779B1)
+
+
+class Family(IntEnum):
+    """The top two bits of a term."""
+
+    PHRASE = 0  # three tokens in a row, with variables and literals masked
+    NAME = 1  # an identifier, a literal, the parameter types
+    WORD = 2  # a word of an identifier or string
+    FINGERPRINT = 3  # a winnowed run of fully masked tokens, for pasted blocks
+
+
+SKETCHED = (Family.PHRASE, Family.NAME, Family.WORD)
+
+
+class TokenStream(NamedTuple):
+    """The tokens of many methods end to end, as hashes at three levels of masking."""
+
+    offsets: Array
+    roles: Array
+    exact: Array
+    named: Array  # variables and literals masked; calls, types and constants kept
+    shape: Array  # all names and literals masked
+    words: Ragged  # of each token
+
+
+def stream_of(token_lists: Sequence[list[str]]) -> TokenStream:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    offsets = offsets_of([len(tokens) for tokens in token_lists])
+    ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(token_lists)), np.int64, offsets[-1])
+    described = [_describe(token) for token in numbers]
+    exact = np.array([entry[0] for entry in described], np.uint32)[ids]
+    roles = np.array([entry[1] for entry in described], np.uint32)[ids]
+    word_lists = [entry[2] for entry in described]
+    words = Ragged(offsets_of(list(map(len, word_lists))), np.fromiter(chain.from_iterable(word_lists), np.uint32))
+    roles[:-1][(roles[:-1] == Role.VARIABLE) & (exact[1:] == stable_hash("("))] = Role.CALL
+    literal = roles >= Role.STRING
+    named = np.where(literal | (roles == Role.VARIABLE), roles, exact)
+    shape = np.where(roles == Role.SYNTAX, exact, literal.astype(np.uint32) + 1)
+    return TokenStream(offsets, roles, exact, named, shape, words.take(ids))
+
+
+@lru_cache(maxsize=1 << 18)
+def _describe(token: str) -> tuple[int, int, tuple[int, ...]]:
+    role = role_of(token)
+    wordy = role in (Role.TYPE, Role.CONSTANT, Role.VARIABLE, Role.STRING)
+    return stable_hash(token), int(role), tuple(map(stable_hash, words_of(token))) if wordy else ()
+
+
+def gram_hashes(hashes: Array, length: int) -> Array:
+    """One hash for each run of `length` tokens, at the position of its first."""
+    size = max(len(hashes) - length + 1, 0)
+    grams = np.zeros(size, np.uint32)
+    for step in range(length):
+        grams += hashes[step : step + size]
+        grams *= _MULTIPLIER
+        grams ^= grams >> 15
+    return grams
+
+
+def terms_of(token_lists: Sequence[list[str]], parameter_types: Sequence[str]) -> Ragged:
+    """Each method's distinct terms, ascending."""
+    stream = stream_of(token_lists)
+    methods = np.arange(len(token_lists))
+    owners = np.repeat(methods, np.diff(stream.offsets))
+    phrases = gram_hashes(stream.named, 3)
+    whole = owners[: len(phrases)] == owners[2:]
+    names = stream.roles >= Role.TYPE
+    parts = [
+        (Family.PHRASE, owners[: len(phrases)][whole], phrases[whole]),
+        (Family.NAME, owners[names], stream.exact[names]),
+        (Family.NAME, methods, np.array([stable_hash(f"({types})") for types in parameter_types], np.uint32)),
+        (Family.WORD, np.repeat(owners, stream.words.lengths()), stream.words.values),
+        (Family.FINGERPRINT, *_winnow(stream.shape, owners)),
+    ]
+    low_bits = np.uint32((1 << FAMILY_SHIFT) - 1)
+    terms = [hashes & low_bits | np.uint32(family << FAMILY_SHIFT) for family, _, hashes in parts]
+    return grouped(np.concatenate([part[1] for part in parts]), np.concatenate(terms), len(token_lists))
+
+
+def _winnow(shape: Array, owners: Array) -> tuple[Array, Array]:
+    """The least run hash of each window (Schleimer, Wilkerson and Aiken, 2003)."""
+    runs = gram_hashes(shape, FINGERPRINT_TOKENS)
+    size = max(len(runs) - WINNOWING_WINDOW + 1, 0)
+    least = runs[:size].copy()
+    for step in range(1, WINNOWING_WINDOW):
+        np.minimum(least, runs[step : step + size], out=least)
+    wanted = owners[:size] == owners[len(owners) - size :]
+    wanted[1:] &= (least[1:] != least[:-1]) | ~wanted[:-1]
+    return owners[:size][wanted], least[wanted]
+
+
+def is_fingerprint(terms: Array) -> Array:
+    return terms >= np.uint32(Family.FINGERPRINT << FAMILY_SHIFT)
+
+
+def sketches_of(terms: Ragged) -> Array:
+    """A bit set for each method and family, shaped (methods, families, words): overlap at the cost of a popcount."""
+    bits = SKETCH_WORDS * 64
+    marks = np.zeros((terms.size, len(Family), bits), bool)
+    marks[terms.owners(), terms.values >> FAMILY_SHIFT, terms.values % bits] = True
+    return np.packbits(marks[:, : len(SKETCHED)], axis=2).view(np.uint64)

@@ -1,0 +1,132 @@
+"""One tree's methods, numbered in order of path and line, over whichever segments hold their blobs."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from clonegate.index.listing import Listing
+from clonegate.index.segment import Rows, Segment
+from clonegate.index.store import Store
+from clonegate.java.source import FileState
+from clonegate.ragged import Array, Ragged, grouped, joined, locate, offsets_of
+from clonegate.records import Method, Skipped
+
+
+class Index:
+    """Every answer depends on the listing alone, never on how the cache happens to be laid out."""
+
+    def __init__(self, store: Store, listing: Listing) -> None:
+        store.ensure(listing.keys, listing.blob)
+        self.listing = listing
+        self._segments, self._homes, self._slots = store.locate(listing.keys)
+        self._files_by_slot: dict[int, Ragged] = {}  # one blob can stand at several paths, or at none
+        self.states = np.full(len(listing), FileState.ABSENT, np.uint8)
+        method_counts = np.zeros(len(listing), np.int64)
+        for home, segment in enumerate(self._segments):
+            files = np.flatnonzero(self._homes == home)
+            if len(files):
+                slots = self._slots[files]
+                self._files_by_slot[home] = grouped(slots, files, segment.blob_count)
+                self.states[files] = segment.arrays["states"][slots]
+                method_counts[files] = segment.arrays["row_counts"][slots]
+        self.first_methods = offsets_of(method_counts)  # of each file, and the total at the end
+
+    def __len__(self) -> int:
+        return int(self.first_methods[-1])
+
+    @cached_property
+    def _files(self) -> Array:
+        return np.repeat(np.arange(len(self.listing), dtype=np.int32), np.diff(self.first_methods))
+
+    def files_of(self, methods: Array) -> Array:
+        return self._files[methods]
+
+    def in_tests(self, methods: Array) -> Array:
+        return self.listing.in_tests[self.files_of(methods)]
+
+    def numbers_in(self, path: str) -> range:
+        file = self.listing.find(path)
+        return range(0) if file is None else range(self.first_methods[file], self.first_methods[file + 1])
+
+    def method(self, number: int) -> Method:
+        file = int(self._files[number])
+        segment = self._segments[int(self._homes[file])]
+        row = segment.arrays["first_rows"][self._slots[file]] + number - self.first_methods[file]
+        return segment.method(row, self.listing.path(file))
+
+    def skipped(self, files: Array | None = None) -> list[Skipped]:
+        """Those of the files (all, by default) that were not parsed whole, with the cause."""
+        files = np.arange(len(self.listing)) if files is None else files
+        troubled = files[self.states[files] != FileState.PARSED].tolist()
+        return [Skipped(self.listing.path(file), FileState(self.states[file]).reason) for file in troubled]
+
+    def column(self, name: str, methods: Array) -> Array:
+        """One of `segment.ROW_COLUMNS`, for these methods."""
+        sample = (self._segments[0] if self._segments else Rows.of([], [])).arrays[name]
+        values = np.empty((len(methods), *sample.shape[1:]), sample.dtype)
+        for segment, positions, rows in self._rows(methods):
+            values[positions] = segment.arrays[name][rows]
+        return values
+
+    def terms(self, methods: Array) -> Ragged:
+        parts = [(positions, segment.terms.take(rows)) for segment, positions, rows in self._rows(methods)]
+        if len(parts) <= 1:
+            return parts[0][1] if parts else Rows.of([], []).lists("terms")
+        order = np.argsort(np.concatenate([positions for positions, _ in parts]))
+        return joined([terms for _, terms in parts]).take(order)
+
+    def counts(self, terms: Array) -> Array:
+        """How many methods hold each term, exactly. `terms` must be distinct and ascend."""
+        counts = np.zeros(len(terms), np.int64)
+        for home, files_by_slot in self._files_by_slot.items():
+            segment, copies = self._segments[home], files_by_slot.lengths()
+            # A mostly live segment is counted from its postings and corrected; a mostly dead one, row by row.
+            if np.count_nonzero(copies) * 2 > len(copies):
+                entries = locate(segment.arrays["vocabulary"], terms)
+                offsets = segment.postings.offsets
+                counts += np.where(entries < 0, 0, offsets[entries + 1] - offsets[entries])
+                copies = copies - 1
+            slots = np.flatnonzero(copies)
+            if len(slots):
+                counts += _weighted_counts(segment, slots, copies[slots], terms)
+        return counts
+
+    def postings(self, terms: Array) -> Ragged:
+        """The methods that hold each term, ascending."""
+        owners, methods = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+        for home, files_by_slot in self._files_by_slot.items():
+            segment = self._segments[home]
+            entries = locate(segment.arrays["vocabulary"], terms)
+            known = np.flatnonzero(entries >= 0)
+            rows = segment.postings.take(entries[known])
+            slots = segment.arrays["slots"][rows.values]
+            files = files_by_slot.take(slots)
+            copies = files.lengths()
+            within_file = rows.values - segment.arrays["first_rows"][slots]
+            owners.append(np.repeat(known[rows.owners()], copies))
+            methods.append(self.first_methods[files.values] + np.repeat(within_file, copies))
+        return grouped(np.concatenate(owners), np.concatenate(methods), len(terms))
+
+    def _rows(self, methods: Array) -> Iterator[tuple[Segment, Array, Array]]:
+        """For each segment, which of the methods it holds, and in which rows."""
+        files = self.files_of(methods)
+        homes = self._homes[files]
+        for home in self._files_by_slot:
+            positions = np.flatnonzero(homes == home)
+            if len(positions):
+                segment, own = self._segments[home], files[positions]
+                first_rows = segment.arrays["first_rows"][self._slots[own]]
+                yield segment, positions, first_rows + methods[positions] - self.first_methods[own]
+
+
+def _weighted_counts(segment: Segment, slots: Array, weights: Array, terms: Array) -> Array:
+    blob_offsets = segment.terms.offsets[segment.arrays["first_rows"][np.stack([slots, slots + 1])]]
+    held = np.concatenate([segment.terms.values[start:end] for start, end in blob_offsets.T.tolist()])
+    # Most held terms are not asked for, and a table of low bits drops them faster than a search.
+    asked = np.zeros(1 << 16, bool)
+    asked[terms.astype(np.uint16)] = True
+    positions = np.flatnonzero(asked[held.astype(np.uint16)])
+    owners = np.searchsorted(np.cumsum(blob_offsets[1] - blob_offsets[0]), positions, "right")
+    found = locate(terms, held[positions])
+    return np.bincount(found[found >= 0], weights[owners[found >= 0]], len(terms)).astype(np.int64)

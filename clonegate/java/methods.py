@@ -1,0 +1,221 @@
+"""Finds every method, constructor and initializer of a file, in nested and anonymous classes too."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from tree_sitter import Node, Query, QueryCursor
+
+from clonegate.errors import ClonegateError
+from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, reason_to_skip
+from clonegate.java.suppressions import Suppressions
+from clonegate.java.syntax import JAVA, parse, text_of
+from clonegate.java.tokens import COMMENT_OR_LITERAL, lex
+from clonegate.records import Method, MethodKind
+
+# Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
+MAX_NESTING = 8
+
+_TYPES = (
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+    "annotation_type_declaration",
+)
+_KINDS: dict[str, MethodKind] = {
+    "method_declaration": "method",
+    "constructor_declaration": "constructor",
+    "compact_constructor_declaration": "constructor",
+    "static_initializer": "initializer",
+    "block": "initializer",
+    "field_declaration": "initializer",
+    "constant_declaration": "initializer",
+}
+_GENERATED = re.compile(r"@\s*(?:[\w.]+\.)?Generated\b")
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
+_ANNOTATION = re.compile(r"@[\w.]+\s*(?:\((?:[^()]|\([^()]*\))*\))?")
+_PARAMETER = re.compile(r"([\w$]+)\s*((?:\[\s*\]\s*|\.\.\.\s*)*)(?<![\w$])[\w$]+\s*((?:\[\s*\]\s*)*)(?:,|\)$)")
+_SUPERTYPE = re.compile(r"\b[A-Z][\w$]*")
+
+
+class ParsedFile(NamedTuple):
+    state: FileState
+    methods: list[Method]  # in source order
+    tokens: list[list[str]]  # of each method's `code`
+
+
+class _Scope(NamedTuple):
+    """What a declaration takes from those around it."""
+
+    end_byte: int
+    owner: str
+    supertypes: str
+    generated: bool
+    nesting: int
+
+
+def parse_file(path: str, content: bytes, encoding: str) -> ParsedFile:
+    if len(content) > MAX_FILE_BYTES:
+        return ParsedFile(FileState.TOO_LARGE, [], [])
+    text = decode(content, encoding)
+    if state := reason_to_skip(content, text):
+        return ParsedFile(state, [], [])
+    return parse_text(path, text)
+
+
+def read_file(file: Path, path: str, encoding: str) -> ParsedFile:
+    """Of a file that the user named, so that skipping it is an error. Methods are given `path`."""
+    try:
+        with file.open("rb") as opened:
+            content = opened.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise ClonegateError(f"cannot read {path}: {error.strerror}", "Check the path") from None
+    parsed = parse_file(path, content, encoding)
+    if parsed.state not in (FileState.PARSED, FileState.PARTLY_PARSED):
+        raise ClonegateError(f"{path} is skipped: {parsed.state.reason}", "Name another file, or set `encoding`")
+    return parsed
+
+
+def parse_text(path: str, text: str) -> ParsedFile:
+    source = text.encode(errors="replace")
+    root = parse(source)
+    suppressions = Suppressions(source, root)
+    methods, tokens = [], []
+    skipped_generated = False
+    for node, scope, code_start in _members(source, root):
+        if scope.generated:
+            skipped_generated = True
+            continue
+        start, end = node.start_byte, node.end_byte
+        code = source[code_start:end].decode(errors="replace")
+        tokens.append(lex(code))
+        name, parameters = _name_and_parameters(node)
+        methods.append(
+            Method(
+                path,
+                scope.owner,
+                name,
+                parameters,
+                _KINDS[node.type],
+                scope.supertypes,
+                node.start_point[0] + 1,
+                node.end_point[0] + 1,
+                start,
+                end,
+                source[start:code_start].decode(errors="replace"),
+                code,
+                len(tokens[-1]),
+                digest_of(tokens[-1]),
+                suppressions.reason_at(start),
+            )
+        )
+    if skipped_generated and not methods:
+        return ParsedFile(FileState.GENERATED, [], [])
+    return ParsedFile(FileState.PARTLY_PARSED if root.has_error else FileState.PARSED, methods, tokens)
+
+
+def parse_snippet(code: str, path: str = "") -> Method | None:
+    """The method in a text that holds one and no class around it."""
+    methods = parse_text(path, f"class Snippet {{{decode(code.encode(errors='replace'), 'utf-8')}\n}}").methods
+    whole = [method for method in methods if method.kind != "initializer"]
+    return max(whole, key=lambda method: method.token_count)._replace(owner="") if whole else None
+
+
+def digest_of(tokens: list[str]) -> int:
+    return int.from_bytes(blake2b(" ".join(tokens).encode(), digest_size=8).digest())
+
+
+@cache
+def _declarations() -> Query:
+    # Patterns of one node each: nested ones take tree-sitter tens of milliseconds to compile.
+    kinds = [*_TYPES, *_KINDS.keys() - {"block"}, "class_body", "enum_body_declarations", "enum_constant"]
+    return Query(JAVA, f"[{' '.join(f'({kind})' for kind in kinds)}] @declaration")
+
+
+def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int]]:
+    """Each declaration that holds code, with its scope and the byte at which its modifiers end."""
+    scopes = [_Scope(len(source) + 1, "", "", False, 0)]
+    named_bodies = set()
+    for node in _in_source_order(root):
+        start, kind = node.start_byte, node.type
+        while scopes[-1].end_byte <= start:
+            scopes.pop()
+        scope = scopes[-1]
+        if scope.nesting >= MAX_NESTING:
+            continue
+        first = node.child(0)
+        code_start = start
+        if first and first.type == "modifiers":
+            code_start = (node.child(1) or first).start_byte
+            if source.find(b"Generated", start, code_start) >= 0 and _GENERATED.search(_code_only(text_of(first))):
+                scope = scope._replace(generated=True)
+        if kind in _KINDS:
+            scopes.append(_Scope(node.end_byte, scope.owner, scope.supertypes, scope.generated, scope.nesting + 1))
+            if _holds_code(node, source):
+                yield node, scope, code_start
+        elif kind == "class_body":
+            if start not in named_bodies:
+                scopes.append(_inner(scope, node, *_anonymous_name(node)))
+        elif (body := node.child_by_field_name("body")) and (name := node.child_by_field_name("name")):
+            named_bodies.add(body.start_byte)
+            heading = _without_type_arguments(source[name.end_byte : body.start_byte].decode(errors="replace"))
+            supertypes = _SUPERTYPE.findall(heading.rpartition(")")[2].partition("permits")[0])
+            scopes.append(_inner(scope, node, text_of(name), " ".join(supertypes)))
+
+
+def _in_source_order(root: Node) -> list[Node]:
+    nodes = []
+    for node in QueryCursor(_declarations()).captures(root).get("declaration", []):
+        if node.type in ("class_body", "enum_body_declarations"):
+            nodes += [child for child in node.children if child.type == "block"]
+        if node.type != "enum_body_declarations":
+            nodes.append(node)
+    return sorted(nodes, key=lambda node: node.start_byte)
+
+
+def _inner(scope: _Scope, node: Node, name: str, supertypes: str) -> _Scope:
+    owner = f"{scope.owner}.{name}" if scope.owner else name
+    return _Scope(node.end_byte, owner[-200:], supertypes, scope.generated, scope.nesting)
+
+
+def _anonymous_name(body: Node) -> tuple[str, str]:
+    creation = body.parent
+    supertype = _without_type_arguments(text_of(creation and creation.child_by_field_name("type"))).rpartition(".")[2]
+    return f"new {supertype}", supertype
+
+
+def _holds_code(node: Node, source: bytes) -> bool:
+    if node.type in ("field_declaration", "constant_declaration"):  # only through a lambda
+        return source.find(b"->", node.start_byte, node.end_byte) >= 0
+    return _KINDS[node.type] == "initializer" or node.child_by_field_name("body") is not None
+
+
+def _name_and_parameters(node: Node) -> tuple[str, str]:
+    if name := node.child_by_field_name("name"):
+        return text_of(name), _parameter_types(text_of(node.child_by_field_name("parameters")))
+    if declarator := node.child_by_field_name("declarator"):
+        return text_of(declarator.child_by_field_name("name")), ""
+    return "<static>" if node.type == "static_initializer" else "<init>", ""
+
+
+@lru_cache(maxsize=1 << 14)
+def _parameter_types(parameters: str) -> str:
+    erased = _without_type_arguments(parameters)
+    return ",".join("".join("".join(parts).split()) for parts in _PARAMETER.findall(erased))
+
+
+def _without_type_arguments(text: str) -> str:
+    text = _code_only(text)
+    if "@" in text:
+        text = _ANNOTATION.sub(" ", text)
+    while "<" in text and (erased := _TYPE_ARGUMENTS.sub(" ", text)) != text:
+        text = erased
+    return text.strip()
+
+
+def _code_only(text: str) -> str:
+    return COMMENT_OR_LITERAL.sub(" ", text) if "/" in text or '"' in text else text

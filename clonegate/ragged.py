@@ -1,0 +1,102 @@
+"""Lists of lists as flat arrays: list `i` is `values[offsets[i]:offsets[i + 1]]`."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+
+
+class Ragged(NamedTuple):
+    offsets: Array
+    values: Array
+
+    @classmethod
+    def of_bytes(cls, items: Sequence[bytes]) -> Self:
+        return cls(offsets_of([len(item) for item in items]), np.frombuffer(b"".join(items), np.uint8))
+
+    @property
+    def size(self) -> int:
+        return len(self.offsets) - 1
+
+    def at(self, number: int) -> Array:
+        return self.values[self.offsets[number] : self.offsets[number + 1]]
+
+    def lengths(self) -> Array:
+        return np.diff(self.offsets)
+
+    def owners(self) -> Array:
+        """For each value, the number of its list."""
+        return np.repeat(np.arange(self.size), self.lengths())
+
+    def take(self, numbers: Array) -> "Ragged":
+        starts = self.offsets[numbers].astype(np.int64)
+        lengths = self.offsets[numbers + 1] - starts
+        return Ragged(offsets_of(lengths), self.values[ranges(starts, lengths)])
+
+    def keep(self, wanted: Array) -> "Ragged":
+        """The same lists with only the values that the mask marks."""
+        return Ragged(offsets_of(wanted)[self.offsets], self.values[wanted])
+
+
+def offsets_of(lengths: ArrayLike) -> Array:
+    totals = np.cumsum(lengths, dtype=np.int64)
+    return np.concatenate([np.zeros(1, np.int64), totals])
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """`arange(start, start + length)` for each start and length, joined."""
+    offsets = offsets_of(lengths)
+    positions: Array = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return positions
+
+
+def joined(parts: Sequence[Ragged]) -> Ragged:
+    lengths = np.concatenate([part.lengths() for part in parts])
+    return Ragged(offsets_of(lengths), np.concatenate([part.values for part in parts]))
+
+
+def grouped(owners: Array, values: Array, size: int) -> Ragged:
+    """`size` lists of the distinct 32-bit values of each owner, ascending."""
+    keys = distinct(owners.astype(np.uint64) << 32 | values.astype(np.uint64))
+    return Ragged(np.searchsorted(keys, np.arange(size + 1, dtype=np.uint64) << 32), keys.astype(np.uint32))
+
+
+def run_starts(ordered: Array) -> Array:
+    """Marks the first of each run of equal values."""
+    first = np.ones(len(ordered), bool)
+    first[1:] = ordered[1:] != ordered[:-1]
+    return first
+
+
+def distinct(values: Array) -> Array:
+    """`np.unique`, without its 10 ms import of `numpy.ma` and several times faster on integers."""
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def ranks_in_runs(ordered: Array) -> Array:
+    """0, 1, 2... within each run of equal values."""
+    positions = np.arange(len(ordered))
+    ranks: Array = positions - np.maximum.accumulate(np.where(run_starts(ordered), positions, 0))
+    return ranks
+
+
+def locate(ordered: Array, wanted: Array) -> Array:
+    """The position of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    positions = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
+    return np.where(ordered[positions] == wanted, positions, -1)
+
+
+def numbered(values: Array) -> tuple[Array, Array]:
+    """The distinct values, ascending, and each value's position among them. Values must fit in 32 bits."""
+    keys = np.sort(values.astype(np.uint64) << 32 | np.arange(len(values), dtype=np.uint64))
+    ordered = (keys >> 32).astype(values.dtype)
+    starts = run_starts(ordered)
+    positions = np.empty(len(values), np.int64)
+    positions[keys.astype(np.uint32)] = np.cumsum(starts) - 1
+    return ordered[starts], positions

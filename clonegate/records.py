@@ -1,0 +1,182 @@
+"""What the stages hand to each other, and all that a report sees."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+CloneType = Literal["T1", "T2", "T3", "T4"]
+CLONE_TYPES: tuple[CloneType, ...] = ("T1", "T2", "T3", "T4")
+MethodKind = Literal["method", "constructor", "initializer", "block"]
+
+
+class Method(NamedTuple):
+    """A method, constructor or initializer. A tuple, because a cold index makes millions."""
+
+    path: str
+    owner: str  # enclosing types, such as "Outer.Inner"
+    name: str
+    parameters: str  # types only, such as "String,int[]"; for a block, the locals that it takes from its method
+    kind: MethodKind
+    supertypes: str  # of the owner, separated by spaces
+    start_line: int
+    end_line: int
+    start_byte: int  # in the decoded file; orders methods and tells which encloses which
+    end_byte: int
+    modifiers: str  # source from the first annotation up to `code`
+    code: str  # the rest of the declaration: what is compared
+    token_count: int
+    digest: int  # of the tokens of `code`: blind to layout and comments
+    suppression: str | None  # the reason, possibly empty, if the source silences this method
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def signature(self) -> str:
+        return f"{self.qualified_name}({self.parameters})"
+
+    @property
+    def text(self) -> str:
+        return self.modifiers + self.code
+
+    @property
+    def code_line(self) -> int:
+        """The line of the signature, below any annotations."""
+        return self.start_line + self.modifiers.count("\n")
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.path, self.start_byte
+
+    def overlaps(self, other: "Method") -> bool:
+        return self.path == other.path and self.start_byte < other.end_byte and other.start_byte < self.end_byte
+
+
+class Lines(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Block:
+    """A run of statements that stands in both methods."""
+
+    lines: Lines
+    match_lines: Lines
+    whole_match: bool  # the run is the whole body of the match, which could simply be called
+
+
+class AlignedLine(NamedTuple):
+    """One row of a side-by-side view. A line number is None where that side has no counterpart."""
+
+    first: int | None
+    second: int | None
+    same: bool  # but for layout, comments and the names of locals
+
+
+@dataclass(frozen=True)
+class Explanation:
+    shared: str
+    differs: str
+    alignment: tuple[AlignedLine, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    method: Method
+    type: CloneType
+    score: float
+    block: Block | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    method: Method
+    matches: tuple[Match, ...]  # best first, never empty
+    explanation: Explanation  # of the best match
+    edited: bool  # the method stood here before the change
+    changed_line: int  # a line of the new code that the change touches
+    counted: bool  # against a budget; false for test code that only warns
+
+    @property
+    def best(self) -> Match:
+        return self.matches[0]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    findings: tuple[Finding, ...] = ()
+    ignored: tuple[Finding, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    notices: tuple[str, ...] = ()
+    max_new: int = 0
+    enforced: bool = True  # false in warn mode
+    nothing_checked: str | None = None  # why, if no method was looked at
+    changed_methods: int = 0
+    indexed_methods: int = 0
+    model: str | None = None
+    threshold: float | None = None
+
+    @property
+    def over_budget(self) -> bool:
+        return sum(finding.counted for finding in self.findings) > self.max_new
+
+    @property
+    def passed(self) -> bool:
+        return not (self.enforced and self.over_budget)
+
+    def fails_on(self, finding: Finding) -> bool:
+        """Whether the finding is an error rather than a warning."""
+        return finding.counted and not self.passed
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The answer of `compare`."""
+
+    first: Method
+    second: Method
+    is_clone: bool
+    reason: str
+    type: CloneType
+    score: float
+    threshold: float
+    explanation: Explanation
+    model: str
+    block: Block | None = None
+
+
+@dataclass(frozen=True)
+class Figures:
+    """How one set of labelled pairs fared. A ratio is None where it would divide by zero or say nothing."""
+
+    name: str
+    pairs: int
+    clones: int
+    reported: int
+    found: int  # clones that were reported
+
+    @property
+    def precision(self) -> float | None:
+        return self.found / self.reported if self.reported and self.clones else None
+
+    @property
+    def recall(self) -> float | None:
+        return self.found / self.clones if self.clones else None
+
+    @property
+    def f1(self) -> float | None:
+        return 2 * self.found / (self.reported + self.clones) if self.clones else None
+
+    @property
+    def false_alarms(self) -> float | None:
+        """The share of the other pairs that were reported."""
+        others = self.pairs - self.clones
+        return (self.reported - self.found) / others if others else None
