@@ -1,0 +1,79 @@
+"""The command line: picks a command, imports only that one, and turns errors into exit codes."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from clonegate.errors import ClonegateError
+from clonegate.report.wording import printable
+
+# Each names a module of `clonegate.commands` with `add_arguments(parser)` and `run(arguments) -> int`.
+COMMANDS = {
+    "check": "gate the staged change, or a branch",
+    "index": "build or refresh the cache ahead of time",
+    "compare": "say whether two methods are clones, and why",
+    "scan": "list every clone group, and enforce total budgets",
+    "replay": "show what the gate would have said about recent commits",
+    "accept": "record a team decision about a finding",
+    "suppressions": "list every decision and marker that silences a clone",
+    "recommend": "find the classes most like a given one",
+    "train": "fit a model",
+    "evaluate": "measure a model on labelled pairs",
+}
+BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # The matrices are tiny, and starting a thread for each core would be a third of numpy's import time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except ClonegateError as error:
+        return _fail(error.problem, error.next_step)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on exit
+        return _fail("the output was closed before the report ended", "Use `--output FILE` to keep all of it")
+    except OSError as error:
+        return _fail(str(error), "Check the path, its permissions and the free disk space")
+    except Exception:
+        import traceback
+
+        traceback.print_exc()
+        print("clonegate: this is a bug; please report it with the lines above", file=sys.stderr)
+        return BUG
+    return code
+
+
+def _run(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="clonegate", description="Stops new Java clones from entering a repository.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, job in COMMANDS.items():
+        command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
+        if argv[:1] == [name]:
+            module = import_module(f"clonegate.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(f"clonegate {version('clonegate')}")
+        return 0
+    if not arguments.command:
+        parser.print_help(sys.stderr)
+        return BAD_INPUT
+    return int(arguments.run(arguments))
+
+
+def _fail(problem: str, next_step: str) -> int:
+    print(printable(f"clonegate: error: {problem}. {next_step}."), file=sys.stderr)
+    return BAD_INPUT

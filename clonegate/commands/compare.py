@@ -1,0 +1,48 @@
+"""`clonegate compare`."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, settings_of, working_root
+from clonegate.detect.compare import compare
+from clonegate.errors import ClonegateError
+from clonegate.java.methods import read_file
+from clonegate.model.bundle import choose_model
+from clonegate.records import Method
+from clonegate.report import comparison, json_report
+from clonegate.report.output import emit, notify, wants_colour
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("places", nargs=2, metavar="FILE:LINE", help="any line of each method")
+    add_output(parser)
+    add_settings(parser, PAIR_SETTINGS)
+
+
+def run(arguments: Namespace) -> int:
+    root = working_root()
+    settings = settings_of(root, arguments)
+    first, second = (_method_at(place, root, settings.encoding) for place in arguments.places)
+    model, notices = choose_model(root, settings.model)
+    notify(notices)
+    answer = compare(model, settings, first, second)
+    if arguments.format == "json":
+        emit(json_report.render_comparison(answer), arguments.output)
+    else:
+        emit(comparison.render_comparison(answer, wants_colour(arguments.output)), arguments.output)
+    return 0
+
+
+def _method_at(place: str, root: Path, encoding: str) -> Method:
+    name, _, digits = place.rpartition(":")
+    if not (name and digits.isdecimal() and len(digits) < 10):
+        raise ClonegateError(f"`{place}` is not FILE:LINE", "Name a line of the method, as in src/Cart.java:88")
+    line, file = int(digits), Path(os.path.abspath(name))
+    shown = file.relative_to(root) if file.is_relative_to(root) else file
+    methods = read_file(file, shown.as_posix(), encoding).methods
+    if around := [method for method in methods if method.start_line <= line <= method.end_line]:
+        return around[-1]  # the innermost
+    nearest = min(methods, key=lambda method: abs(method.start_line - line), default=None)
+    advice = f"The nearest is `{nearest.name}` at line {nearest.code_line}" if nearest else "Name a file that has one"
+    raise ClonegateError(f"there is no method at {place}", advice)

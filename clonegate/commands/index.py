@@ -1,0 +1,35 @@
+"""`clonegate index`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, settings_of
+from clonegate.errors import ClonegateError
+from clonegate.git import STAGED, Repository
+from clonegate.index.cache import Cache
+from clonegate.report.json_report import dump
+from clonegate.report.output import emit
+from clonegate.report.styled import as_text, plain
+from clonegate.report.terminal import skipped_lines
+from clonegate.report.wording import counted
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_output(parser)
+    add_settings(parser, INDEX_SETTINGS)
+
+
+def run(arguments: Namespace) -> int:
+    repository = Repository.discover(Path.cwd())
+    cache = Cache(repository, settings_of(repository.root, arguments))
+    index = cache.index(STAGED)
+    if failure := cache.store.write_failure:
+        raise ClonegateError(f"cannot save the index in {cache.store.folder}: {failure}", "Make room or allow writing")
+    skipped = index.skipped()
+    if arguments.format == "json":
+        report = dump({"files": len(index.listing), "methods": len(index), "skipped": list(map(vars, skipped))})
+    else:
+        total = f"Indexed {counted(len(index), 'method')} in {counted(len(index.listing), 'file')}."
+        report = as_text([*skipped_lines(skipped), plain(total)], colour=False)
+    emit(report, arguments.output)
+    return 0

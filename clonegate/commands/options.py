@@ -1,0 +1,54 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from clonegate.config import RULES, Settings, load_settings
+from clonegate.errors import ClonegateError
+from clonegate.git import Repository
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "max-new": {"type": int, "metavar": "N", "help": "new clones that a change may add (default 0)"},
+    "mode": {"metavar": "fail|warn", "help": "whether going over budget fails (default fail)"},
+    "types": {"type": lambda text: text.upper().split(","), "metavar": "T1,T2,T3,T4", "help": "clone types to report"},
+    "threshold": {"type": float, "metavar": "SCORE", "help": "report from this score (default: the model's)"},
+    "min-tokens": {"type": int, "metavar": "N", "help": f"ignore smaller methods (default {Settings.min_tokens})"},
+    "exclude": {"action": "append", "metavar": "PATTERN", "help": "leave out paths, in gitignore syntax; repeatable"},
+    "tests": {"metavar": "warn|fail|skip", "help": "what clones in test code do (default warn)"},
+    "encoding": {"metavar": "NAME", "help": "of the Java sources (default UTF-8)"},
+    "model": {"metavar": "FILE", "help": "a model made by `clonegate train`"},
+}
+PAIR_SETTINGS = ("types", "threshold", "min-tokens", "encoding", "model")
+INDEX_SETTINGS = ("exclude", "tests", "encoding")
+
+
+def add_settings(parser: ArgumentParser, keys: Sequence[str] = tuple(_FLAGS)) -> None:
+    group = parser.add_argument_group("settings", "These override .clonegate.toml.")
+    for key in keys:
+        group.add_argument(f"--{key}", **_FLAGS[key])
+
+
+def add_output(parser: ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
+    parser.add_argument("--format", choices=formats, default=formats[0], help=f"default: {formats[0]}")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write the report here instead of to stdout")
+
+
+def flags_of(arguments: Namespace) -> dict[str, Any]:
+    given = {key: getattr(arguments, key.replace("-", "_"), None) for key in RULES}
+    if given["model"] and Path(given["model"]).exists():  # a flag's path starts from here, the file's from the root
+        given["model"] = str(Path(given["model"]).resolve())
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def settings_of(root: Path, arguments: Namespace) -> Settings:
+    return load_settings(root, flags_of(arguments))
+
+
+def working_root() -> Path:
+    """The top of the working tree, or the current folder outside one."""
+    with suppress(ClonegateError):
+        return Repository.discover(Path.cwd()).root
+    return Path.cwd()

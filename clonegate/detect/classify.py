@@ -1,0 +1,71 @@
+"""Pairs of methods to scores and clone types."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Indel
+
+from clonegate.model.bundle import Model
+from clonegate.model.features import FEATURE_NAMES, feature_rows
+from clonegate.model.lexicon import Embedded, Lexicon
+from clonegate.model.profile import Profile, profile_of
+from clonegate.parallel import map_batches
+from clonegate.ragged import Array
+from clonegate.records import CloneType, Method
+
+PAIRS_IN_A_BATCH = 1000
+HALF_ALIKE = 0.5
+
+Pair = tuple[Method, Method]
+
+
+class Judgement(NamedTuple):
+    score: float
+    type: CloneType
+    similarity: float  # of the tokens, with variables and literals masked
+
+
+def classify(model: Model, pairs: Sequence[Pair]) -> list[Judgement]:
+    results = map_batches(partial(_classify, model), _batches(pairs), f"comparing {len(pairs):,} pairs")
+    return [judgement for batch in results for judgement in batch]
+
+
+def rows_of(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
+    """The feature rows that `classify` gives the forest."""
+    blocks = map_batches(partial(_describe, lexicon), _batches(pairs), f"describing {len(pairs):,} pairs")
+    return np.concatenate([np.zeros((0, len(FEATURE_NAMES)), np.float16), *blocks])
+
+
+@lru_cache(maxsize=4096)
+def cached_profile(method: Method) -> Profile:
+    return profile_of(method)
+
+
+def type_of(first: Profile, second: Profile) -> tuple[CloneType, float]:
+    similarity = Indel.normalized_similarity(first.sequence("api"), second.sequence("api"))
+    if first.method.digest == second.method.digest:
+        return "T1", similarity
+    if first.sequence("shape") == second.sequence("shape"):
+        return "T2", similarity
+    return "T3" if similarity >= HALF_ALIKE else "T4", similarity
+
+
+def _batches(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
+    return [pairs[at : at + PAIRS_IN_A_BATCH] for at in range(0, len(pairs), PAIRS_IN_A_BATCH)]
+
+
+def _embed(lexicon: Lexicon, pairs: Sequence[Pair]) -> list[tuple[Embedded, Embedded]]:
+    embedded = {method: lexicon.embed(cached_profile(method)) for method in {m for pair in pairs for m in pair}}
+    return [(embedded[first], embedded[second]) for first, second in pairs]
+
+
+def _describe(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
+    return feature_rows(_embed(lexicon, pairs))
+
+
+def _classify(model: Model, pairs: Sequence[Pair]) -> list[Judgement]:
+    embedded = _embed(model.lexicon, pairs)
+    scores = model.scores(feature_rows(embedded)).tolist()
+    return [Judgement(s, *type_of(a.profile, b.profile)) for s, (a, b) in zip(scores, embedded, strict=True)]

@@ -1,0 +1,89 @@
+"""Search, screen, classify: the clones of some methods among all the methods of a tree."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from clonegate.config import Settings
+from clonegate.detect.blocks import SharedBlock, shared_blocks
+from clonegate.detect.classify import Pair, classify
+from clonegate.detect.screen import screen
+from clonegate.index.search import Candidates, search, search_fingerprints
+from clonegate.index.tree import Index
+from clonegate.model.bundle import Model
+from clonegate.parallel import map_batches
+from clonegate.ragged import Array
+from clonegate.records import CloneType, Method
+
+ALIGNMENTS_IN_A_BATCH = 500
+
+
+class Clone(NamedTuple):
+    method: Method
+    match: Method
+    score: float
+    type: CloneType
+    shared: SharedBlock | None = None  # where only a block is alike
+
+
+def threshold_of(model: Model, settings: Settings) -> float:
+    return settings.threshold or model.threshold
+
+
+@dataclass(frozen=True)
+class Detector:
+    index: Index
+    model: Model
+    settings: Settings
+
+    @cached_property
+    def method(self) -> Callable[[int], Method]:
+        return lru_cache(maxsize=None)(self.index.method)
+
+    def whole_pairs(self, queries: Array) -> list[Pair]:
+        """The pairs worth classifying as whole methods, each once."""
+        large = self.index.column("token_counts", queries) >= self.settings.min_tokens
+        queries = queries[large & ~self.index.column("is_initializer", queries)]
+        pairs = self._pairs(screen(self.index, search(self.index, queries, self.settings.min_tokens)))
+        return list({_identity(*pair): pair for pair in reversed(pairs)}.values())[::-1]
+
+    def whole_clones(self, queries: Array) -> list[Clone]:
+        pairs = self.whole_pairs(queries)
+        judged = zip(pairs, classify(self.model, pairs), strict=True)
+        return self._passing(Clone(*pair, score, kind) for pair, (score, kind, _) in judged)
+
+    def block_pairs(self, queries: Array, known: Iterable[Clone]) -> list[tuple[Pair, SharedBlock]]:
+        """The blocks worth classifying, leaving out pairs that are known as whole clones."""
+        taken = {_identity(clone.method, clone.match) for clone in known}
+        queries = queries[self.index.column("token_counts", queries) >= self.settings.min_tokens]
+        found = self._pairs(search_fingerprints(self.index, queries, self.settings.min_tokens))
+        pairs = [pair for pair in found if _identity(*pair) not in taken]
+        batches = [pairs[at : at + ALIGNMENTS_IN_A_BATCH] for at in range(0, len(pairs), ALIGNMENTS_IN_A_BATCH)]
+        aligned = (blocks for batch in map_batches(_align, batches, "looking for pasted blocks") for blocks in batch)
+        return [(pair, shared) for pair, blocks in zip(pairs, aligned, strict=True) for shared in blocks]
+
+    def block_clones(self, queries: Array, known: Iterable[Clone]) -> list[Clone]:
+        """A pair of methods can come more than once: from each side, and with several blocks."""
+        found = self.block_pairs(queries, known)
+        judged = classify(self.model, [(shared.block, shared.match_block) for _, shared in found])
+        return self._passing(
+            Clone(*pair, score, kind, shared) for (pair, shared), (score, kind, _) in zip(found, judged, strict=True)
+        )
+
+    def _pairs(self, candidates: Candidates) -> list[Pair]:
+        numbers = zip(candidates.queries.tolist(), candidates.matches.tolist(), strict=True)
+        pairs = ((self.method(query), self.method(match)) for query, match in numbers)
+        return [(method, match) for method, match in pairs if not method.overlaps(match)]
+
+    def _passing(self, clones: Iterable[Clone]) -> list[Clone]:
+        threshold = threshold_of(self.model, self.settings)
+        return [clone for clone in clones if clone.score >= threshold]
+
+
+def _identity(one: Method, other: Method) -> frozenset[tuple[str, int]]:
+    return frozenset((one.place, other.place))
+
+
+def _align(pairs: Sequence[Pair]) -> list[list[SharedBlock]]:
+    return [shared_blocks(*pair) for pair in pairs]

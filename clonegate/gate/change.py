@@ -1,0 +1,60 @@
+"""Which two states of the repository a check compares, and the files that differ."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from clonegate.errors import ClonegateError
+from clonegate.git import STAGED, FileChange, Repository
+from clonegate.scope import is_java
+
+
+@dataclass(frozen=True)
+class Change:
+    head: str  # a commit, or STAGED
+    files_by_parent: dict[str, list[FileChange]]  # first parent first; the empty tree stands in for none
+
+    @classmethod
+    def between(cls, repository: Repository, parents: list[str], head: str) -> Self:
+        parents = parents or [repository.empty_tree()]
+        return cls(head, {parent: repository.changes(parent, head) for parent in parents})
+
+    @classmethod
+    def staged(cls, repository: Repository) -> Self:
+        head = repository.find_commit("HEAD")
+        return cls.between(repository, [head, *repository.merge_heads()] if head else [], STAGED)
+
+    @classmethod
+    def since(cls, repository: Repository, base: str, head: str) -> Self:
+        """What `head` adds since it left `base`."""
+        commit = repository.commit(head)
+        if merge_bases := repository.merge_bases(repository.commit(base), commit):
+            return cls.between(repository, merge_bases, commit)
+        raise ClonegateError(
+            f"`{base}` and `{head}` have no common commit here",
+            "In a shallow clone, fetch more history with `git fetch --unshallow`",
+        )
+
+    @classmethod
+    def for_hook(cls, repository: Repository, environment: Mapping[str, str]) -> Self:
+        """What the pre-commit framework asks for: a range, a push, or the staged files."""
+        base, head = environment.get("PRE_COMMIT_FROM_REF"), environment.get("PRE_COMMIT_TO_REF")
+        if base and head:
+            return cls.since(repository, base, head)
+        if pushed := environment.get("PRE_COMMIT_LOCAL_BRANCH"):  # a push that includes the root commit has no range
+            return cls.between(repository, [], repository.commit(pushed))
+        return cls.staged(repository)
+
+    @property
+    def parent(self) -> str:
+        return next(iter(self.files_by_parent))
+
+    @property
+    def files(self) -> list[FileChange]:
+        return self.files_by_parent[self.parent]
+
+    @property
+    def written_java_files(self) -> list[FileChange]:
+        """The Java files whose content stands in no parent."""
+        others = [{file.path for file in files} for files in list(self.files_by_parent.values())[1:]]
+        return [f for f in self.files if f.new and is_java(f.path) and all(f.path in paths for paths in others)]

@@ -1,0 +1,60 @@
+"""New clones gathered into findings: one a method, whatever number of matches it has."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from hashlib import sha256
+
+from clonegate.detect.explain import explain
+from clonegate.detect.pipeline import Clone, Detector
+from clonegate.detect.screen import MOST_MATCHES
+from clonegate.gate.history import History
+from clonegate.records import Finding, Match, Method
+from clonegate.scope import is_test
+
+
+def pair_id(one: Method, other: Method) -> str:
+    sides = sorted(f"{method.path}\0{method.signature}" for method in (one, other))
+    return sha256("\0".join(sides).encode("utf-8", "surrogateescape")).hexdigest()[:8]
+
+
+def findings_of(clones: Iterable[Clone], detector: Detector, history: History) -> list[Finding]:
+    by_method: dict[Method, dict[Method, Clone]] = defaultdict(dict)
+    for clone in sorted(clones, key=_strongest_first):
+        by_method[clone.method].setdefault(clone.match, clone)
+    findings = []
+    enclosing: list[Clone] = []
+    for method in sorted(by_method, key=lambda method: method.place):
+        # A copied method brings the methods of its anonymous classes along; they are no further findings.
+        enclosing = [outer for outer in enclosing if outer.method.overlaps(method)]
+        own = [c for c in by_method[method].values() if not any(c.match.overlaps(outer.match) for outer in enclosing)]
+        enclosing += own
+        if own:
+            findings.append(_finding(own[:MOST_MATCHES], detector, history))
+    return findings
+
+
+def _strongest_first(clone: Clone) -> tuple[float, str, int, tuple[str, int]]:
+    return -clone.score, clone.type, -clone.shared.block.token_count if clone.shared else 0, clone.match.place
+
+
+def _finding(clones: list[Clone], detector: Detector, history: History) -> Finding:
+    best = clones[0]
+    method = best.method
+    compared = (best.shared.block, best.shared.match_block) if best.shared else (method, best.match)
+    earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
+    return Finding(
+        id=pair_id(method, best.match),
+        method=method,
+        matches=tuple(Match(c.match, c.type, c.score, c.shared.as_lines() if c.shared else None) for c in clones),
+        explanation=explain(detector.model.lexicon, *compared),
+        edited=any(old.name == method.name for old in earlier),
+        changed_line=_first_changed_line(method, compared[0], earlier),
+        counted=detector.settings.tests == "fail" or not is_test(method.path),
+    )
+
+
+def _first_changed_line(method: Method, part: Method, earlier: list[Method]) -> int:
+    old_lines = {line.strip() for old in earlier for line in old.text.split("\n")}
+    lines = enumerate(method.text.split("\n"), method.start_line)
+    changed = (n for n, line in lines if part.code_line <= n <= part.end_line and line.strip() not in old_lines)
+    return next(changed, part.code_line)

@@ -1,0 +1,145 @@
+"""Follows methods from a parent commit through edits, renames, moves and extractions.
+
+A method's code is a multiset of token runs. Each run of an old method is handed to at most one new method: first
+to the method that kept its signature, then to whichever gained the most of it. What a method holds and was not
+handed is new.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from clonegate.index.terms import gram_hashes, stream_of
+from clonegate.java.tokens import lex
+from clonegate.records import Method
+
+# Two views, so that renaming every call still leaves most runs, while unrelated code shares few.
+NAMED_RUN, SHAPE_RUN = 3, 6
+LEAST_HANDED_RUNS = 20
+LEAST_HANDED_SHARE = 0.5  # of what the giver lost or of what the receiver gained, whichever is less
+PROBE_RUNS = 40
+MOST_GIVERS_TRIED = 25
+
+Runs = Counter[int]
+
+
+@dataclass
+class Heritage:
+    predecessors: list[Method] = field(default_factory=list)  # the method's own earlier version, if any, comes first
+    inherited: float = 0.0  # the share of the method that is not new
+    gained: Runs | None = None  # its new runs; None if it inherited nothing
+
+    @property
+    def is_unchanged(self) -> bool:
+        return self.inherited == 1
+
+    def new_share(self, block: Method) -> float:
+        """How much of a block of this method is new."""
+        if self.gained is None:
+            return 1.0
+        [runs] = runs_of([block])
+        return (runs & self.gained).total() / (runs.total() or 1)
+
+
+def runs_of(methods: Sequence[Method]) -> list[Runs]:
+    stream = stream_of([lex(method.code) for method in methods])
+    named, shape = gram_hashes(stream.named, NAMED_RUN).tolist(), gram_hashes(stream.shape, SHAPE_RUN).tolist()
+    return [
+        Counter(named[start : max(start, end - NAMED_RUN + 1)] + shape[start : max(start, end - SHAPE_RUN + 1)])
+        for start, end in pairwise(stream.offsets.tolist())
+    ]
+
+
+def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, Heritage]:
+    """The heritage of each method of `after`. Both hold every method of the files that changed."""
+    heritages = {method: Heritage() for method in after}
+    unpaired = _Unpaired(list(before), list(after))
+    identical = unpaired.pair_by(lambda method: (method.path, method.signature, method.digest))
+    edited = unpaired.pair_by(lambda method: (method.path, method.signature))
+    identical += unpaired.pair_by(lambda method: (method.signature, method.digest))
+    identical += unpaired.pair_by(lambda method: method.digest)
+    edited += unpaired.pair_by(lambda method: method.signature)
+    for old, new in identical:
+        heritages[new] = Heritage([old], 1.0, Counter())
+    givers, receivers = [old for old, _ in edited] + unpaired.before, [new for _, new in edited] + unpaired.after
+    if givers and receivers:
+        estate = _Estate(givers, receivers, [heritages[method] for method in receivers])
+        for number in range(len(edited)):
+            estate.hand_over(number, number)
+        estate.hand_over_the_rest()
+    return heritages
+
+
+@dataclass
+class _Unpaired:
+    before: list[Method]
+    after: list[Method]
+
+    def pair_by(self, key: Callable[[Method], Hashable]) -> list[tuple[Method, Method]]:
+        """Takes out the methods with equal keys, one to one."""
+        waiting = defaultdict(list)
+        for old in reversed(self.before):
+            waiting[key(old)].append(old)
+        pairs, left = [], []
+        for new in self.after:
+            if candidates := waiting.get(key(new)):
+                pairs.append((candidates.pop(), new))
+            else:
+                left.append(new)
+        self.before = sorted((old for olds in waiting.values() for old in olds), key=lambda method: method.place)
+        self.after = left
+        return pairs
+
+
+class _Estate:
+    """The runs that old methods have yet to hand on, and those that new methods have yet to account for."""
+
+    def __init__(self, givers: list[Method], receivers: list[Method], heritages: list[Heritage]) -> None:
+        self.givers, self.receivers, self.heritages = givers, receivers, heritages
+        runs = runs_of([*givers, *receivers])
+        self.lost, self.gained = runs[: len(givers)], runs[len(givers) :]
+        self.sizes = [gained.total() or 1 for gained in self.gained]
+
+    def hand_over(self, giver: int, receiver: int) -> None:
+        handed = self.lost[giver] & self.gained[receiver]
+        self.lost[giver] -= handed
+        self.gained[receiver] -= handed
+        heritage = self.heritages[receiver]
+        heritage.predecessors.append(self.givers[giver])
+        heritage.gained = self.gained[receiver]
+        # Just short of 1 even when only names or literals changed: the method was edited all the same.
+        heritage.inherited = min(1 - heritage.gained.total() / self.sizes[receiver], 0.999)
+
+    def hand_over_the_rest(self) -> None:
+        holders = defaultdict(list)
+        for giver, lost in enumerate(self.lost):
+            for run in lost if lost.total() >= LEAST_HANDED_RUNS else ():
+                holders[run].append(giver)
+        offers = sorted(offer for receiver in range(len(self.receivers)) for offer in self._offers(receiver, holders))
+        for *_, receiver, giver in offers:
+            if self._is_enough(self._overlap(giver, receiver), giver, receiver):
+                self.hand_over(giver, receiver)
+
+    def _offers(self, receiver: int, holders: dict[int, list[int]]) -> Iterator[tuple[float, bool, int, int]]:
+        """Sortable so that the closest fits come first."""
+        gained, method = self.gained[receiver], self.receivers[receiver]
+        if gained.total() < LEAST_HANDED_RUNS:
+            return
+        rarest = sorted((holders[run] for run in gained if run in holders), key=len)[:PROBE_RUNS]
+        votes = Counter(giver for givers in rarest for giver in givers)
+        # Among equal givers, those in the same position come first, so that many clones moved at once all find one.
+        nearby = sorted(votes, key=lambda giver: (-votes[giver], abs(giver - receiver)))
+        for giver in nearby[:MOST_GIVERS_TRIED]:
+            overlap = self._overlap(giver, receiver)
+            if self._is_enough(overlap, giver, receiver):
+                fit = overlap / max(gained.total(), self.lost[giver].total())
+                yield -fit, self.givers[giver].name != method.name, receiver, giver
+
+    def _overlap(self, giver: int, receiver: int) -> int:
+        lost, gained = self.lost[giver], self.gained[receiver]
+        return sum(min(lost[run], gained[run]) for run in lost.keys() & gained.keys())
+
+    def _is_enough(self, overlap: int, giver: int, receiver: int) -> bool:
+        smaller = min(self.lost[giver].total(), self.gained[receiver].total())
+        return overlap >= max(LEAST_HANDED_RUNS, LEAST_HANDED_SHARE * smaller)

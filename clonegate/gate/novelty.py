@@ -1,0 +1,75 @@
+"""Which of a tree's clones a change brought in."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from clonegate.detect.blocks import LEAST_BODY_TOKENS
+from clonegate.detect.classify import classify
+from clonegate.detect.pipeline import Clone, Detector, threshold_of
+from clonegate.gate.history import History
+from clonegate.gate.lineage import Heritage
+from clonegate.records import Method
+
+# A method that kept this much of its code was only edited, and an edit never makes an old pair new.
+MOSTLY_INHERITED = 0.65
+ALREADY_ALIKE = 0.6  # of the threshold: the margin by which predecessors count as alike
+NEW_BLOCK = 0.5
+
+
+def new_clones(detector: Detector, history: History, changed: Mapping[int, Method]) -> list[Clone]:
+    """`changed` is keyed by method number. Each clone's `method` is the side that answers for it."""
+    heritages = {number: history.heritage(method) for number, method in changed.items()}
+    written = [number for number, heritage in heritages.items() if _is_new(heritage)]
+    grown = [number for number, heritage in heritages.items() if _may_hold_new_block(heritage)]
+    whole = detector.whole_clones(np.array(written, np.int64)) if written else []
+    blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
+    clones = [_blame(clone, history) for clone in _not_alike_before(detector, history, whole)]
+    clones += [_blame(clone, history) for clone in blocks if _is_new_block(clone, history)]
+    return [clone for clone in clones if clone.type in detector.settings.types]
+
+
+def _is_new(heritage: Heritage) -> bool:
+    return heritage.inherited < MOSTLY_INHERITED
+
+
+def _may_hold_new_block(heritage: Heritage) -> bool:
+    return heritage.gained is None or heritage.gained.total() >= LEAST_BODY_TOKENS
+
+
+def _is_new_block(clone: Clone, history: History) -> bool:
+    assert clone.shared is not None
+    return history.heritage(clone.method).new_share(clone.shared.block) > NEW_BLOCK
+
+
+def _not_alike_before(detector: Detector, history: History, clones: list[Clone]) -> list[Clone]:
+    def predecessors(method: Method) -> list[Method]:
+        """Two stubs are alike too, but that says nothing about what now fills them."""
+        return [m for m in history.heritage(method).predecessors if m.token_count >= detector.settings.min_tokens]
+
+    earlier = [
+        (number, (one, other))
+        for number, clone in enumerate(clones)
+        for one in predecessors(clone.method)
+        for other in predecessors(clone.match)
+        if not one.overlaps(other)
+    ]
+    least = ALREADY_ALIKE * threshold_of(detector.model, detector.settings)
+    judged = zip(earlier, classify(detector.model, [pair for _, pair in earlier]), strict=True)
+    old = {number for (number, _), judgement in judged if judgement.score >= least}
+    return [clone for number, clone in enumerate(clones) if number not in old]
+
+
+def _blame(clone: Clone, history: History) -> Clone:
+    """Of two new sides only one answers, so that n copies of each other are n - 1 findings."""
+    turned = Clone(clone.match, clone.method, clone.score, clone.type, clone.shared and clone.shared.reversed())
+    both_new = _is_new_block(turned, history) if clone.shared else _is_new(history.heritage(clone.match))
+    if not both_new:
+        return clone
+
+    def order(side: Clone) -> tuple[bool, bool, bool, tuple[str, int]]:
+        is_host = bool(clone.shared and clone.shared.whole_match and side is clone)
+        is_added = not history.heritage(side.method).predecessors
+        return side.method.suppression is not None, is_host, is_added, side.method.place
+
+    return max(clone, turned, key=order)

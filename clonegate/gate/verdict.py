@@ -1,0 +1,68 @@
+"""The gate: from a change to a verdict."""
+
+import numpy as np
+
+from clonegate.detect.pipeline import Detector, threshold_of
+from clonegate.errors import ClonegateError
+from clonegate.gate.change import Change
+from clonegate.gate.findings import findings_of
+from clonegate.gate.history import History
+from clonegate.gate.novelty import new_clones
+from clonegate.index.cache import Cache
+from clonegate.index.tree import Index
+from clonegate.java.source import FileState
+from clonegate.model.bundle import Model
+from clonegate.records import Skipped, Verdict
+from clonegate.scope import is_left_out
+
+UNSEEN_STATES = (FileState.UNREADABLE, FileState.ABSENT)
+
+
+def judge(change: Change, cache: Cache, model: Model) -> Verdict:
+    settings = cache.settings
+    index = cache.index_after(change.parent, change.head, change.files)
+    paths = [file.path for file in change.written_java_files if not is_left_out(file.path, settings)]
+    skipped = _skipped(index, paths, settings.encoding)
+    history = History.of(change, cache)
+    detector = Detector(index, model, settings)
+    methods = {number: detector.method(number) for path in paths for number in index.numbers_in(path)}
+    changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
+    findings = findings_of(new_clones(detector, history, changed), detector, history)
+    return Verdict(
+        findings=tuple(finding for finding in findings if finding.method.suppression is None),
+        ignored=tuple(finding for finding in findings if finding.method.suppression is not None),
+        skipped=tuple(skipped),
+        notices=(*_unseen(index), *cache.notices()),
+        max_new=settings.max_new,
+        enforced=settings.mode == "fail",
+        nothing_checked=None if changed else "no method that could be read was added or edited",
+        changed_methods=len(changed),
+        indexed_methods=len(index),
+        model=model.id,
+        threshold=threshold_of(model, settings),
+    )
+
+
+def _skipped(index: Index, paths: list[str], encoding: str) -> list[Skipped]:
+    skipped = []
+    for path in paths:
+        file = index.listing.find(path)
+        state = FileState.GENERATED if file is None else FileState(index.states[file])  # unlisted: by .gitattributes
+        if state == FileState.UNREADABLE:
+            raise ClonegateError(
+                f"{path} is not {encoding} text (it may be UTF-16, or binary)",
+                "Save it in that encoding, or set `encoding` or `exclude` in .clonegate.toml",
+            )
+        if state != FileState.PARSED:
+            skipped.append(Skipped(path, state.reason))
+    return skipped
+
+
+def _unseen(index: Index) -> list[str]:
+    """Files whose methods a copy could not have been matched with."""
+    notices = []
+    for state in UNSEEN_STATES:
+        if len(files := np.flatnonzero(index.states == state)):
+            others = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+            notices.append(f"not compared with {index.listing.path(files[0])}{others}: {state.reason}")
+    return notices

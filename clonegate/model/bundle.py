@@ -1,0 +1,127 @@
+"""The model file: lexicon, forest and threshold, checked on loading."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clonegate import arrayfile
+from clonegate.errors import ClonegateError
+from clonegate.model.features import FEATURE_NAMES, FEATURES_VERSION
+from clonegate.model.forest import Forest
+from clonegate.model.lexicon import Lexicon
+from clonegate.ragged import Array
+
+FORMAT = 1
+DATA_FOLDER = Path(__file__).parent / "data"
+DEFAULT_MODEL = DATA_FOLDER / "default.model"
+CLASSES = ("clone", "forced", "different")
+
+
+class ForeignModelError(Exception):
+    """The model is whole, but was made for another version's features."""
+
+
+@dataclass(frozen=True)
+class Model:
+    id: str
+    lexicon: Lexicon
+    forest: Forest
+    threshold: float
+    calibration: Array  # shaped (2, knots): the forest's vote for "clone", and the score that it stands for
+
+    def shares(self, rows: Array) -> Array:
+        """For each feature row, the forest's vote for each of CLASSES."""
+        return self.forest.predict(rows)
+
+    def scores(self, rows: Array) -> Array:
+        scores: Array = np.interp(self.shares(rows)[:, 0], self.calibration[0], self.calibration[1])
+        return scores.round(3)
+
+    @cached_property
+    def arrays(self) -> dict[str, Array]:
+        return _arrays_of(self.lexicon, self.forest, self.calibration)
+
+
+def make_model(name: str, lexicon: Lexicon, forest: Forest, threshold: float, calibration: Array) -> Model:
+    checksum = arrayfile.checksum(_arrays_of(lexicon, forest, calibration))
+    return Model(f"{name}-{checksum:08x}", lexicon, forest, threshold, calibration)
+
+
+def save_model(model: Model, path: Path) -> None:
+    facts = {"id": model.id, "threshold": model.threshold, **_compatibility()}
+    arrayfile.write(path, arrayfile.ArrayFile(facts, model.arrays))
+
+
+def choose_model(root: Path, setting: str | None) -> tuple[Model, list[str]]:
+    """The model that the `model` setting names, and any notices about that choice."""
+    if setting is None:
+        return default_model(), []
+    try:
+        return load_model(root / setting), []
+    except ForeignModelError:
+        notice = f"{setting} was made by another version of clonegate, so the default model was used; retrain it"
+        return default_model(), [notice]
+
+
+def default_model() -> Model:
+    return load_model(DEFAULT_MODEL)
+
+
+def load_model(path: Path) -> Model:
+    next_step = "Reinstall clonegate" if path == DEFAULT_MODEL else "Train it again, or remove the `model` setting"
+    try:
+        return model_from(arrayfile.read(path))
+    except OSError as error:
+        raise ClonegateError(f"cannot read the model {path}: {error.strerror}", next_step) from None
+    except arrayfile.DamagedFileError as error:
+        raise ClonegateError(f"the model {path} is damaged: {error}", next_step) from None
+
+
+def model_from(content: arrayfile.ArrayFile) -> Model:
+    facts, arrays = content
+    if "format" not in facts:
+        raise arrayfile.DamagedFileError("it is not a model")
+    if any(facts.get(key) != value for key, value in _compatibility().items()):
+        raise ForeignModelError
+    try:
+        model = Model(
+            facts["id"],
+            Lexicon(*(arrays[f"lexicon.{field.name}"] for field in fields(Lexicon))),
+            Forest(*(arrays[f"forest.{field.name}"] for field in fields(Forest))),
+            facts["threshold"],
+            arrays["calibration"],
+        )
+    except KeyError as error:
+        raise arrayfile.DamagedFileError(f"it lacks {error}") from None
+    if not _is_sound(model):
+        raise arrayfile.DamagedFileError("its parts do not fit together")
+    return model
+
+
+def _compatibility() -> dict[str, Any]:
+    return {"format": FORMAT, "features_version": FEATURES_VERSION, "features": list(FEATURE_NAMES)}
+
+
+def _arrays_of(lexicon: Lexicon, forest: Forest, calibration: Array) -> dict[str, Array]:
+    parts = {"lexicon": lexicon, "forest": forest}
+    arrays = {f"{name}.{key}": array for name, part in parts.items() for key, array in vars(part).items()}
+    return arrays | {"calibration": calibration}
+
+
+def _is_sound(model: Model) -> bool:
+    calibration = model.calibration
+    return bool(
+        isinstance(model.id, str)
+        and isinstance(model.threshold, float)
+        and 0 < model.threshold <= 1
+        and model.lexicon.is_sound()
+        and model.forest.is_sound(len(FEATURE_NAMES))
+        and model.forest.leaves.shape[1] == len(CLASSES)
+        and calibration.ndim == 2
+        and calibration.shape[0] == 2
+        and calibration.size
+        and ((calibration >= 0) & (calibration <= 1)).all()
+    )

@@ -1,0 +1,85 @@
+"""The JSON formats. Keys are only ever added within one schema number."""
+
+import json
+from typing import Any
+
+from clonegate.records import Block, Comparison, Finding, Match, Method, Verdict
+
+SCHEMA = 1
+
+
+def dump(document: dict[str, Any]) -> str:
+    return json.dumps({"schema": SCHEMA, **document}, indent=2) + "\n"
+
+
+def method_json(method: Method) -> dict[str, Any]:
+    return {
+        "path": method.path,
+        "name": method.qualified_name,
+        "signature": method.signature,
+        "start_line": method.start_line,
+        "end_line": method.end_line,
+    }
+
+
+def block_json(block: Block | None) -> dict[str, Any]:
+    """Empty for a match of whole methods."""
+    if block is None:
+        return {}
+    sides = {"method": block.lines, "match": block.match_lines}
+    lines = {side: {"start_line": start, "end_line": end} for side, (start, end) in sides.items()}
+    return {"block": {**lines, "whole_body": block.whole_match}}
+
+
+def match_json(match: Match) -> dict[str, Any]:
+    return {**method_json(match.method), "type": match.type, "score": match.score, **block_json(match.block)}
+
+
+def finding_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "id": finding.id,
+        "type": finding.best.type,
+        "score": finding.best.score,
+        "counted": finding.counted,
+        "method": method_json(finding.method),
+        "matches": [match_json(match) for match in finding.matches],
+        "shared": finding.explanation.shared,
+        "differs": finding.explanation.differs,
+    }
+
+
+def render_verdict(verdict: Verdict) -> str:
+    return dump(
+        {
+            "passed": verdict.passed,
+            "over_budget": verdict.over_budget,
+            "max_new": verdict.max_new,
+            "findings": [finding_json(finding) for finding in verdict.findings],
+            "ignored": [finding_json(finding) | {"reason": finding.method.suppression} for finding in verdict.ignored],
+            "skipped": [vars(skipped) for skipped in verdict.skipped],
+            "notices": verdict.notices,
+            "nothing_checked": verdict.nothing_checked,
+            "changed_methods": verdict.changed_methods,
+            "indexed_methods": verdict.indexed_methods,
+            "model": verdict.model,
+            "threshold": verdict.threshold,
+        }
+    )
+
+
+def render_comparison(comparison: Comparison) -> str:
+    return dump(
+        {
+            "clone": comparison.is_clone,
+            "reason": comparison.reason,
+            "type": comparison.type,
+            "score": comparison.score,
+            "threshold": comparison.threshold,
+            "methods": [method_json(comparison.first), method_json(comparison.second)],
+            **block_json(comparison.block),
+            "shared": comparison.explanation.shared,
+            "differs": comparison.explanation.differs,
+            "alignment": [row._asdict() for row in comparison.explanation.alignment],
+            "model": comparison.model,
+        }
+    )

@@ -1,0 +1,74 @@
+"""Sentences that every format shares."""
+
+import re
+
+from clonegate.records import Finding, Method, Verdict
+
+TYPE_NAMES = {"T1": "identical", "T2": "renamed", "T3": "edited", "T4": "rewritten"}
+MOST_NAMED_MATCHES = 3
+# Control and bidirectional characters, undecodable bytes of file names, and what CI runners obey inside a line.
+_UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=#)#(?=(?:vso)?\\[)")
+
+
+def printable(text: str) -> str:
+    """Users' text as one line that a terminal or a CI log shows and does not obey."""
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def location(method: Method) -> str:
+    return f"{method.path}:{method.code_line}"
+
+
+def headline(finding: Finding) -> str:
+    name, match = finding.method.qualified_name, finding.best.method.qualified_name
+    if finding.best.block is None:
+        return f"`{name}` looks like a clone of `{match}`"
+    return f"`{name}` repeats {'the body of' if finding.best.block.whole_match else 'a block of'} `{match}`"
+
+
+def evidence(finding: Finding, threshold: float | None) -> str:
+    best = finding.best
+    return (
+        f"{best.type} ({TYPE_NAMES[best.type]}), score {best.score:.2f} (reported from {threshold:.2f}); "
+        f"{finding.explanation.shared}"
+    )
+
+
+def further_matches(finding: Finding) -> str | None:
+    others = [match.method for match in finding.matches[1:]]
+    named = ", ".join(f"`{method.qualified_name}` ({location(method)})" for method in others[:MOST_NAMED_MATCHES])
+    more = f" and {len(others) - MOST_NAMED_MATCHES} more" if len(others) > MOST_NAMED_MATCHES else ""
+    return f"also like {named}{more}" if others else None
+
+
+def remedy(finding: Finding) -> str:
+    match, block = finding.best.method.qualified_name, finding.best.block
+    if block is None:
+        return f"reuse `{match}`, or move the shared logic into one method"
+    return f"call `{match}` instead" if block.whole_match else "move the block into one method and call it from both"
+
+
+def how_to_keep(finding: Finding) -> str:
+    return f"to keep both, put `// clonegate: ignore <reason>` above `{finding.method.name}`"
+
+
+def summary(verdict: Verdict) -> str:
+    if verdict.nothing_checked:
+        return f"Checked nothing: {verdict.nothing_checked}."
+    new = sum(finding.counted for finding in verdict.findings)
+    tally = f"{counted(new, 'new clone')}, {verdict.max_new} allowed"
+    if verdict.over_budget:
+        outcome = f"Over budget: {tally}{'' if verdict.enforced else ' (mode is warn)'}."
+    else:
+        outcome = f"Within budget: {tally}." if verdict.findings else "No new clones."
+    asides = [
+        (len(verdict.findings) - new, "in test code not counted"),
+        (len(verdict.ignored), "ignored"),
+    ]
+    details = "".join(f"; {number:,} {what}" for number, what in asides if number)
+    checked = f"Checked {counted(verdict.changed_methods, 'changed method')} against {verdict.indexed_methods:,}"
+    return f"{outcome} {checked}{details}. Model {verdict.model}."

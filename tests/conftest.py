@@ -1,0 +1,22 @@
+import os
+
+import pytest
+from workspace import Repo
+
+
+@pytest.fixture(autouse=True)
+def isolated_environment(monkeypatch):
+    """The tests may themselves run in a hook or in CI, whose variables would steer git and clonegate."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "GITHUB_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo.create(tmp_path / "repo")
