@@ -1,0 +1,38 @@
+"""Builds the model that the package ships, with the examples that later retraining starts from."""
+
+from pathlib import Path
+
+import numpy as np
+
+from clonegate.benchmark.metrics import figures_by_kind, figures_of
+from clonegate.model.bundle import Model, save_model
+from clonegate.ragged import Array
+from clonegate.records import Figures
+from clonegate.training.corpus import gather
+from clonegate.training.examples import Table
+from clonegate.training.fit_lexicon import fit_lexicon
+from clonegate.training.fit_model import fit_model
+
+REVIEW_LIKE = ("neighbours", "close")  # drawn without asking any model
+
+
+def build_default(sources: Path, data: Path, output: Path, classifier: str, seed: int) -> tuple[Model, list[Figures]]:
+    """The figures are of examples whose project was left out. The examples are saved beside the model."""
+    corpus = gather(sources, data, seed)
+    lexicon = fit_lexicon(corpus.methods, seed)
+    table = Table.of(corpus.examples, lexicon)
+    model, scores = fit_model("default", lexicon, table, classifier, seed)
+    table.save(examples_path(output))
+    save_model(model, output)
+    return model, held_out_figures(table, scores >= model.threshold)
+
+
+def examples_path(model_path: Path) -> Path:
+    return model_path.with_suffix(".examples.npz")
+
+
+def held_out_figures(table: Table, reported: Array) -> list[Figures]:
+    review = np.isin(table.sources, REVIEW_LIKE)
+    masks = {"review, sure labels": review & table.sure, "review, all labels": review}
+    headline = [figures_of(name, table.is_clone[mask], reported[mask]) for name, mask in masks.items()]
+    return headline + figures_by_kind(table.sources, table.is_clone, reported)[1:]

@@ -1,0 +1,83 @@
+"""IDF weights and skip-gram Word2Vec vectors, from the methods of the training projects."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from gensim.models import Word2Vec
+
+from clonegate.java.tokens import stable_hash
+from clonegate.model.lexicon import UNSEEN_WEIGHT, WEIGHT_STEPS, Lexicon, term_hashes
+from clonegate.model.profile import profile_of
+from clonegate.parallel import map_batches
+from clonegate.ragged import Array
+from clonegate.records import Method
+
+DIMENSIONS = 48
+LEAST_COUNT = 5
+METHODS_IN_A_BATCH = 1000
+
+
+def fit_lexicon(projects: Mapping[str, Sequence[Method]], seed: int) -> Lexicon:
+    """A term's weight leaves out the project that uses it most, so that none is known better than a new one."""
+    sentences: list[list[str]] = []
+    by_project = []
+    for name, methods in projects.items():
+        counts: Counter[int] = Counter()
+        for batch_sentences, batch_counts in read_methods(methods, f"reading {name}"):
+            sentences += batch_sentences
+            counts += batch_counts
+        by_project.append(counts)
+    total = sum(map(len, projects.values()))
+    uses = {term: [project[term] for project in by_project] for term in set().union(*by_project)}
+    spread = {term: sum(each) - max(each) for term, each in uses.items()}
+    weights = {term: _weight(count, total) for term, count in spread.items() if count}
+    terms = sorted(term for term, weight in weights.items() if weight < UNSEEN_WEIGHT)
+    vectors = skip_gram(sentences, seed).wv
+    holders = Counter(word for sentence in sentences for word in set(sentence))
+    words = dict(sorted(zip(term_hashes(0, vectors.index_to_key), vectors.index_to_key, strict=True)))
+    return Lexicon(
+        np.array(terms, np.uint32),
+        np.array([weights[term] for term in terms], np.uint8),
+        np.array(list(words), np.uint32),
+        np.array([_weight(holders[word], total) for word in words.values()], np.uint8),
+        quantised(vectors[list(words.values())] - vectors.vectors.mean(axis=0)),
+    )
+
+
+def read_methods(methods: Sequence[Method], description: str) -> list[tuple[list[list[str]], Counter[int]]]:
+    batches = [methods[at : at + METHODS_IN_A_BATCH] for at in range(0, len(methods), METHODS_IN_A_BATCH)]
+    return list(map_batches(_read_batch, batches, description))
+
+
+def skip_gram(sentences: list[list[str]], seed: int) -> Word2Vec:
+    # One worker and a fixed hash, or the vectors would differ from run to run.
+    return Word2Vec(
+        sentences,
+        sg=1,
+        vector_size=DIMENSIONS,
+        window=5,
+        min_count=LEAST_COUNT,
+        epochs=5,
+        workers=1,
+        seed=seed,
+        hashfxn=stable_hash,
+    )
+
+
+def quantised(vectors: Array) -> Array:
+    return np.asarray(np.rint(127 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)), np.int8)
+
+
+def _weight(count: int, total: int) -> int:
+    return int(np.clip(round(WEIGHT_STEPS * np.log(total / count)), 1, UNSEEN_WEIGHT))
+
+
+def _read_batch(methods: Sequence[Method]) -> tuple[list[list[str]], Counter[int]]:
+    sentences = []
+    counts: Counter[int] = Counter()
+    for profile in map(profile_of, methods):
+        sentences.append([*sorted(profile.bag("name_words")), *profile.sentence, *sorted(profile.bag("local_names"))])
+        for number, bag in enumerate(profile.bags):
+            counts.update(term_hashes(number, bag))
+    return sentences, counts

@@ -1,0 +1,99 @@
+"""Examples from independent solutions of one job: rewrites of corpus methods and small utilities."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from clonegate.detect.classify import cached_profile, type_of
+from clonegate.index.memory import index_files
+from clonegate.index.tree import Index
+from clonegate.records import Method
+from clonegate.training.examples import Example
+from clonegate.training.labelled import Ticket, method_at
+from clonegate.training.mutations import pasted_elsewhere
+from clonegate.training.sampling import MIN_TOKENS, neighbours
+
+ADDED = "added/"
+FOLDS = 7
+# A neighbour this like the original may be a clone of it, and so is no example of a different job.
+LIKE_THE_ORIGINAL = 0.55
+
+
+def as_files(jobs: Mapping[int, Sequence[str]]) -> dict[str, bytes]:
+    """Each solution as a class of its own, at a path that tells its job."""
+    return {
+        f"{ADDED}{job}/{number}.java": f"class Added{job}x{number} {{\n{code}\n}}".encode()
+        for job, solutions in jobs.items()
+        for number, code in enumerate(solutions)
+    }
+
+
+def rewrite_examples(index: Index, project: str, tickets: Sequence[Ticket], chance: Random) -> Iterator[Example]:
+    """`index` holds the project and, from `as_files`, solutions of its own tickets and of strangers'."""
+    originals = {t.number: method_at(index, t.path, t.lines) for t in tickets if t.project == project}
+    added = _solutions(index)
+    for method in added.values():
+        if original := originals.get(_job(method)):
+            yield Example(
+                _disguised(pasted_elsewhere(method, original, chance), chance), original, "clone", "rewrites", project
+            )
+    is_added = np.array([index.listing.path(file).startswith(ADDED) for file in range(len(index.listing))])
+    taken: Counter[int] = Counter()
+    for query, match in neighbours(index, np.array(list(added)), lambda _, matches: is_added[index.files_of(matches)]):
+        method, other, original = added[query], index.method(match), originals.get(_job(added[query]))
+        if taken[query] < 2 and not (original and _may_be_clones(original, other)):
+            taken[query] += 1
+            yield Example(
+                _disguised(method, chance), other, "different", "bystanders" if original else "strangers", project
+            )
+
+
+def utility_examples(jobs: Mapping[int, Sequence[str]], cache: Path, chance: Random) -> Iterator[Example]:
+    """Solutions of one job are clones. Those of other jobs that the search brings up are not."""
+    index = index_files(as_files(jobs), cache)
+    added = _solutions(index)
+    by_job = defaultdict(list)
+    for method in added.values():
+        by_job[_job(method)].append(method)
+    for job, methods in by_job.items():
+        for first, second in combinations(methods, 2):
+            yield Example(_disguised(first, chance), second, "clone", "utilities", f"fold {job % FOLDS}")
+    rival_jobs = np.array([_job(index.method(number)) for number in range(len(index))])
+    taken: Counter[int] = Counter()
+    for query, match in neighbours(index, np.array(list(added)), lambda a, b: rival_jobs[a] == rival_jobs[b]):
+        if match in added and taken[query] < 2 and not _may_be_clones(added[query], added[match], 0.8):
+            taken[query] += 1
+            group = f"fold {rival_jobs[query] % FOLDS}"
+            yield Example(_disguised(added[query], chance), added[match], "different", "other utilities", group)
+
+
+def _solutions(index: Index) -> dict[int, Method]:
+    paths = (path for path in map(index.listing.path, range(len(index.listing))) if path.startswith(ADDED))
+    firsts = {numbers[0]: index.method(numbers[0]) for path in paths if (numbers := index.numbers_in(path))}
+    return {number: method for number, method in firsts.items() if method.token_count >= MIN_TOKENS}
+
+
+def _job(method: Method) -> int:
+    return int(method.path.split("/")[1])
+
+
+def _may_be_clones(one: Method, other: Method, least: float = LIKE_THE_ORIGINAL) -> bool:
+    return (
+        one.overlaps(other) or one.name == other.name or type_of(cached_profile(one), cached_profile(other))[1] >= least
+    )
+
+
+def _disguised(method: Method, chance: Random) -> Method:
+    """Writers given one ticket choose alike names; people who never saw each other's work often do not."""
+    return (
+        _renamed(method, chance.choice(["process", "compute", "doIt", "helper"])) if chance.random() < 0.5 else method
+    )
+
+
+def _renamed(method: Method, name: str) -> Method:
+    return method._replace(name=name, code=re.sub(rf"(?<![\w.]){re.escape(method.name)}(?=\s*\()", name, method.code))

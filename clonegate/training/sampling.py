@@ -1,0 +1,85 @@
+"""Examples that need no labels: transformed copies, and the neighbours of methods whose true match is known."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from random import Random
+
+import numpy as np
+
+from clonegate.config import Settings
+from clonegate.detect.blocks import BLOCK_TOKENS
+from clonegate.detect.screen import screen
+from clonegate.index.search import search
+from clonegate.index.tree import Index
+from clonegate.java.methods import digest_of
+from clonegate.java.statements import Span, cut_block, statement_lists
+from clonegate.java.tokens import lex
+from clonegate.ragged import Array
+from clonegate.records import Method
+from clonegate.training.examples import Example
+from clonegate.training.mutations import add_statement, has_logic, mutated, pasted_elsewhere, rename_locals, spelled
+
+MIN_TOKENS = Settings.min_tokens
+
+
+def main_methods(index: Index) -> Array:
+    """The numbers of the methods outside test code that are large enough to be compared."""
+    numbers = np.arange(len(index))
+    large = index.column("token_counts", numbers) >= MIN_TOKENS
+    return numbers[large & ~index.in_tests(numbers) & ~index.column("is_initializer", numbers)]
+
+
+def copies(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
+    for original in _some_with_logic(methods, count, chance):
+        if copy := mutated(original, methods, chance):
+            yield Example(copy, original, "clone", "copies", group)
+
+
+def pasted_blocks(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
+    for original in _some_with_logic(methods, count, chance):
+        block = random_block(original, chance) if chance.random() < 0.7 else _body(original)
+        if block and has_logic(block):
+            tokens = lex(block.code)
+            if chance.random() < 0.4:
+                tokens = add_statement(tokens, chance.choice(methods), chance)
+            outer = block.parameters.split(",")
+            if chance.random() < 0.5:
+                renamed = rename_locals(tokens, chance, outer)
+                outer, tokens = [new for old, new in zip(tokens, renamed, strict=True) if old in outer], renamed
+            copy = chance.choice(methods)._replace(
+                kind="block",
+                parameters=",".join(sorted(set(outer))),
+                modifiers="",
+                code=spelled(tokens),
+                token_count=len(tokens) - 2,
+                digest=digest_of(tokens[1:-1]),
+            )
+            yield Example(pasted_elsewhere(copy, original, chance), block, "clone", "pasted", group)
+
+
+def random_block(method: Method, chance: Random) -> Method | None:
+    """A run of sibling statements that is just long enough to count as a block."""
+    runs = [
+        Span(first.start, last.end)
+        for siblings in statement_lists(method.code)
+        for at, first in enumerate(siblings)
+        for last in siblings[at:]
+        if BLOCK_TOKENS <= last.end - first.start <= 2.5 * BLOCK_TOKENS
+    ]
+    return cut_block(method, chance.choice(runs)) if runs else None
+
+
+def neighbours(index: Index, queries: Array, unless: Callable[[Array, Array], Array]) -> Iterator[tuple[int, int]]:
+    """The pairs that the gate would classify, best first for each query. `unless` marks pairs to leave out."""
+    shortlist = search(index, queries, MIN_TOKENS)
+    survivors = screen(index, shortlist.keep(~unless(shortlist.queries, shortlist.matches)))
+    return zip(survivors.queries.tolist(), survivors.matches.tolist(), strict=True)
+
+
+def _body(method: Method) -> Method | None:
+    body = statement_lists(method.code)[0]
+    return cut_block(method, Span(body[0].start, body[-1].end)) if body else None
+
+
+def _some_with_logic(methods: Sequence[Method], count: int, chance: Random) -> Iterator[Method]:
+    return islice(filter(has_logic, chance.sample(methods, len(methods))), count)
