@@ -1,0 +1,36 @@
+# Each target sets up what it needs in .venv. Choose the interpreter with `make test PYTHON=python3.13`.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint
+
+demo: $(VENV)/base.installed
+	@$(BIN)/python demo/run.py
+
+test: $(VENV)/test.installed
+	$(BIN)/python -m pytest --numprocesses auto -ra
+
+lint: $(VENV)/lint.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/base.installed: pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'clonegate needs Python 3.11 or later: set PYTHON')"
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	@touch $@
+
+# gensim's wheels lag behind new Python releases, and everything but training works without it.
+$(VENV)/test.installed: $(VENV)/base.installed
+	$(INSTALL) --editable ".[test]"
+	$(INSTALL) --only-binary gensim,scikit-learn --editable ".[train]" \
+		|| echo "The train extra cannot be installed on this Python, so its tests will be skipped."
+	@touch $@
+
+$(VENV)/lint.installed: $(VENV)/test.installed
+	$(INSTALL) --editable ".[lint]"
+	@touch $@
