@@ -2,16 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from clonegate.config import Settings
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Judgement, Pair, cached_profile, classify, rows_of
 from clonegate.detect.explain import explain
 from clonegate.detect.pipeline import threshold_of
-from clonegate.detect.screen import LEAST_CLOSENESS, closeness
-from clonegate.index.terms import sketches_of, terms_of
-from clonegate.java.tokens import lex
 from clonegate.model.bundle import CLASSES, Model
 from clonegate.model.features import calls_other
 from clonegate.records import Comparison, Method
@@ -21,18 +16,14 @@ UNALIKE = "they do different jobs, or share too little"
 
 def objections(model: Model, settings: Settings, pairs: Sequence[Pair]) -> list[tuple[Judgement, str | None]]:
     """For each pair, the forest's judgement and why `check` would not report it as whole methods, if it would not."""
-    numbers = {method: number for number, method in enumerate(dict.fromkeys(m for pair in pairs for m in pair))}
-    sketches = sketches_of(terms_of([lex(method.code) for method in numbers], [m.parameters for m in numbers]))
-    sides = np.array([[numbers[method] for method in pair] for pair in pairs], np.int64).reshape(-1, 2)
-    close = closeness(sketches[sides[:, 0]], sketches[sides[:, 1]]) >= LEAST_CLOSENESS
     answers = []
-    for (first, second), judgement, is_close in zip(pairs, classify(model, pairs), close, strict=True):
+    for (first, second), judgement in zip(pairs, classify(model, pairs), strict=True):
         objection = None
         if first.overlaps(second):
             objection = "they are the same method, or one encloses the other"
         elif (size := min(first.token_count, second.token_count)) < settings.min_tokens:
             objection = f"one has {size} tokens, and `min-tokens` is {settings.min_tokens}"
-        elif not is_close or judgement.score < threshold_of(model, settings):
+        elif judgement.score < threshold_of(model, settings):
             objection = UNALIKE
         elif judgement.type not in settings.types:
             objection = f"`types` leaves out {judgement.type}"

@@ -8,29 +8,35 @@ from clonegate.index.tree import Index
 from clonegate.ragged import Array, ranks_in_runs
 
 MOST_MATCHES = 20
-LEAST_CLOSENESS = 0.2
-# Beyond a query's first few neighbours, only close ones are worth their features.
-ALWAYS_KEPT = 3
-CLOSE = 0.55
+# Chosen on the training projects, for the most known clones at about four survivors a query.
+OVERLAP_WEIGHTS = (0.105, 0.21, 0.105, 0.105, 0.16)  # by term family
+SEARCH_WEIGHT = 0.315
+SIZE_WEIGHT, TYPICAL_TOKENS = 0.06, 74  # short methods overlap by chance
+# The nearest neighbour needs little promise to be classified; each further one needs more, up to a limit.
+FIRST_BAR, BAR_STEP, HIGHEST_BAR = 0.27, 0.05, 0.56
 
-
-def closeness(sketches: Array, other_sketches: Array) -> Array:
-    """The mean over the term families of the Dice overlap, estimated from the bit sets. It needs no index."""
-    one, other, either = map(_cardinality, (sketches, other_sketches, sketches | other_sketches))
-    overlap: Array = 2 * (one + other - either) / np.maximum(one + other, 1)
-    return np.asarray(overlap.mean(axis=1))
+_BITS = SKETCH_WORDS * 64
+# How many terms a bit set with so many bits on most likely stands for, given that some share a bit.
+_CARDINALITIES = (-_BITS * np.log(1 - np.arange(_BITS + 1) / (_BITS + 1))).astype(np.float32)
 
 
 def screen(index: Index, shortlist: Candidates) -> Candidates:
-    close = closeness(index.column("sketches", shortlist.queries), index.column("sketches", shortlist.matches))
-    ranked = shortlist._replace(scores=(close + np.minimum(shortlist.scores, 1)) / 2).keep(close >= LEAST_CLOSENESS)
-    best = best_of(ranked, MOST_MATCHES)
-    return best.keep((ranks_in_runs(best.queries) < ALWAYS_KEPT) | (best.scores >= CLOSE))
+    sides = shortlist.queries, shortlist.matches
+    overlaps = _overlaps(*(index.column("sketches", side) for side in sides))
+    sizes = np.minimum(*(index.column("token_counts", side) for side in sides))
+    promise = SEARCH_WEIGHT * np.minimum(shortlist.scores, 1) + SIZE_WEIGHT * np.log(sizes / TYPICAL_TOKENS)
+    for family, weight in enumerate(OVERLAP_WEIGHTS):
+        promise += weight * overlaps[:, family]
+    best = best_of(shortlist._replace(scores=promise).keep(promise >= FIRST_BAR), MOST_MATCHES)
+    return best.keep(best.scores >= np.minimum(FIRST_BAR + BAR_STEP * ranks_in_runs(best.queries), HIGHEST_BAR))
 
 
-def _cardinality(sketches: Array) -> Array:
-    """How many terms a bit set most likely stands for, given that some share a bit."""
-    bits = SKETCH_WORDS * 64
-    estimates = -bits * np.log(1 - np.arange(bits + 1) / (bits + 1))
-    sizes: Array = estimates[np.bitwise_count(sketches).sum(axis=-1, dtype=np.int16)]
-    return sizes
+def _overlaps(sketches: Array, other_sketches: Array) -> Array:
+    """Dice overlaps, shaped (pairs, families)."""
+    one, other, either = map(_cardinalities, (sketches, other_sketches, sketches | other_sketches))
+    return np.asarray(2 * (one + other - either) / np.maximum(one + other, 1))
+
+
+def _cardinalities(sketches: Array) -> Array:
+    counts = np.bitwise_count(sketches).astype(np.int16)
+    return np.asarray(_CARDINALITIES[sum(counts[..., word] for word in range(SKETCH_WORDS))])

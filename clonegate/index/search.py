@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clonegate.index.terms import is_fingerprint
+from clonegate.index.terms import family_weights, is_fingerprint
 from clonegate.index.tree import Index
 from clonegate.progress import track
 from clonegate.ragged import Array, Ragged, numbered, offsets_of, ranks_in_runs, run_starts
 
 # A query uses its rarest terms until they list this many methods, so its cost does not grow with the repository.
-POSTINGS_BUDGET = 3000
+POSTINGS_BUDGET = 2500
 SHORTLIST = 30
 LEAST_SHARE_OF_OWN = 0.1
 BLOCK_SHORTLIST = 8
@@ -89,6 +89,7 @@ def _prepare(index: Index, terms: Ragged, budget: int) -> _Queries:
     used, renumbered = numbered(columns.values)
     # Whole numbers, so that sums are exact in any order. The extra methods keep weights sane in a tiny repository.
     weights = np.ceil(np.log((len(index) + 1000) / counts[used]) ** 2).astype(np.int32)
+    weights *= family_weights(vocabulary[used])
     return _Queries(Ragged(columns.offsets, renumbered), weights, index.postings(vocabulary[used]))
 
 

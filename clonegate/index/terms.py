@@ -12,24 +12,29 @@ import numpy as np
 from clonegate.java.tokens import Role, role_of, stable_hash, words_of
 from clonegate.ragged import Array, Ragged, grouped, offsets_of
 
-FAMILY_SHIFT = 30
+FAMILY_SHIFT = 29
 # Any shared run of FINGERPRINT_TOKENS + WINNOWING_WINDOW - 1 tokens shares a fingerprint.
 FINGERPRINT_TOKENS = 16
 WINNOWING_WINDOW = 8
-SKETCH_WORDS = 8  # 64-bit words for each family of a sketch
+SKETCH_WORDS = 4  # 64-bit words for each family of a sketch
 _MULTIPLIER = np.uint32(0x9E3779B1)
 
 
 class Family(IntEnum):
-    """The top two bits of a term."""
+    """The top three bits of a term."""
 
     PHRASE = 0  # three tokens in a row, with variables and literals masked
-    NAME = 1  # an identifier, a literal, the parameter types
+    API = 1  # a call, a type or a constant
     WORD = 2  # a word of an identifier or string
-    FINGERPRINT = 3  # a winnowed run of fully masked tokens, for pasted blocks
+    LITERAL = 3  # a literal; a number or character also with the token on either side of it
+    SIGNATURE = 4  # the parameter types, alone and with the return type
+    FINGERPRINT = 5  # a winnowed run of fully masked tokens, for pasted blocks
 
 
-SKETCHED = (Family.PHRASE, Family.NAME, Family.WORD)
+SKETCHED = tuple(Family)[: Family.FINGERPRINT]
+# A rewrite keeps its literals and types far more often than its phrasing, of which there are also many more terms.
+_FAMILY_WEIGHTS = np.array([2, 5, 5, 11, 14, 5], np.int32)
+LONGEST_RETURN_TYPE = 16  # tokens
 
 
 class TokenStream(NamedTuple):
@@ -84,17 +89,30 @@ def terms_of(token_lists: Sequence[list[str]], parameter_types: Sequence[str]) -
     owners = np.repeat(methods, np.diff(stream.offsets))
     phrases = gram_hashes(stream.named, 3)
     whole = owners[: len(phrases)] == owners[2:]
-    names = stream.roles >= Role.TYPE
+    is_api = (stream.roles == Role.TYPE) | (stream.roles == Role.CONSTANT) | (stream.roles == Role.CALL)
+    is_literal = stream.roles >= Role.STRING
+    is_value = stream.roles > Role.STRING
+    beside = np.flatnonzero((is_value[:-1] | is_value[1:]) & (owners[:-1] == owners[1:]))
+    valued = np.where(is_value, stream.exact, stream.named)
+    signatures = np.array(list(map(_signature_hashes, token_lists, parameter_types)), np.uint32).ravel()
     parts = [
         (Family.PHRASE, owners[: len(phrases)][whole], phrases[whole]),
-        (Family.NAME, owners[names], stream.exact[names]),
-        (Family.NAME, methods, np.array([stable_hash(f"({types})") for types in parameter_types], np.uint32)),
+        (Family.API, owners[is_api], stream.exact[is_api]),
+        (Family.LITERAL, owners[is_literal], stream.exact[is_literal]),
+        (Family.LITERAL, owners[beside], gram_hashes(valued, 2)[beside]),
+        (Family.SIGNATURE, np.repeat(methods, 2), signatures),
         (Family.WORD, np.repeat(owners, stream.words.lengths()), stream.words.values),
         (Family.FINGERPRINT, *_winnow(stream.shape, owners)),
     ]
     low_bits = np.uint32((1 << FAMILY_SHIFT) - 1)
     terms = [hashes & low_bits | np.uint32(family << FAMILY_SHIFT) for family, _, hashes in parts]
     return grouped(np.concatenate([part[1] for part in parts]), np.concatenate(terms), len(token_lists))
+
+
+def _signature_hashes(tokens: list[str], parameters: str) -> tuple[int, int]:
+    header = tokens[:LONGEST_RETURN_TYPE]
+    returns = header[: header.index("(") - 1] if "(" in header else header
+    return stable_hash(f"({parameters})"), stable_hash(f"({parameters}) {''.join(returns)}")
 
 
 def _winnow(shape: Array, owners: Array) -> tuple[Array, Array]:
@@ -107,6 +125,10 @@ def _winnow(shape: Array, owners: Array) -> tuple[Array, Array]:
     wanted = owners[:size] == owners[len(owners) - size :]
     wanted[1:] &= (least[1:] != least[:-1]) | ~wanted[:-1]
     return owners[:size][wanted], least[wanted]
+
+
+def family_weights(terms: Array) -> Array:
+    return _FAMILY_WEIGHTS[terms >> FAMILY_SHIFT]
 
 
 def is_fingerprint(terms: Array) -> Array:

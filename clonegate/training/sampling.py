@@ -8,6 +8,7 @@ import numpy as np
 
 from clonegate.config import Settings
 from clonegate.detect.blocks import BLOCK_TOKENS
+from clonegate.detect.classify import cached_profile, type_of
 from clonegate.detect.screen import screen
 from clonegate.index.search import search
 from clonegate.index.tree import Index
@@ -33,6 +34,14 @@ def copies(methods: Sequence[Method], count: int, group: str, chance: Random) ->
     for original in _some_with_logic(methods, count, chance):
         if copy := mutated(original, methods, chance):
             yield Example(copy, original, "clone", "copies", group)
+
+
+def unrelated(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
+    """The search never brings such pairs up, but `compare` and `evaluate` can be given any."""
+    for _ in range(count):
+        first, second = chance.sample(methods, 2)
+        if type_of(cached_profile(first), cached_profile(second))[0] == "T4":
+            yield Example(first, second, "different", "unrelated", group)
 
 
 def pasted_blocks(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
