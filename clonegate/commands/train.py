@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--sources", type=Path, required=True, metavar="DIR", help="the source releases to learn from")
     parser.add_argument("--data", type=Path, default=Path("training-data"), metavar="DIR", help="labels and rewrites")
     parser.add_argument("--save", type=Path, required=True, metavar="FILE", help="where to write the model")
-    parser.add_argument("--classifier", choices=("boosted", "random-forest"), default="boosted")
+    parser.add_argument("--classifier", choices=("boosted", "random-forest", "cascade"), default="boosted")
     parser.add_argument("--seed", type=int, default=0)
     add_output(parser)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from clonegate import arrayfile
 from clonegate.errors import ClonegateError
+from clonegate.model.cascade import Cascade, Classifier
 from clonegate.model.features import FEATURE_NAMES, FEATURES_VERSION
 from clonegate.model.forest import Forest
 from clonegate.model.lexicon import Lexicon
@@ -28,7 +30,7 @@ class ForeignModelError(Exception):
 class Model:
     id: str
     lexicon: Lexicon
-    forest: Forest
+    forest: Classifier
     threshold: float
     calibration: Array  # shaped (2, knots): the forest's vote for "clone", and the score that it stands for
 
@@ -45,7 +47,7 @@ class Model:
         return _arrays_of(self.lexicon, self.forest, self.calibration)
 
 
-def make_model(name: str, lexicon: Lexicon, forest: Forest, threshold: float, calibration: Array) -> Model:
+def make_model(name: str, lexicon: Lexicon, forest: Classifier, threshold: float, calibration: Array) -> Model:
     checksum = arrayfile.checksum(_arrays_of(lexicon, forest, calibration))
     return Model(f"{name}-{checksum:08x}", lexicon, forest, threshold, calibration)
 
@@ -90,7 +92,7 @@ def model_from(content: arrayfile.ArrayFile) -> Model:
         model = Model(
             facts["id"],
             Lexicon(*(arrays[f"lexicon.{field.name}"] for field in fields(Lexicon))),
-            Forest(*(arrays[f"forest.{field.name}"] for field in fields(Forest))),
+            _classifier_from(arrays),
             facts["threshold"],
             arrays["calibration"],
         )
@@ -105,10 +107,27 @@ def _compatibility() -> dict[str, Any]:
     return {"format": FORMAT, "features_version": FEATURES_VERSION, "features": list(FEATURE_NAMES)}
 
 
-def _arrays_of(lexicon: Lexicon, forest: Forest, calibration: Array) -> dict[str, Array]:
-    parts = {"lexicon": lexicon, "forest": forest}
+def _arrays_of(lexicon: Lexicon, forest: Classifier, calibration: Array) -> dict[str, Array]:
+    parts: dict[str, Lexicon | Forest] = {"lexicon": lexicon}
+    if isinstance(forest, Cascade):
+        for depth, layer in enumerate(forest.layers):
+            parts |= {f"cascade.{depth}.{place}": member for place, member in enumerate(layer)}
+    else:
+        parts["forest"] = forest
     arrays = {f"{name}.{key}": array for name, part in parts.items() for key, array in vars(part).items()}
     return arrays | {"calibration": calibration}
+
+
+def _classifier_from(arrays: dict[str, Array]) -> Classifier:
+    def forest(name: str) -> Forest:
+        return Forest(*(arrays[f"{name}.{field.name}"] for field in fields(Forest)))
+
+    def layer(depth: int) -> tuple[Forest, ...]:
+        names = (f"cascade.{depth}.{place}" for place in count())
+        return tuple(map(forest, takewhile(lambda name: f"{name}.roots" in arrays, names)))
+
+    layers = tuple(takewhile(len, map(layer, count())))
+    return Cascade(layers) if layers else forest("forest")
 
 
 def _is_sound(model: Model) -> bool:
@@ -118,8 +137,7 @@ def _is_sound(model: Model) -> bool:
         and isinstance(model.threshold, float)
         and 0 < model.threshold <= 1
         and model.lexicon.is_sound()
-        and model.forest.is_sound(len(FEATURE_NAMES))
-        and model.forest.leaves.shape[1] == len(CLASSES)
+        and model.forest.is_sound(len(FEATURE_NAMES), len(CLASSES))
         and calibration.ndim == 2
         and calibration.shape[0] == 2
         and calibration.size

@@ -44,7 +44,7 @@ class Forest:
         shares: Array = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1e-12)
         return shares
 
-    def is_sound(self, feature_count: int) -> bool:
+    def is_sound(self, feature_count: int, class_count: int) -> bool:
         """Whether every walk stays inside the arrays and moves forward."""
         size = len(self.features)
         numbers = (self.roots, self.features, self.rights)
@@ -53,6 +53,7 @@ class Forest:
             and self.rights.shape == self.thresholds.shape == (size,)
             and self.leaves.ndim == 2
             and self.leaves.size
+            and self.leaves.shape[1] == class_count
             and self.boosted.shape == (1,)
         ):
             return False

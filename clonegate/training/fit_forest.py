@@ -40,8 +40,19 @@ def fit(classifier: str, rows: Array, labels: Array, weights: Array, seed: int) 
 
 
 def export(estimator: Any) -> Forest:
-    boosted = isinstance(estimator, HistGradientBoostingClassifier)
-    trees = list(_boosted_trees(estimator) if boosted else _averaged_trees(estimator))
+    if isinstance(estimator, HistGradientBoostingClassifier):
+        return _joined(list(_boosted_trees(estimator)), boosted=True)
+    return _joined(list(_averaged_trees(estimator, np.eye(estimator.n_classes_))), boosted=False)
+
+
+def export_together(forests: Iterable[Any], class_count: int) -> Forest:
+    """The trees of several forests as one. Each may have seen only some of the classes."""
+    outputs = np.eye(class_count)
+    trees = [tree for forest in forests for tree in _averaged_trees(forest, outputs[forest.classes_])]
+    return _joined(trees, boosted=False)
+
+
+def _joined(trees: list[_Tree], *, boosted: bool) -> Forest:
     starts = offsets_of([len(tree.features) for tree in trees])
     features, thresholds, _, values = map(np.concatenate, zip(*trees, strict=True))
     rights = np.concatenate([tree.rights + start for tree, start in zip(trees, starts, strict=False)])
@@ -60,9 +71,9 @@ def export(estimator: Any) -> Forest:
     )
 
 
-def _averaged_trees(forest: Any) -> Iterable[_Tree]:
+def _averaged_trees(forest: Any, outputs: Array) -> Iterable[_Tree]:
     for tree in (estimator.tree_ for estimator in forest.estimators_):
-        yield _Tree(tree.feature, tree.threshold, tree.children_right, tree.value[:, 0])
+        yield _Tree(tree.feature, tree.threshold, tree.children_right, tree.value[:, 0] @ outputs)
 
 
 def _boosted_trees(booster: Any) -> Iterable[_Tree]:

@@ -4,11 +4,12 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from clonegate.model.bundle import Model, make_model
-from clonegate.model.forest import Forest
+from clonegate.model.cascade import Classifier
 from clonegate.model.lexicon import Lexicon
 from clonegate.progress import track
 from clonegate.ragged import Array
 from clonegate.training.examples import Table
+from clonegate.training.fit_cascade import Growth, fit_cascade
 from clonegate.training.fit_forest import export, fit
 
 THRESHOLD = 0.55  # chosen with projects left out; see docs/model.md
@@ -24,7 +25,9 @@ def weights_of(table: Table) -> Array:
     return np.where(labelled, np.where(table.sure, SURE_WEIGHT, UNSURE_WEIGHT), weights)
 
 
-def fit_forest(table: Table, classifier: str, seed: int) -> Forest:
+def fit_forest(table: Table, classifier: str, seed: int) -> Classifier:
+    if classifier == "cascade":
+        return fit_cascade(table.rows, table.labels, weights_of(table), Growth(), seed)
     return export(fit(classifier, table.rows, table.labels, weights_of(table), seed))
 
 
