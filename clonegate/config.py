@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from clonegate.errors import ClonegateError
-from clonegate.records import CLONE_TYPES, CloneType
+from clonegate.records import CLONE_TYPES, Budget, CloneType
 
 SETTINGS_FILE = ".clonegate.toml"
 
@@ -22,6 +22,8 @@ class Settings:
     tests: Literal["warn", "fail", "skip"] = "warn"
     encoding: str = "utf-8"
     model: str | None = None
+    budgets: tuple[Budget, ...] = ()  # in the order of the file
+    apart: tuple[tuple[str, ...], ...] = ()  # in each list, paths under different patterns never match
 
 
 def _is_strings(value: Any) -> bool:
@@ -36,8 +38,19 @@ def _is_text_encoding(value: Any) -> bool:
     return True
 
 
-RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "max-new": ("a whole number, 0 or more", lambda value: type(value) is int and value >= 0),
+def _is_list_of(value: Any, is_item: Callable[[Any], bool]) -> bool:
+    return isinstance(value, list) and all(map(is_item, value))
+
+
+Rule = tuple[str, Callable[[Any], bool]]  # what is expected, and the test for it
+_COUNT: Rule = ("a whole number, 0 or more", lambda value: type(value) is int and value >= 0)
+BUDGET_RULES: dict[str, Rule] = {
+    "paths": ('a list of gitignore patterns, such as ["billing/"]', lambda value: _is_strings(value) and bool(value)),
+    "max-new": _COUNT,
+    "max-total": _COUNT,
+}
+RULES: dict[str, Rule] = {
+    "max-new": _COUNT,
     "mode": ('"fail" or "warn"', lambda value: value in ("fail", "warn")),
     "types": (
         'a list with some of "T1", "T2", "T3" and "T4"',
@@ -49,6 +62,11 @@ RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "tests": ('"warn", "fail" or "skip"', lambda value: value in ("warn", "fail", "skip")),
     "encoding": ('the name of an encoding, such as "windows-1252"', _is_text_encoding),
     "model": ("the path of a model file", lambda value: isinstance(value, str) and bool(value) and "\0" not in value),
+    "budget": ("tables headed [[budget]]", lambda value: _is_list_of(value, lambda table: isinstance(table, dict))),
+    "apart": (
+        'lists of two or more gitignore patterns, such as [["jre/", "android/"]]',
+        lambda value: _is_list_of(value, lambda sides: _is_strings(sides) and len(sides) > 1),
+    ),
 }
 
 
@@ -76,16 +94,39 @@ def parse_settings(content: bytes) -> Settings:
 
 
 def _apply(settings: Settings, values: Mapping[str, Any], origin: str) -> Settings:
-    fields: dict[str, Any] = {}
+    fields = _fields(values, RULES, origin)
+    if "budget" in fields:
+        fields["budgets"] = tuple(_budget(table, number) for number, table in enumerate(fields.pop("budget"), 1))
+    return replace(settings, **fields)
+
+
+def _budget(table: Mapping[str, Any], number: int) -> Budget:
+    origin = f"[[budget]] number {number} of {SETTINGS_FILE}"
+    if misplaced := [key for key in table if key in RULES and key not in BUDGET_RULES]:
+        raise ClonegateError(f"`{misplaced[0]}` cannot be set in {origin}", "Move it above the first [[budget]]")
+    fields = _fields(table, BUDGET_RULES, origin)
+    if "paths" not in fields:
+        raise ClonegateError(f"{origin} has no `paths`", 'Add them, or `paths = ["*"]` for the whole repository')
+    if len(fields) == 1:
+        raise ClonegateError(f"{origin} sets no limit", "Add `max-new`, `max-total` or both")
+    return Budget(**fields)
+
+
+def _fields(values: Mapping[str, Any], rules: Mapping[str, Rule], origin: str) -> dict[str, Any]:
     for key, value in values.items():
-        if key not in RULES:
+        if key not in rules:
             from difflib import get_close_matches
 
-            near = get_close_matches(key.lower(), RULES, 1)
-            advice = f"Write `{near[0]}` instead" if near else f"Use one of: {', '.join(RULES)}"
+            near = get_close_matches(key.lower(), rules, 1)
+            advice = f"Write `{near[0]}` instead" if near else f"Use one of: {', '.join(rules)}"
+            if key in BUDGET_RULES:
+                advice = "Put it in a [[budget]] table"
             raise ClonegateError(f"unknown key `{key}` in {origin}", advice)
-        expected, is_valid = RULES[key]
+        expected, is_valid = rules[key]
         if not is_valid(value):
             raise ClonegateError(f"`{key}` in {origin} cannot be {value!r}", f"Set it to {expected}")
-        fields[key.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
-    return replace(settings, **fields)
+    return {key.replace("-", "_"): _frozen(value) for key, value in values.items()}
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

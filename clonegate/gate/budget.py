@@ -1,0 +1,34 @@
+"""Which budget a path falls under, and which paths are never compared."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from clonegate.config import Settings
+from clonegate.records import Budget
+from clonegate.scope import matcher
+
+
+def new_budget_of(path: str, settings: Settings) -> Budget:
+    """The last matching table that sets `max-new`, or else the top-level `max-new`."""
+    tables = (budget for budget in settings.budgets if budget.max_new is not None)
+    return _last_matching(path, tables) or Budget(max_new=settings.max_new)
+
+
+def total_budget_of(path: str, settings: Settings) -> Budget | None:
+    """The last matching table that sets `max-total`."""
+    return _last_matching(path, (budget for budget in settings.budgets if budget.max_total is not None))
+
+
+def are_apart(one: str, other: str, settings: Settings) -> bool:
+    """Whether the two paths are copies on purpose: on different sides of one list in `apart`."""
+    sides = ((_side(one, patterns), _side(other, patterns)) for patterns in settings.apart)
+    return any(first != second and None not in (first, second) for first, second in sides)
+
+
+def _last_matching(path: str, budgets: Iterable[Budget]) -> Budget | None:
+    return next((budget for budget in reversed(list(budgets)) if matcher(budget.paths)(path)), None)
+
+
+@cache
+def _side(path: str, patterns: tuple[str, ...]) -> str | None:
+    return next((pattern for pattern in reversed(patterns) if matcher((pattern,))(path)), None)

@@ -1,0 +1,60 @@
+"""A team's decisions, applied to one tree."""
+
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import combinations, product
+from pathlib import Path
+from typing import Self
+
+from clonegate.gate.anchors import locate
+from clonegate.gate.decision_files import read_decisions
+from clonegate.index.tree import Index
+from clonegate.records import Decision, Method
+
+Place = tuple[str, int]
+
+
+def today() -> str:
+    """In UTC, so that a laptop and CI agree."""
+    return time.strftime("%Y-%m-%d", time.gmtime())
+
+
+def has_expired(decision: Decision) -> bool:
+    return decision.until is not None and decision.until < today()
+
+
+def pairs_of(decision: Decision, index: Index) -> list[tuple[Method, Method]]:
+    """The pairs that the decision speaks of, as far as the tree still holds them."""
+    found = locate(decision.anchors, decision.bystanders, index)
+    pairs = product(found[:1], found[1:]) if decision.method else combinations(found, 2)
+    return [(one, other) for one, other in pairs if one and other]
+
+
+class Decisions:
+    """Those in force. Their methods are looked for only when a question is asked."""
+
+    def __init__(self, decisions: Sequence[Decision], index: Index) -> None:
+        self._in_force = [decision for decision in decisions if not has_expired(decision)]
+        self._index = index
+
+    @classmethod
+    def load(cls, root: Path, index: Index) -> Self:
+        return cls(read_decisions(root), index)
+
+    def covering(self, one: Method, other: Method) -> Decision | None:
+        """The decision that settles this pair of the index's methods, in either order."""
+        return self._by_pair.get(frozenset((one.place, other.place)))
+
+    def not_clones(self) -> list[tuple[Method, Method]]:
+        """The pairs marked `--not-a-clone`."""
+        marked = (decision for decision in self._in_force if decision.not_a_clone)
+        return list(dict.fromkeys(pair for decision in marked for pair in pairs_of(decision, self._index)))
+
+    @cached_property
+    def _by_pair(self) -> dict[frozenset[Place], Decision]:
+        return {
+            frozenset((one.place, other.place)): decision
+            for decision in self._in_force
+            for one, other in pairs_of(decision, self._index)
+        }
