@@ -41,11 +41,18 @@ class Detector:
     def method(self) -> Callable[[int], Method]:
         return lru_cache(maxsize=None)(self.index.method)
 
-    def whole_pairs(self, queries: Array) -> list[Pair]:
-        """The pairs worth classifying as whole methods, each once."""
+    def whole_candidates(self, queries: Array) -> Candidates:
         large = self.index.column("token_counts", queries) >= self.settings.min_tokens
         queries = queries[large & ~self.index.column("is_initializer", queries)]
-        pairs = self._pairs(screen(self.index, search(self.index, queries, self.settings.min_tokens)))
+        return screen(self.index, search(self.index, queries, self.settings.min_tokens))
+
+    def block_candidates(self, queries: Array) -> Candidates:
+        queries = queries[self.index.column("token_counts", queries) >= self.settings.min_tokens]
+        return search_fingerprints(self.index, queries, self.settings.min_tokens)
+
+    def whole_pairs(self, queries: Array) -> list[Pair]:
+        """The pairs worth classifying as whole methods, each once."""
+        pairs = self._pairs(self.whole_candidates(queries))
         return list({_identity(*pair): pair for pair in reversed(pairs)}.values())[::-1]
 
     def whole_clones(self, queries: Array) -> list[Clone]:
@@ -56,12 +63,8 @@ class Detector:
     def block_pairs(self, queries: Array, known: Iterable[Clone]) -> list[tuple[Pair, SharedBlock]]:
         """The blocks worth classifying, leaving out pairs that are known as whole clones."""
         taken = {_identity(clone.method, clone.match) for clone in known}
-        queries = queries[self.index.column("token_counts", queries) >= self.settings.min_tokens]
-        found = self._pairs(search_fingerprints(self.index, queries, self.settings.min_tokens))
-        pairs = [pair for pair in found if _identity(*pair) not in taken]
-        batches = [pairs[at : at + ALIGNMENTS_IN_A_BATCH] for at in range(0, len(pairs), ALIGNMENTS_IN_A_BATCH)]
-        aligned = (blocks for batch in map_batches(_align, batches, "looking for pasted blocks") for blocks in batch)
-        return [(pair, shared) for pair, blocks in zip(pairs, aligned, strict=True) for shared in blocks]
+        pairs = [pair for pair in self._pairs(self.block_candidates(queries)) if _identity(*pair) not in taken]
+        return [(pair, shared) for pair, blocks in zip(pairs, align(pairs), strict=True) for shared in blocks]
 
     def block_clones(self, queries: Array, known: Iterable[Clone]) -> list[Clone]:
         """A pair of methods can come more than once: from each side, and with several blocks."""
@@ -79,6 +82,12 @@ class Detector:
     def _passing(self, clones: Iterable[Clone]) -> list[Clone]:
         threshold = threshold_of(self.model, self.settings)
         return [clone for clone in clones if clone.score >= threshold]
+
+
+def align(pairs: Sequence[Pair]) -> list[list[SharedBlock]]:
+    """The blocks that each pair shares."""
+    batches = [pairs[at : at + ALIGNMENTS_IN_A_BATCH] for at in range(0, len(pairs), ALIGNMENTS_IN_A_BATCH)]
+    return [blocks for batch in map_batches(_align, batches, "looking for pasted blocks") for blocks in batch]
 
 
 def _identity(one: Method, other: Method) -> frozenset[tuple[str, int]]:

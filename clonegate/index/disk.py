@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from clonegate.config import SETTINGS_FILE, Settings
 from clonegate.errors import ClonegateError
@@ -50,7 +50,8 @@ class Sources:
         return any(named in (".", path) or path.startswith(f"{named}/") for named in self.paths)
 
 
-class Indexed(NamedTuple):
+@dataclass(frozen=True)
+class Indexed:
     index: Index
     store: Store
 

@@ -1,0 +1,133 @@
+"""Links gathered into clusters, so that each link lies within one and no chain glues unlike methods together."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heapify, heappop, heappush
+from typing import NamedTuple
+
+from clonegate.records import Lines, Method
+from clonegate.scan_records import Link, Part
+
+SAME_BLOCK = 0.6  # of the longer one: two runs of lines in one method that overlap this much are one member
+
+
+class Cluster(NamedTuple):
+    centre: Part
+    spokes: list[Link]  # for each other member, its link to the centre or to a member that matches the centre
+    links: list[Link]
+
+
+def clusters_of(links: Iterable[Link]) -> list[Cluster]:
+    """The part with the most links takes its matches and theirs; the links left over go to later clusters.
+
+    So any member is at most two links from its centre, and a part on the rim of one cluster may be in another too.
+    """
+    ordered = sorted(links, key=_strongest_first)
+    parts = sorted({part for link in ordered for part in (link.part, link.match)}, key=position)
+    numbers = {part: number for number, part in enumerate(parts)}
+    neighbours: list[dict[int, Link]] = [{} for _ in parts]
+    for link in ordered:
+        neighbours[numbers[link.part]].setdefault(numbers[link.match], link)
+        neighbours[numbers[link.match]].setdefault(numbers[link.part], link)
+    queue = [(-len(own), number) for number, own in enumerate(neighbours)]
+    heapify(queue)
+    clusters = []
+    while queue:
+        listed, centre = heappop(queue)
+        if -listed == len(neighbours[centre]):
+            clusters.append(_take_cluster(centre, parts, neighbours))
+        elif neighbours[centre]:
+            heappush(queue, (-len(neighbours[centre]), centre))
+    return clusters
+
+
+def _take_cluster(centre: int, parts: Sequence[Part], neighbours: Sequence[dict[int, Link]]) -> Cluster:
+    spokes = dict(neighbours[centre])
+    for near in neighbours[centre]:
+        for far, link in neighbours[near].items():
+            if far != centre:
+                spokes.setdefault(far, link)
+    links = []
+    for member in (centre, *spokes):
+        for other in [other for other in neighbours[member] if other in spokes]:
+            links.append(neighbours[member].pop(other))
+            del neighbours[other][member]
+    return Cluster(parts[centre], [_seen_from(parts[member], link) for member, link in spokes.items()], links)
+
+
+def _seen_from(part: Part, link: Link) -> Link:
+    return link if link.part == part else link._replace(part=link.match, match=link.part)
+
+
+def position(part: Part) -> tuple[tuple[str, int], Lines]:
+    return part.method.place, part.lines
+
+
+def _strongest_first(link: Link) -> tuple[object, ...]:
+    return link.type, -link.score, position(link.part), position(link.match)
+
+
+def with_blocks_merged(links: Sequence[Link]) -> list[Link]:
+    """Each match cuts a block a little differently. Nearly equal cuts of one method become the longest of them."""
+    cuts: dict[Method, set[Lines]] = defaultdict(set)
+    for link in links:
+        for part in (link.part, link.match):
+            cuts[part.method].add(part.lines)
+    merged = {}
+    for method, spans in cuts.items():
+        kept: list[Lines] = []
+        for span in sorted(spans, key=lambda span: (span.start - span.end, span)):
+            longer = next(
+                (other for other in kept if _overlap(span, other) >= SAME_BLOCK * _overlap(other, other)), None
+            )
+            if longer is None:
+                kept.append(span)
+            merged[Part(method, span)] = Part(method, longer or span)
+    return [link._replace(part=merged[link.part], match=merged[link.match]) for link in links]
+
+
+def _overlap(one: Lines, other: Lines) -> int:
+    return min(one.end, other.end) - max(one.start, other.start) + 1
+
+
+class Coverage:
+    """Which clusters of whole methods hold a method, as a member or nested in one."""
+
+    def __init__(self, clusters: Iterable[Cluster]) -> None:
+        self._clusters: dict[Method, set[int]] = defaultdict(set)
+        for number, cluster in enumerate(clusters):
+            for part in (cluster.centre, *(spoke.part for spoke in cluster.spokes)):
+                self._clusters[part.method].add(number)
+        self._nests = list(_nests(self._clusters))
+        self._places = [nest[-1].place for nest in self._nests]
+
+    def covers(self, one: Method, other: Method) -> bool:
+        """Whether the two lie in different members of one cluster."""
+        return any(
+            host is not other_host and not self._clusters[host].isdisjoint(self._clusters[other_host])
+            for host in self._hosts(one)
+            for other_host in self._hosts(other)
+        )
+
+    def _hosts(self, method: Method) -> list[Method]:
+        after = bisect_right(self._places, method.place)
+        return [member for member in self._nests[after - 1] if member.overlaps(method)] if after else []
+
+
+def whole_clusters(links: Sequence[Link]) -> list[Cluster]:
+    """A copied method brings the methods of its anonymous classes along; those make no further cluster."""
+    methods = {part.method for link in links for part in (link.part, link.match)}
+    nested = {nest[-1] for nest in _nests(methods) if len(nest) > 1}
+    inner = {link for link in links if link.part.method in nested or link.match.method in nested}
+    clusters = clusters_of(link for link in links if link not in inner)
+    coverage = Coverage(clusters)
+    return clusters + clusters_of(link for link in inner if not coverage.covers(link.part.method, link.match.method))
+
+
+def _nests(methods: Iterable[Method]) -> Iterator[list[Method]]:
+    """For each method in order of place: those of them that enclose it, then itself."""
+    nest: list[Method] = []
+    for method in sorted(methods, key=lambda method: method.place):
+        nest = [*(outer for outer in nest if outer.overlaps(method)), method]
+        yield nest
