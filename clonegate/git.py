@@ -54,11 +54,14 @@ class Repository:
 
     @classmethod
     def discover(cls, folder: Path) -> Self:
-        done = _call(folder, ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"])
+        questions = ("--show-toplevel", "--git-dir", "--git-common-dir")
+        done = _call(folder, ["rev-parse", *questions])
         if done.returncode:
             raise ClonegateError(f"git says: {_complaint(done)}", "Run clonegate inside a git working tree")
-        root, git_dir, common_dir = ((folder / os.fsdecode(line)).resolve() for line in done.stdout.splitlines())
-        return cls(root, git_dir, common_dir)
+        answers = done.stdout.splitlines()
+        if len(answers) != len(questions):  # a folder's name holds a line break, and rev-parse has no -z
+            answers = [_call(folder, ["rev-parse", question]).stdout.removesuffix(b"\n") for question in questions]
+        return cls(*((folder / os.fsdecode(answer)).resolve() for answer in answers))
 
     def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None) -> bytes:
         done = _call(self.root, arguments, stdin, environment)

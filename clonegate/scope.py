@@ -9,7 +9,8 @@ from clonegate.errors import ClonegateError
 
 # Maven and Gradle source sets (src/test, src/it, src/integrationTest, src/testFixtures), Ant's test folders and
 # modules named as tests. Only folders above the source root count: `src/main/java/org/acme/test` is a package.
-_SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main|java|org|com)/")
+# A `java` folder with a `src` below it is no source root: it sets one language apart from others.
+_SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main/|(?:java|org|com)/(?!(?:.*/)?src/))")
 _TEST_FOLDER = re.compile(
     r"(?:^|/)(?:src/(?:it|\w*[a-z]Tests?|test[A-Z-][^/]*)|(?:[^/]*[-_.])?(?:tests?|testcases|testsuite)"
     r"|(?:java|integration|unit)tests?)/"

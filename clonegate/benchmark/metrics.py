@@ -13,5 +13,5 @@ def figures_of(name: str, is_clone: Array, reported: Array) -> Figures:
 def figures_by_kind(kinds: Array, is_clone: Array, reported: Array) -> list[Figures]:
     """Overall, then for each kind in the order in which it first appears."""
     names = [kind for kind in dict.fromkeys(kinds.tolist()) if kind]
-    masks = {"all": np.ones(len(kinds), bool)} | {name: kinds == name for name in names}
-    return [figures_of(name, is_clone[mask], reported[mask]) for name, mask in masks.items()]
+    masks = [("all", np.ones(len(kinds), bool)), *((name, kinds == name) for name in names)]
+    return [figures_of(name, is_clone[mask], reported[mask]) for name, mask in masks]

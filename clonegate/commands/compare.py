@@ -1,6 +1,7 @@
 """`clonegate compare`."""
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from clonegate.model.bundle import choose_model
 from clonegate.records import Method
 from clonegate.report import comparison, json_report
 from clonegate.report.output import emit, notify, wants_colour
+
+# Editors add a column, and reports a last line.
+_PLACE = re.compile(r"(.+?):(\d{1,9})(?:[:-]\d+)?", re.DOTALL)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,10 +39,9 @@ def run(arguments: Namespace) -> int:
 
 
 def _method_at(place: str, root: Path, encoding: str) -> Method:
-    name, _, digits = place.rpartition(":")
-    if not (name and digits.isdecimal() and len(digits) < 10):
+    if not (parts := _PLACE.fullmatch(place)):
         raise ClonegateError(f"`{place}` is not FILE:LINE", "Name a line of the method, as in src/Cart.java:88")
-    line, file = int(digits), Path(os.path.abspath(name))
+    line, file = int(parts[2]), Path(os.path.abspath(parts[1]))
     shown = file.relative_to(root) if file.is_relative_to(root) else file
     methods = read_file(file, shown.as_posix(), encoding).methods
     if around := [method for method in methods if method.start_line <= line <= method.end_line]:

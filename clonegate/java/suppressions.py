@@ -1,6 +1,7 @@
 """Markers in the source that silence a method or a whole class."""
 
 import re
+from collections.abc import Callable
 
 from tree_sitter import Node
 
@@ -20,7 +21,9 @@ _SILENCEABLE = (
     "interface_declaration",
     "enum_declaration",
     "record_declaration",
+    "enum_constant",
 )
+_TYPE_BODIES = ("class_body", "interface_body", "enum_body", "enum_body_declarations")
 
 
 class Suppressions:
@@ -47,9 +50,11 @@ class Suppressions:
     def _read_annotations(self, source: bytes, root: Node) -> None:
         markers = []
         for marker in _ANNOTATION_MARKER.finditer(source):
-            annotation = _enclosing(root.descendant_for_byte_range(*marker.span()), ("annotation",))
+            annotation = _enclosing(
+                root.descendant_for_byte_range(*marker.span()), lambda node: node.type == "annotation"
+            )
             named = annotation and text_of(annotation.child_by_field_name("name")).endswith("SuppressWarnings")
-            if named and (target := _enclosing(annotation, _SILENCEABLE)):
+            if named and (target := _enclosing(annotation, _is_silenceable)):
                 markers.append((marker[1].decode(), target))
         # PMD's markers silence everything from one to the other, or to the end of the file.
         stops = [target.start_byte for name, target in markers if name == "CPD-END"]
@@ -63,19 +68,27 @@ class Suppressions:
 
 def _commented(comment: Node) -> Node | None:
     """The declaration that the comment trails, stands above or stands in."""
+    line, body = comment.start_point[0], comment.parent
     before = comment.prev_named_sibling
-    if before and before.type in _SILENCEABLE and before.end_point[0] == comment.start_point[0]:
+    if before and _is_silenceable(before) and before.end_point[0] == line:
         return before
     after = comment.next_named_sibling
     while after and after.type in COMMENTS:
         after = after.next_named_sibling
-    in_class = comment.parent is not None and comment.parent.type in ("class_body", "enum_body_declarations")
-    if after and (after.type in _SILENCEABLE or (in_class and after.type == "block")):
-        return after
-    return None if in_class else _enclosing(comment, _SILENCEABLE)
+    member = after if after and _is_silenceable(after) else None
+    if not (body and body.type in _TYPE_BODIES):
+        return member or _enclosing(comment, _is_silenceable)
+    trails_heading = body.start_point[0] == line and not (member and member.start_point[0] == line)
+    return body if trails_heading else member
 
 
-def _enclosing(node: Node | None, kinds: tuple[str, ...]) -> Node | None:
-    while node and node.type not in kinds:
+def _is_silenceable(node: Node) -> bool:
+    if node.type == "block":  # an instance initializer
+        return node.parent is not None and node.parent.type in _TYPE_BODIES
+    return node.type in _SILENCEABLE
+
+
+def _enclosing(node: Node | None, wanted: Callable[[Node], bool]) -> Node | None:
+    while node and not wanted(node):
         node = node.parent
     return node
