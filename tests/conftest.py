@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from samples import CHECKSUM, WRAP
 from workspace import Repo
 
 
@@ -20,3 +21,10 @@ def isolated_environment(monkeypatch):
 @pytest.fixture
 def repo(tmp_path):
     return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def project(repo):
+    """A repository whose one commit holds `Text.wrap` and `Cards.passesLuhn`."""
+    repo.commit(Text=WRAP, Cards=CHECKSUM)
+    return repo

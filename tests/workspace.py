@@ -1,6 +1,7 @@
 """A real git repository, and clonegate run in it through its command line."""
 
 import json
+import shlex
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -15,6 +16,13 @@ def path_of(name):
 
 def java_class(name, *members):
     return f"package app;\n\nclass {name} {{\n{''.join(members)}}}\n"
+
+
+def assert_refused(done, *words):
+    """Bad input is exit 2 and one line that names the cause."""
+    assert done.returncode == 2, done.stdout + done.stderr
+    assert done.stderr.startswith("clonegate: error: ") and done.stderr.count("\n") == 1, done.stderr
+    assert all(word in done.stderr for word in words), done.stderr
 
 
 def run_clonegate(folder, *arguments, **options):
@@ -58,6 +66,23 @@ class Repo:
     def commit(self, message="change", **classes):
         self.stage(**classes)
         self.git("commit", "--quiet", "--no-verify", "--allow-empty", "--message", message)
+
+    def clone(self, root, *options):
+        self.git("clone", "--quiet", *options, self.root.as_uri(), root)
+        return Repo(root)
+
+    def install_hook(self, name="pre-commit", command=CLONEGATE):
+        """As a plain git hook."""
+        hook = self.root / self.git("rev-parse", "--git-path", f"hooks/{name}").stdout.strip()
+        hook.parent.mkdir(exist_ok=True)
+        hook.write_text(f"#!/bin/sh\nexec {shlex.join(map(str, command))} check\n", newline="\n")
+        hook.chmod(0o755)
+
+    def is_stopped(self, *arguments):
+        """Runs a git command, and says whether a hook stopped it for a clone. Any other failure is an error."""
+        done = self.git(*arguments, check=False)
+        assert bool(done.returncode) == ("error[new-clone]" in done.stdout + done.stderr), done.stdout + done.stderr
+        return bool(done.returncode)
 
     def run(self, *arguments, **options):
         return run_clonegate(self.root, *arguments, **options)

@@ -1,0 +1,215 @@
+"""Finding methods in Java 8 to 25, and the markers and paths that set code aside."""
+
+import random
+
+import javalang
+import pytest
+from samples import CHECKSUM, OVERDUE, RETRY, REWRITTEN_OVERDUE, WRAP
+from workspace import java_class
+
+from clonegate.java.methods import parse_file
+from clonegate.java.source import FileState
+from clonegate.java.tokens import lex, token_offsets
+from clonegate.scope import is_test
+
+JAVA_8 = """package app;
+
+public abstract class Outer<T extends Comparable<T>> extends Base implements Runnable {
+    static { load("void notAMethod() {}"); }
+    /* void norThis() {} */
+    Outer(int size, String... names) { super(size); }
+    abstract void bodiless();
+    @Override
+    @SuppressWarnings({"a", "b"})
+    public <R> Map<T, List<R>> generic(@Named("x,y") final Map<T, List<R>> in, int[] a, int b[]) { return in; }
+    void outer() {
+        new Thread() {
+            public void run() { char brace = '}'; }
+        }.start();
+        class Local { int local(java.util.Date when) { return 1; } }
+    }
+    enum Sign {
+        PLUS { int apply(int x) { return x; } };
+        Sign() {}
+        int apply(int x) { return -x; }
+    }
+    interface Shape {
+        double area();
+        default double twice() { return 2 * area(); }
+        static Shape unit() { return () -> 1; }
+    }
+    @interface Marker { int value() default 1; }
+}
+"""
+
+
+def parsed(source):
+    return parse_file("A.java", source.encode(), "utf-8")
+
+
+def test_signatures_of_nested_local_and_anonymous_classes():
+    assert [method.signature for method in parsed(JAVA_8).methods] == [
+        "Outer.<static>()",
+        "Outer.Outer(int,String...)",
+        "Outer.generic(Map,int[],int[])",
+        "Outer.outer()",
+        "Outer.new Thread.run()",
+        "Outer.Local.local(Date)",
+        "Outer.Sign.PLUS.apply(int)",
+        "Outer.Sign.Sign()",
+        "Outer.Sign.apply(int)",
+        "Outer.Shape.twice()",
+        "Outer.Shape.unit()",
+    ]
+
+
+@pytest.mark.parametrize(
+    "source", [JAVA_8, java_class("A", WRAP, CHECKSUM, RETRY, OVERDUE, REWRITTEN_OVERDUE)], ids=["shapes", "logic"]
+)
+def test_methods_and_tokens_agree_with_javalang(source):
+    declarations = (javalang.tree.MethodDeclaration, javalang.tree.ConstructorDeclaration)
+    expected = [
+        (node.name, node.position.line, len(node.parameters))
+        for _, node in javalang.parse.parse(source)
+        if isinstance(node, declarations) and node.body is not None
+    ]
+    methods = [method for method in parsed(source).methods if method.kind != "initializer"]
+    found = [(m.name, m.code_line, len(m.parameters.split(",")) if m.parameters else 0) for m in methods]
+    assert sorted(found) == sorted(expected)
+    assert lex(source) == [token.value for token in javalang.tokenizer.tokenize(source)]
+
+
+NEWER_JAVA = {
+    "9 module": ("module app { requires java.sql; }", []),
+    "9 private interface method": ("interface A { private void f() { try (in) { g(); } } }", ["A.f"]),
+    "11 var": ("class A { void f() { var add = g((var x, var y) -> x + y); } }", ["A.f"]),
+    "14 switch": ("class A { int f() { return switch (d) { case 1, 2 -> 0; default -> { yield 1; } }; } }", ["A.f"]),
+    "15 text block": (
+        'class A { String f() { return """\n } void g() { " \\""" \n"""; } void h() {} }',
+        ["A.f", "A.h"],
+    ),
+    "16 record": ("record A(int x) { A { check(x); } int f() { return x; } }", ["A.A", "A.f"]),
+    "17 sealed": ("sealed class A permits B { void f() {} } non-sealed class B extends A { B() {} }", ["A.f", "B.B"]),
+    "21 patterns": (
+        "class A { int f(Object o) { return switch (o) { case P(int x) when x > 0 -> x; case null -> 0; }; } }",
+        ["A.f"],
+    ),
+    "22 unnamed": ("class A { void f() { try { g(_ -> 1); } catch (Exception _) {} } }", ["A.f"]),
+    "25 compact source": ("String name() { return null; }\nvoid main() { IO.println(name()); }", ["name", "main"]),
+}
+AHEAD_OF_THE_GRAMMAR = {
+    "25 prologue": ("class A { A(int x) { check(x); super(x); } void f() {} }", ["A.A", "A.f"]),
+    "25 module import": ("import module java.base;\nclass A { void f() {} }", ["A.f"]),
+    "21 qualified record pattern": (
+        "class A { void f() { if (o instanceof B.P(int x)) g(); } A() {} }",
+        ["A.f", "A.A"],
+    ),
+}
+
+
+@pytest.mark.parametrize("feature", NEWER_JAVA | AHEAD_OF_THE_GRAMMAR)
+def test_newer_java(feature):
+    source, names = (NEWER_JAVA | AHEAD_OF_THE_GRAMMAR)[feature]
+    file = parsed(source)
+    assert [method.qualified_name for method in file.methods] == names
+    assert file.state == FileState.PARSED or feature in AHEAD_OF_THE_GRAMMAR
+
+
+def test_deep_and_long_code():
+    source = f"class A {{ int f() {{ return {'(' * 3000}1{')' * 3000}; }} int g() {{ return 1{' + 1' * 5000}; }} }}"
+    assert [method.name for method in parsed(source).methods] == ["f", "g"]
+
+
+MARKED = [
+    ("class A {\n// clonegate: ignore why\n@Override void f() {}\nvoid g() {}\n}", {"f": "why"}),
+    ("class A {\n@Override\n// clonegate: ignore why\nvoid f() {}\nvoid g() {}\n}", {"f": "why"}),
+    ("class A {\n/** Docs.\n * clonegate: ignore why\n */\nvoid f() {}\nvoid g() {}\n}", {"f": "why"}),
+    ("class A {\n/* clonegate: ignore why */ void f() {}\nvoid g() {}\n}", {"f": "why"}),
+    ("class A {\nvoid f() {} // clonegate: ignore why\nvoid g() {}\n}", {"f": "why"}),
+    ("class A {\nvoid f() {\n// clonegate: ignore\nx(); }\nvoid g() {}\n}", {"f": ""}),
+    ("// clonegate: ignore why\nclass A { void f() {} } class B { void g() {} }", {"f": "why"}),
+    ("class A { // clonegate: ignore why\nvoid f() {}\nvoid g() {}\n}", {"f": "why", "g": "why"}),
+    ("class A {\n{\n// clonegate: ignore why\nx(); }\nvoid g() {}\n}", {"<init>": "why"}),
+    ("enum A {\n// clonegate: ignore why\nX { void f() {} },\nY { void g() {} }\n}", {"f": "why"}),
+    ("interface A {\ndefault void f() {}\n// clonegate: ignore why\n}", {}),
+    ('class A { void f() { say("// clonegate: ignore why"); } }', {}),
+    ("class A {\n// clonegate: ignored nothing\nvoid f() {}\n}", {}),
+    ('class A { @SuppressWarnings("Duplicates") void f() {} void g() {} }', {"f": '@SuppressWarnings("Duplicates")'}),
+    ('class A { @Named("Duplicates") void f() {} }', {}),
+    (
+        'class A { @SuppressWarnings("CPD-START") void f() {} void g() {} @SuppressWarnings("CPD-END") void h() {} }',
+        dict.fromkeys("fg", '@SuppressWarnings("CPD-START")'),
+    ),
+]
+
+
+@pytest.mark.parametrize(("source", "reasons"), MARKED)
+def test_what_a_marker_silences(source, reasons):
+    assert {m.name: m.suppression for m in parsed(source).methods if m.suppression is not None} == reasons
+
+
+@pytest.mark.parametrize(
+    ("header", "generated"),
+    [
+        ("// Generated by the protocol buffer compiler.  DO NOT EDIT!\npackage a;", True),
+        ("/* Generated By:JavaCC: Do not edit this line. Parser.java */\npackage a;", True),
+        ("// Generated from Java.g4 by ANTLR 4.13\npackage a;", True),
+        ("/*\n * This file is generated by jOOQ.\n */\npackage a;", True),
+        ("/* The following code was generated by JFlex 1.7.0 */\npackage a;", True),
+        ("/**\n * Autogenerated by Thrift Compiler\n */\npackage a;", True),
+        ("/* DO NOT ALTER OR REMOVE COPYRIGHT NOTICES OR THIS FILE HEADER. */\npackage a;", False),
+        ("package a;\n/** Holds the keys generated by the database. Do not modify. */", False),
+        ("package a;\n@Entity @GeneratedValue", False),
+    ],
+)
+def test_generated_headers(header, generated):
+    assert (parsed(f"{header}\nclass A {{ void f() {{}} }}").state == FileState.GENERATED) == generated
+
+
+def test_a_generated_method_leaves_its_neighbours_checked():
+    assert [method.name for method in parsed("class A { @Generated void f() {} void g() {} }").methods] == ["g"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [
+        ("src/test/java/org/acme", True),
+        ("core/src/integrationTest/java", True),
+        ("app/src/testFixtures/java", True),
+        ("src/it/basic/src/main/java", True),
+        ("test/org/acme", True),
+        ("guava-tests/test/com/acme", True),
+        ("java/core/src/test/java/org/acme", True),
+        ("java/core/src/main/java/org/acme/test", False),
+        ("src/main/java/org/acme/test", False),
+        ("src/java/org/acme/tests", False),
+        ("contest/src/main/java", False),
+        ("src/latest", False),
+    ],
+)
+def test_which_folders_hold_tests(folder, expected):
+    assert is_test(f"{folder}/A.java") == expected
+
+
+TOKENS = """name $x _1 größe int 0 1_000L 0xFF 0x1.8p-3 1e+9 .5f 'a' '\\'' '"' "" "a//b" "\\"/*" "\\\\" ( ) { } [ ]
+    ; , . ... @ :: -> = == != <= >= < > << <<= ++ -- && || + - * / % ^ ! ~ ? : += /=""".split()
+GAPS = [" ", "\n", "\t\f", " /* ' \" // */ ", " /**/ ", ' // " /*\n']
+
+
+def test_the_lexer_finds_the_same_tokens_in_any_layout():
+    chance = random.Random(2)
+    for _ in range(300):
+        tokens = chance.choices([*TOKENS, '"""\n a "b" \\""" c\n"""'], k=chance.randrange(30))
+        code = "".join(chance.choice(GAPS) + token for token in tokens) + chance.choice(["", *GAPS])
+        assert lex(code) == tokens
+        assert all(code.startswith(token, at) for token, at in zip(tokens, token_offsets(code), strict=True))
+
+
+def test_damaged_sources_give_methods_that_lie_where_they_say():
+    chance = random.Random(3)
+    for _ in range(300):
+        start = chance.randrange(len(JAVA_8))
+        source = JAVA_8[:start] + chance.choice([*TOKENS, '"', "/*"]) + JAVA_8[start + chance.randrange(20) :]
+        lines = source.split("\n")
+        for method in parsed(source).methods:
+            assert method.text in "\n".join(lines[method.start_line - 1 : method.end_line])
