@@ -120,6 +120,10 @@ def test_deep_and_long_code():
     assert [method.name for method in parsed(source).methods] == ["f", "g"]
 
 
+def test_nuls_in_a_literal_are_not_taken_for_utf16():
+    assert parsed(f'class A {{ void f() {{ fuzz("{chr(0) * 500}"); }} }}').state == FileState.PARSED
+
+
 MARKED = [
     ("class A {\n// clonegate: ignore why\n@Override void f() {}\nvoid g() {}\n}", {"f": "why"}),
     ("class A {\n@Override\n// clonegate: ignore why\nvoid f() {}\nvoid g() {}\n}", {"f": "why"}),

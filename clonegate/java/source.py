@@ -62,10 +62,17 @@ def decode(content: bytes, encoding: str) -> str:
 def reason_to_skip(content: bytes, text: str) -> FileState | None:
     if content.startswith(LFS_POINTER):
         return FileState.LFS_POINTER
-    # UTF-16 read as UTF-8 is half NULs; the other way round, it has none of Java's punctuation.
-    if text.count("\0") * 10 > len(text) or (b"{" in content and b";" in content and not ("{" in text or ";" in text)):
+    if _is_garbled(content, text):
         return FileState.UNREADABLE
     return FileState.GENERATED if _says_generated(text) else None
+
+
+def _is_garbled(content: bytes, text: str) -> bool:
+    """UTF-16 read as UTF-8 is half NULs; the other way round, it has none of Java's punctuation."""
+    if "\0" in text:
+        code = COMMENT_OR_LITERAL.sub("", text)  # a literal may hold any number of them
+        return code.count("\0") * 10 > len(code)
+    return b"{" in content and b";" in content and not ("{" in text or ";" in text)
 
 
 def _says_generated(text: str) -> bool:
