@@ -1,5 +1,6 @@
 """What `scan` found: all that its reports see."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,6 +58,7 @@ class Group:
     copies: tuple[Copy, ...]  # never empty
     links: tuple[Link, ...]  # every match found among the members
     counted: bool  # against budgets; false for test code that only warns
+    in_tests: bool = False
 
     @property
     def id(self) -> str:
@@ -124,6 +126,7 @@ class Scan:
     totals: Totals
     modules: tuple[Totals, ...]  # most lines saved first
     folders: tuple[Totals, ...]  # each of the files directly in it, in path order
+    modules_by_folder: Mapping[str, str]
     files: int
     model: str
     threshold: float
@@ -133,6 +136,7 @@ class Scan:
     history: tuple[Snapshot, ...] = ()  # oldest first
     skipped: tuple[Skipped, ...] = ()
     notices: tuple[str, ...] = ()
+    complete: bool = True  # every file of the project was at hand
 
     @property
     def over_budget(self) -> bool:

@@ -4,20 +4,36 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, settings_of, working_root
+from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, flags_of, settings_of, working_root
+from clonegate.config import SETTINGS_FILE, Settings
+from clonegate.errors import ClonegateError
+from clonegate.gate.decision_files import is_day
 from clonegate.index.disk import Sources
 from clonegate.model.bundle import choose_model
-from clonegate.report import scan_json, scan_text
+from clonegate.report import scan_html, scan_json, scan_text
 from clonegate.report.output import emit, wants_colour
+from clonegate.scan.budgets import ratchet
+from clonegate.scan.parts import explained
 from clonegate.scan.survey import Survey
 from clonegate.scan_records import Scan
 
-FORMATS = ("text", "json")
+FORMATS = ("text", "json", "html")
+HISTORY_POINTS = 12
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="default: this repository, or this folder")
     parser.add_argument("--top", type=_top, default=10, metavar="N|all", help="groups in the text report (default 10)")
+    parser.add_argument("--ratchet", action="store_true", help="lower each `max-total` to today's count")
+    parser.add_argument(
+        "--history",
+        nargs="?",
+        type=_positive,
+        const=HISTORY_POINTS,
+        metavar="N",
+        help=f"add the trend over N evenly spaced commits (default {HISTORY_POINTS})",
+    )
+    parser.add_argument("--since", type=_day, metavar="YYYY-MM-DD", help="with --history: start on this day")
     add_output(parser, FORMATS)
     add_settings(parser, (*PAIR_SETTINGS, "exclude", "tests", "mode"))
 
@@ -26,13 +42,42 @@ def run(arguments: Namespace) -> int:
     sources = Sources.at(arguments.paths or [working_root()])
     settings = settings_of(sources.root, arguments)
     model, notices = choose_model(sources.root, settings.model)
-    scan = Survey(sources, settings, model).scan()
-    scan = replace(scan, notices=(*notices, *scan.notices))
+    _check_usage(arguments, settings)
+    survey = Survey(sources, settings, model)
+    # The past first, so that the cache is left holding the present.
+    history = tuple(survey.history(arguments.history, arguments.since)) if arguments.history else ()
+    scan = survey.scan()
+    scan = replace(scan, history=history, notices=(*notices, *scan.notices))
+    if arguments.ratchet:
+        if not scan.complete:
+            raise ClonegateError("`--ratchet` needs every file of the project", "Scan all of it, in a full clone")
+        scan = replace(scan, budgets=ratchet(sources.root, settings, scan.budgets))
+    if arguments.format == "html":
+        scan = replace(scan, groups=explained(scan.groups, model.lexicon))
     emit(_render(scan, arguments), arguments.output)
     return 0 if scan.passed else 1
 
 
+def _check_usage(arguments: Namespace, settings: Settings) -> None:
+    if arguments.since and not arguments.history:
+        raise ClonegateError("`--since` needs `--history`", "Add it")
+    if not arguments.ratchet:
+        return
+    if all(budget.max_total is None for budget in settings.budgets):
+        raise ClonegateError(
+            "there is no `max-total` to lower",
+            f'Add a [[budget]] table to {SETTINGS_FILE} with `paths = ["*"]` and a `max-total` that is surely too high',
+        )
+    if flags := sorted(flags_of(arguments).keys() - {"mode"}):
+        raise ClonegateError(
+            f"`--ratchet` with `--{flags[0]}` could store a limit that a plain scan breaks",
+            f"Set `{flags[0]}` in {SETTINGS_FILE} instead",
+        )
+
+
 def _render(scan: Scan, arguments: Namespace) -> str:
+    if arguments.format == "html":
+        return scan_html.render_scan(scan)
     if arguments.format == "json":
         return scan_json.render_scan(scan)
     return scan_text.render_scan(scan, wants_colour(arguments.output), arguments.top)
@@ -40,6 +85,12 @@ def _render(scan: Scan, arguments: Namespace) -> str:
 
 def _top(text: str) -> int | None:
     return None if text == "all" else _positive(text)
+
+
+def _day(text: str) -> str:
+    if not is_day(text):
+        raise ArgumentTypeError(f"{text!r} is not a day such as 2030-12-31")
+    return text
 
 
 def _positive(text: str) -> int:

@@ -16,7 +16,7 @@ def group_headline(group: Group) -> str:
 
 def group_facts(group: Group) -> str:
     kinds = ", ".join(TYPE_NAMES[kind] for kind in sorted({copy.link.type for copy in group.copies}))
-    return f"sharing would save {counted(group.lines_saved, 'line')} ({kinds}{'' if group.counted else '; test code'})"
+    return f"sharing would save {counted(group.lines_saved, 'line')} ({kinds}{'; test code' if group.in_tests else ''})"
 
 
 def budget_state(budget: TotalBudget) -> str:

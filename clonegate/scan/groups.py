@@ -1,19 +1,19 @@
 """The clone groups of one tree: the pairs that `check` would find from every method, clustered."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 
-from clonegate.detect.classify import Pair
+from clonegate.gate.budget import are_apart
+from clonegate.gate.decisions import Decisions
 from clonegate.index.search import Candidates
-from clonegate.java.tokens import token_offsets
 from clonegate.ragged import Array, ranks_in_runs
 from clonegate.records import Method
 from clonegate.scan.clusters import Cluster, Coverage, clusters_of, position, whole_clusters, with_blocks_merged
 from clonegate.scan.judge import Judge
-from clonegate.scan_records import Copy, Group, Link, Part
+from clonegate.scan.parts import code_lines
+from clonegate.scan_records import Copy, Group, Link
 from clonegate.scope import is_test
 
 # A method with this many candidates is one of a crowd. Its first few usually settle its group, and the rest can wait.
@@ -24,9 +24,8 @@ FIRST_FEW = 2
 @dataclass
 class Grouping:
     judge: Judge
-    is_apart: Callable[[Pair], bool]
-    is_accepted: Callable[[Link], bool]
-    accepted: set[str] = field(default_factory=set)  # ids of the pairs left out as accepted
+    decisions: Decisions
+    accepted: set[frozenset[Method]] = field(default_factory=set)  # the pairs left out for a decision or a marker
     _alike: set[frozenset[Method]] = field(default_factory=set)
 
     def groups(self) -> list[Group]:
@@ -65,26 +64,21 @@ class Grouping:
         return np.array([not coverage.covers(method(query), method(match)) for query, match in numbers], bool)
 
     def _standing(self, links: Sequence[Link]) -> list[Link]:
+        settings = self.judge.detector.settings
         standing = []
         for link in links:
-            if link.type in self.judge.detector.settings.types and not self.is_apart(link.methods):
-                if self.is_accepted(link):
-                    self.accepted.add(link.id)
-                else:
-                    standing.append(link)
+            one, other = link.methods
+            if link.type not in settings.types or are_apart(one.path, other.path, settings):
+                continue
+            if one.suppression is not None or other.suppression is not None or self.decisions.covering(one, other):
+                self.accepted.add(frozenset(link.methods))
+            else:
+                standing.append(link)
         return standing
 
     def _group(self, cluster: Cluster) -> Group:
         # Each copy would shrink to a call, and could share no more lines than its match has.
         copies = [Copy(s, max(min(code_lines(s.part), code_lines(s.match)) - 1, 0)) for s in cluster.spokes]
-        counted = self.judge.detector.settings.tests == "fail" or not is_test(cluster.centre.method.path)
-        return Group(cluster.centre, tuple(copies), tuple(cluster.links), counted)
-
-
-@lru_cache(maxsize=1 << 14)
-def code_lines(part: Part) -> int:
-    """Without annotations, comments and blank lines."""
-    code = part.method.code
-    line_ends = np.array([len(line) + 1 for line in code.split("\n")]).cumsum()
-    numbers = set((part.method.code_line + np.searchsorted(line_ends, token_offsets(code), "right")).tolist())
-    return sum(part.lines.start <= number <= part.lines.end for number in numbers)
+        in_tests = is_test(cluster.centre.method.path)
+        counted = self.judge.detector.settings.tests == "fail" or not in_tests
+        return Group(cluster.centre, tuple(copies), tuple(cluster.links), counted, in_tests)

@@ -1,18 +1,28 @@
 """A whole scan: from files to groups, totals and budgets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from clonegate.config import Settings
 from clonegate.detect.pipeline import Detector, threshold_of
-from clonegate.index.disk import Sources, index_sources
+from clonegate.errors import ClonegateError
+from clonegate.gate.budget import total_budget_of
+from clonegate.gate.decision_files import read_decisions
+from clonegate.gate.decisions import Decisions
+from clonegate.index.cache import Cache
+from clonegate.index.disk import Indexed, Sources, index_sources
 from clonegate.index.tree import Index
+from clonegate.java.source import FileState
 from clonegate.model.bundle import Model
+from clonegate.records import Decision
+from clonegate.scan.budgets import total_budgets
 from clonegate.scan.groups import Grouping
 from clonegate.scan.judge import Judge
 from clonegate.scan.memo import Memo
 from clonegate.scan.totals import folder_of, grand_total, methods_by_file, modules_of, totals_by
-from clonegate.scan_records import Group, Link, Scan
+from clonegate.scan.trend import sampled_commits
+from clonegate.scan_records import Group, Scan, Snapshot, TotalBudget
 
 
 @dataclass(frozen=True)
@@ -25,38 +35,79 @@ class Survey:
 
     def scan(self) -> Scan:
         indexed = index_sources(self.sources, self.settings)
-        index, memo = indexed.index, Memo(indexed.store, self.model.id)
-        grouping = self.grouping(index, memo)
-        groups = self.named_groups(grouping.groups())
+        memo = Memo(indexed.store, self.model.id)
+        grouping = self._grouping(indexed.index, memo)
+        all_groups = grouping.groups()
         memo.save()
-        files = self.named_files(index)
-        modules = totals_by(modules_of(files).__getitem__, files, groups)
-        failure = indexed.store.write_failure
+        groups, files = self._named_groups(all_groups), self._named_files(indexed.index)
+        modules = modules_of(files)
+        by_module = totals_by(lambda path: modules[folder_of(path)], files, groups)
         return Scan(
             project=self.sources.root.name,
             groups=tuple(groups),
             totals=grand_total(files, groups),
-            modules=tuple(sorted(modules, key=lambda module: -module.lines_saved)),
+            modules=tuple(sorted(by_module, key=lambda module: -module.lines_saved)),
             folders=tuple(totals_by(folder_of, files, groups)),
+            modules_by_folder=modules,
             files=len(files),
             model=self.model.id,
             threshold=threshold_of(self.model, self.settings),
+            budgets=tuple(self._budgets(all_groups, files)),
             enforced=self.settings.mode == "fail",
-            accepted_pairs=len(grouping.accepted),
-            skipped=tuple(skipped for skipped in index.skipped() if skipped.path in files),
-            notices=(f"nothing could be saved in {indexed.store.folder} ({failure}); scans stay slow",)
-            if failure
-            else (),
+            accepted_pairs=sum(any(self.sources.holds(m.path) for m in pair) for pair in grouping.accepted),
+            skipped=tuple(skipped for skipped in indexed.index.skipped() if skipped.path in files),
+            notices=tuple(self._notices(indexed, files)),
+            complete=self._sees_project and FileState.ABSENT not in indexed.index.states,
         )
 
-    def grouping(self, index: Index, memo: Memo) -> Grouping:
-        return Grouping(Judge(Detector(index, self.model, self.settings), memo), lambda pair: False, self._is_accepted)
+    def history(self, count: int, since: str | None) -> Iterator[Snapshot]:
+        """Past trees under today's settings, decisions and model, so that only the code varies."""
+        repository = self.sources.repository
+        if repository is None:
+            raise ClonegateError("`--history` needs a git repository", "Leave it out for a plain folder")
+        cache = Cache(repository, self.settings)
+        memo = Memo(cache.store, self.model.id)
+        for commit, day in sampled_commits(repository, count, since):
+            index = cache.index(commit)
+            if FileState.ABSENT in index.states:
+                raise ClonegateError(
+                    f"this partial clone lacks files of {commit[:10]}", "Use a full clone for `--history`"
+                )
+            groups = self._named_groups(self._grouping(index, memo).groups())
+            if (totals := grand_total(self._named_files(index), groups)).methods:
+                yield Snapshot(commit, day, totals)
+        memo.save()
 
-    def named_groups(self, groups: Sequence[Group]) -> list[Group]:
+    @cached_property
+    def _decisions(self) -> list[Decision]:
+        return read_decisions(self.sources.root)
+
+    @property
+    def _sees_project(self) -> bool:
+        return self.sources.repository is not None or "." in self.sources.paths
+
+    def _grouping(self, index: Index, memo: Memo) -> Grouping:
+        return Grouping(Judge(Detector(index, self.model, self.settings), memo), Decisions(self._decisions, index))
+
+    def _named_groups(self, groups: Sequence[Group]) -> list[Group]:
         return [group for group in groups if any(self.sources.holds(part.method.path) for part in group.parts)]
 
-    def named_files(self, index: Index) -> dict[str, int]:
+    def _named_files(self, index: Index) -> dict[str, int]:
         return {path: count for path, count in methods_by_file(index).items() if self.sources.holds(path)}
 
-    def _is_accepted(self, link: Link) -> bool:
-        return any(method.suppression is not None for method in link.methods)
+    def _budgets(self, all_groups: Sequence[Group], files: dict[str, int]) -> list[TotalBudget]:
+        if not self._sees_project:
+            return []
+        return total_budgets(self.settings, all_groups, None if "." in self.sources.paths else files)
+
+    def _notices(self, indexed: Indexed, files: dict[str, int]) -> Iterator[str]:
+        if failure := indexed.store.write_failure:
+            yield f"nothing could be saved in {indexed.store.folder} ({failure}), so scans stay slow"
+        limited = [budget for budget in self.settings.budgets if budget.max_total is not None]
+        if limited and not self._sees_project:
+            yield f"`max-total` was not checked, since that needs a scan of all of {self.sources.root}"
+        if limited and "." in self.sources.paths:
+            used = {total_budget_of(path, self.settings) for path in files}
+            for budget in limited:
+                if budget not in used:
+                    yield f"no scanned file falls under the budget for {', '.join(budget.paths)}"

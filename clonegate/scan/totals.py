@@ -56,19 +56,19 @@ def _lines_saved(groups: Iterable[Group]) -> Counter[Method]:
 
 
 def modules_of(files: Mapping[str, int]) -> dict[str, str]:
-    """By path: the folder that holds its `src`. In a project of one such folder, the largest folders are split."""
-    modules = {path: f"/{path}".partition("/src/")[0][1:] or ROOT for path in files if "/src/" in f"/{path}"}
-    if len(set(modules.values())) > 1:
-        return {path: modules.get(path) or (path.partition("/")[0] if "/" in path else ROOT) for path in files}
-    folders = {path: path.split("/")[:-1] for path in files}
-    largest = LARGEST_MODULE * sum(files.values())
+    """By folder: the folder that holds its `src`. In a project with one of those, the largest folders are split."""
+    folders = {folder: tuple(folder.split("/")) for folder in map(folder_of, files)}
+    builds = {names[: names.index("src")] for names in folders.values() if "src" in names}
     sizes: Counter[tuple[str, ...]] = Counter()
-    for path, names in folders.items():
+    for path, count in files.items():
+        names = folders[folder_of(path)]
         for depth in range(len(names) + 1):
-            sizes[tuple(names[:depth])] += files[path]
+            sizes[names[:depth]] += count
 
-    def module(names: list[str]) -> str:
-        depth = next((depth for depth in range(len(names)) if sizes[tuple(names[:depth])] <= largest), len(names))
-        return "/".join(names[:depth]) or ROOT
+    def depth_of(names: tuple[str, ...]) -> int:
+        if len(builds) > 1:
+            return names.index("src") if "src" in names else 1
+        small = (depth for depth in range(1, len(names)) if sizes[names[:depth]] <= LARGEST_MODULE * sizes[()])
+        return next(small, len(names))
 
-    return {path: module(names) for path, names in folders.items()}
+    return {folder: "/".join(names[: depth_of(names)]) or ROOT for folder, names in folders.items()}

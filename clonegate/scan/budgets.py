@@ -1,0 +1,50 @@
+"""`max-total` budgets, and the ratchet that lowers them."""
+
+import codecs
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from clonegate.config import SETTINGS_FILE, Settings, parse_settings
+from clonegate.errors import ClonegateError
+from clonegate.files import replacing
+from clonegate.gate.budget import total_budget_of
+from clonegate.scan_records import Group, TotalBudget
+
+
+def total_budgets(settings: Settings, groups: Iterable[Group], paths: Iterable[str] | None) -> list[TotalBudget]:
+    """All of them, or those that one of `paths` falls under. `groups` must be those of the whole project."""
+    limited = [(n, budget, budget.max_total) for n, budget in enumerate(settings.budgets, 1)]
+    budget_of = cache(lambda path: total_budget_of(path, settings))
+    members = {part.method for group in groups if group.counted for part in group.parts}
+    methods = sorted(members, key=lambda method: method.place)
+    wanted = None if paths is None else set(map(budget_of, paths))
+    return [
+        TotalBudget(number, budget.paths, limit, tuple(m for m in methods if budget_of(m.path) is budget))
+        for number, budget, limit in limited
+        if limit is not None and (wanted is None or budget in wanted)
+    ]
+
+
+def ratchet(root: Path, settings: Settings, budgets: Sequence[TotalBudget]) -> tuple[TotalBudget, ...]:
+    """Lowers each limit to its count, and changes nothing else in the file."""
+    slack = [budget for budget in budgets if len(budget.cloned) < budget.max_total]
+    if slack:
+        _rewrite((root / SETTINGS_FILE).resolve(), settings, slack)
+    return tuple(replace(b, max_total=len(b.cloned), lowered_from=b.max_total) if b in slack else b for b in budgets)
+
+
+def _rewrite(path: Path, settings: Settings, slack: Sequence[TotalBudget]) -> None:
+    import tomlkit
+
+    content = path.read_bytes()
+    if parse_settings(content).budgets != settings.budgets:
+        raise ClonegateError(f"the budgets in {SETTINGS_FILE} changed during the scan", "Run it again")
+    document = tomlkit.parse(content.decode("utf-8-sig"))
+    for budget in slack:
+        document["budget"][budget.number - 1]["max-total"] = len(budget.cloned)
+    with replacing(path) as file:
+        file.write(document.as_string().encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"))
+        shutil.copymode(path, file.name)

@@ -1,0 +1,49 @@
+"""The code of a group's members: how much there is, and how each copy differs from its match."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from clonegate.detect.explain import explain
+from clonegate.java.statements import Span, cut_block
+from clonegate.java.tokens import token_offsets
+from clonegate.model.lexicon import Lexicon
+from clonegate.parallel import map_batches
+from clonegate.ragged import Array
+from clonegate.records import Explanation, Method
+from clonegate.scan_records import Group, Link, Part
+
+LINKS_IN_A_BATCH = 400
+
+
+@lru_cache(maxsize=1 << 14)
+def code_lines(part: Part) -> int:
+    """Without annotations, comments and blank lines."""
+    start, end = part.lines
+    return sum(start <= line <= end for line in set(_token_lines(part.method).tolist()))
+
+
+def explained(groups: Sequence[Group], lexicon: Lexicon) -> tuple[Group, ...]:
+    links = [copy.link for group in groups for copy in group.copies]
+    batches = [links[at : at + LINKS_IN_A_BATCH] for at in range(0, len(links), LINKS_IN_A_BATCH)]
+    results = map_batches(partial(_explain, lexicon), batches, f"aligning {len(links):,} copies")
+    found = iter([explanation for batch in results for explanation in batch])
+    return tuple(replace(g, copies=tuple(replace(c, explanation=next(found)) for c in g.copies)) for g in groups)
+
+
+def _explain(lexicon: Lexicon, links: Sequence[Link]) -> list[Explanation]:
+    return [explain(lexicon, _as_method(link.part), _as_method(link.match)) for link in links]
+
+
+def _as_method(part: Part) -> Method:
+    if part.block is None:
+        return part.method
+    bounds = np.searchsorted(_token_lines(part.method), [part.block.start, part.block.end + 1])
+    return cut_block(part.method, Span(*bounds.tolist()))
+
+
+def _token_lines(method: Method) -> Array:
+    line_ends = np.cumsum([len(line) + 1 for line in method.code.split("\n")])
+    return np.asarray(method.code_line + np.searchsorted(line_ends, token_offsets(method.code), "right"))
