@@ -17,11 +17,15 @@ def figures_json(figures: Figures) -> dict[str, Any]:
 def figures_table(rows: Sequence[Figures]) -> str:
     table = [["", "pairs", "clones", "reported", "precision", "recall", "F1", "false alarms"]]
     for figures in rows:
-        ratios = ("-" if (value := getattr(figures, ratio)) is None else f"{value:.3f}" for ratio in RATIOS)
+        ratios = (ratio_text(getattr(figures, ratio)) for ratio in RATIOS)
         table.append(
             [printable(figures.name), *(f"{n:,}" for n in (figures.pairs, figures.clones, figures.reported)), *ratios]
         )
     return aligned(table)
+
+
+def ratio_text(ratio: float | None) -> str:
+    return "-" if ratio is None else f"{ratio:.3f}"
 
 
 def aligned(table: Sequence[Sequence[str]]) -> str:
