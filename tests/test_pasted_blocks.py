@@ -100,6 +100,14 @@ def test_a_block_from_an_initializer(repo):
     assert repo.found() == ["Web.handle"]
 
 
+@pytest.mark.xfail(strict=True, reason="initializers are compared only as blocks, and a whole copy is no block")
+@pytest.mark.parametrize("member", ["static {\nHERE}\n", "Runnable task = () -> {\nHERE};\n"], ids=["static", "lambda"])
+def test_a_copy_of_a_whole_initializer(repo, member):
+    repo.commit(Table=holding(member, BLOCK))
+    repo.stage(Copy=holding(member, BLOCK))
+    assert len(repo.found()) == 1
+
+
 def test_a_block_in_two_new_methods_is_one_finding(repo):
     repo.stage(Importer=holding(IMPORTER, BLOCK), Web=holding(HANDLER, BLOCK))
     assert len(repo.found()) == 1

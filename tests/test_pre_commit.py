@@ -93,6 +93,18 @@ def test_push(hooked, tmp_path):
     assert not hooked.is_stopped("push", "origin", "main")
 
 
+@pytest.mark.xfail(strict=True, reason="a push is compared with the branch's last push alone")
+def test_a_push_does_not_answer_for_what_the_remote_already_has(hooked, tmp_path):
+    hooked.git("remote", "add", "origin", Repo.create(tmp_path / "remote", "--bare").root)
+    hooked.git("branch", "topic")
+    hooked.commit(Copy=WRAP)
+    hooked.git("push", "--no-verify", "origin", "main", "topic")
+    hooked.git("switch", "--quiet", "topic")
+    hooked.commit(Retry=RETRY)
+    hooked.git("merge", "--no-edit", "main")
+    assert not hooked.is_stopped("push", "origin", "topic")
+
+
 def test_from_ref_and_to_ref(hooked):
     hooked.commit(Copy=WRAP)
     hooked.commit(Retry=RETRY)
