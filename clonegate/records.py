@@ -1,5 +1,6 @@
 """What the stages hand to each other, and all that a report sees."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -90,9 +91,9 @@ class Match:
 
 
 class Budget(NamedTuple):
-    """A `[[budget]]` table. With no paths, the top-level `max-new`."""
+    """A `[[budget]]` table."""
 
-    paths: tuple[str, ...] = ()
+    paths: tuple[str, ...]
     max_new: int | None = None
     max_total: int | None = None
 
@@ -129,6 +130,8 @@ class Finding:
     edited: bool  # the method stood here before the change
     changed_line: int  # a line of the new code that the change touches
     counted: bool  # against a budget; false for test code that only warns
+    budget: Budget | None = None  # None: the top-level `max-new`
+    decision: Decision | None = None  # that settles it
 
     @property
     def best(self) -> Match:
@@ -139,6 +142,26 @@ class Finding:
 class Skipped:
     path: str
     reason: str
+
+
+class Spending(NamedTuple):
+    """What a change took from one budget."""
+
+    paths: tuple[str, ...]  # none for the top-level `max-new`
+    allowed: int
+    new: int
+
+    @property
+    def excess(self) -> int:
+        return max(self.new - self.allowed, 0)
+
+
+class MissedTwins(NamedTuple):
+    """An edit that was not made in the method's clones."""
+
+    method: Method
+    line: int  # of the edit
+    twins: tuple[tuple[Method, int], ...]  # each with the line where the old code still stands
 
 
 @dataclass(frozen=True)
@@ -154,10 +177,23 @@ class Verdict:
     indexed_methods: int = 0
     model: str | None = None
     threshold: float | None = None
+    accepted: tuple[Finding, ...] = ()  # settled by decisions
+    missed_twins: tuple[MissedTwins, ...] = ()
+    loosened: tuple[str, ...] = ()  # how the change weakens the gate, each to follow "This change"
+    base: str | None = None  # as `--base` named it
+
+    @property
+    def spending(self) -> list[Spending]:
+        """Of each budget that some finding counts against."""
+        counts = Counter(finding.budget for finding in self.findings if finding.counted)
+        return sorted(
+            Spending(budget.paths, budget.max_new or 0, new) if budget else Spending((), self.max_new, new)
+            for budget, new in counts.items()
+        )
 
     @property
     def over_budget(self) -> bool:
-        return sum(finding.counted for finding in self.findings) > self.max_new
+        return any(spent.excess for spent in self.spending)
 
     @property
     def passed(self) -> bool:
@@ -165,7 +201,32 @@ class Verdict:
 
     def fails_on(self, finding: Finding) -> bool:
         """Whether the finding is an error rather than a warning."""
-        return finding.counted and not self.passed
+        paths = finding.budget.paths if finding.budget else ()
+        return self.enforced and finding.counted and any(s.excess for s in self.spending if s.paths == paths)
+
+
+class Replayed(NamedTuple):
+    """What the gate says about one past commit."""
+
+    commit: str
+    subject: str
+    verdict: Verdict | None
+    error: str | None  # why there is no verdict
+    seconds: float
+
+    @property
+    def stopped(self) -> bool:
+        """Or would be, were the mode not `warn`."""
+        return self.verdict is not None and self.verdict.over_budget
+
+
+class Suppression(NamedTuple):
+    """A decision or a source marker, and how it stands today."""
+
+    reason: str
+    status: Literal["active", "expired", "stale"]
+    methods: tuple[Method, ...]  # those that the tree still holds
+    decision: Decision | None = None
 
 
 @dataclass(frozen=True)

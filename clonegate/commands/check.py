@@ -2,16 +2,13 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from clonegate.commands.options import add_output, add_settings, settings_of
-from clonegate.config import Settings
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.gate.shortcut import reason_to_check_nothing
+from clonegate.gate.run import Gate
 from clonegate.git import Repository
-from clonegate.records import Verdict
 from clonegate.report import json_report, terminal
 from clonegate.report.output import emit, wants_colour
 
@@ -25,25 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     repository = Repository.discover(Path.cwd())
-    verdict = check(repository, _change(repository, arguments), settings_of(repository.root, arguments))
+    change = _change(repository, arguments)
+    verdict = Gate(repository, settings_of(repository.root, arguments)).check(change)
     if arguments.format == "json":
         emit(json_report.render_verdict(verdict), arguments.output)
     else:
         emit(terminal.render_verdict(verdict, wants_colour(arguments.output)), arguments.output)
     return 0 if verdict.passed else 1
-
-
-def check(repository: Repository, change: Change, settings: Settings) -> Verdict:
-    if reason := reason_to_check_nothing(repository, change, settings):
-        return Verdict(max_new=settings.max_new, nothing_checked=reason)
-    # Imported here, so that a commit with no code to check does not wait for numpy.
-    from clonegate.gate.verdict import judge
-    from clonegate.index.cache import Cache
-    from clonegate.model.bundle import choose_model
-
-    model, notices = choose_model(repository.root, settings.model)
-    verdict = judge(change, Cache(repository, settings), model)
-    return replace(verdict, notices=(*notices, *verdict.notices))
 
 
 def _change(repository: Repository, arguments: Namespace) -> Change:

@@ -8,10 +8,9 @@ from clonegate.records import Budget
 from clonegate.scope import matcher
 
 
-def new_budget_of(path: str, settings: Settings) -> Budget:
-    """The last matching table that sets `max-new`, or else the top-level `max-new`."""
-    tables = (budget for budget in settings.budgets if budget.max_new is not None)
-    return _last_matching(path, tables) or Budget(max_new=settings.max_new)
+def new_budget_of(path: str, settings: Settings) -> Budget | None:
+    """The last matching table that sets `max-new`. With none, the top-level `max-new` applies."""
+    return _last_matching(path, (budget for budget in settings.budgets if budget.max_new is not None))
 
 
 def total_budget_of(path: str, settings: Settings) -> Budget | None:

@@ -1,7 +1,7 @@
 """Which two states of the repository a check compares, and the files that differ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from clonegate.errors import ClonegateError
@@ -13,6 +13,7 @@ from clonegate.scope import is_java
 class Change:
     head: str  # a commit, or STAGED
     files_by_parent: dict[str, list[FileChange]]  # first parent first; the empty tree stands in for none
+    base: str | None = None  # the ref that the user named
 
     @classmethod
     def between(cls, repository: Repository, parents: list[str], head: str) -> Self:
@@ -29,7 +30,7 @@ class Change:
         """What `head` adds since it left `base`."""
         commit = repository.commit(head)
         if merge_bases := repository.merge_bases(repository.commit(base), commit):
-            return cls.between(repository, merge_bases, commit)
+            return replace(cls.between(repository, merge_bases, commit), base=base)
         raise ClonegateError(
             f"`{base}` and `{head}` have no common commit here",
             "In a shallow clone, fetch more history with `git fetch --unshallow`",
@@ -54,7 +55,11 @@ class Change:
         return self.files_by_parent[self.parent]
 
     @property
-    def written_java_files(self) -> list[FileChange]:
-        """The Java files whose content stands in no parent."""
+    def own_files(self) -> list[FileChange]:
+        """Those that differ from every parent."""
         others = [{file.path for file in files} for files in list(self.files_by_parent.values())[1:]]
-        return [f for f in self.files if f.new and is_java(f.path) and all(f.path in paths for paths in others)]
+        return [f for f in self.files if all(f.path in paths for paths in others)]
+
+    @property
+    def written_java_files(self) -> list[FileChange]:
+        return [file for file in self.own_files if file.new and is_java(file.path)]

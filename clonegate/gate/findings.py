@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from hashlib import sha256
 
 from clonegate.detect.explain import explain
 from clonegate.detect.pipeline import Clone, Detector
 from clonegate.detect.screen import MOST_MATCHES
+from clonegate.gate.budget import new_budget_of
+from clonegate.gate.decisions import Decisions
 from clonegate.gate.history import History
 from clonegate.records import Finding, Match, Method
 from clonegate.scope import is_test
@@ -17,7 +20,7 @@ def pair_id(one: Method, other: Method) -> str:
     return sha256("\0".join(sides).encode("utf-8", "surrogateescape")).hexdigest()[:8]
 
 
-def findings_of(clones: Iterable[Clone], detector: Detector, history: History) -> list[Finding]:
+def findings_of(clones: Iterable[Clone], detector: Detector, history: History, decisions: Decisions) -> list[Finding]:
     by_method: dict[Method, dict[Method, Clone]] = defaultdict(dict)
     for clone in sorted(clones, key=_strongest_first):
         by_method[clone.method].setdefault(clone.match, clone)
@@ -29,7 +32,11 @@ def findings_of(clones: Iterable[Clone], detector: Detector, history: History) -
         own = [c for c in by_method[method].values() if not any(c.match.overlaps(outer.match) for outer in enclosing)]
         enclosing += own
         if own:
-            findings.append(_finding(own[:MOST_MATCHES], detector, history))
+            # Cut first, or accepting the matches that were shown would bring up the next ones.
+            shown = own[:MOST_MATCHES]
+            unsettled = [clone for clone in shown if not decisions.covering(method, clone.match)]
+            finding = _finding(unsettled or shown, detector, history)
+            findings.append(replace(finding, decision=decisions.covering(method, finding.best.method)))
     return findings
 
 
@@ -50,6 +57,7 @@ def _finding(clones: list[Clone], detector: Detector, history: History) -> Findi
         edited=any(old.name == method.name for old in earlier),
         changed_line=_first_changed_line(method, compared[0], earlier),
         counted=detector.settings.tests == "fail" or not is_test(method.path),
+        budget=new_budget_of(method.path, detector.settings),
     )
 
 

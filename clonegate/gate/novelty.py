@@ -7,6 +7,7 @@ import numpy as np
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
 from clonegate.detect.classify import classify
 from clonegate.detect.pipeline import Clone, Detector, threshold_of
+from clonegate.gate.budget import are_apart
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
 from clonegate.records import Method
@@ -26,7 +27,8 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
     clones = [_blame(clone, history) for clone in _not_alike_before(detector, history, whole)]
     clones += [_blame(clone, history) for clone in blocks if _is_new_block(clone, history)]
-    return [clone for clone in clones if clone.type in detector.settings.types]
+    settings = detector.settings
+    return [c for c in clones if c.type in settings.types and not are_apart(c.method.path, c.match.path, settings)]
 
 
 def _is_new(heritage: Heritage) -> bool:

@@ -1,24 +1,29 @@
 """The gate: from a change to a verdict."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from clonegate.detect.pipeline import Detector, threshold_of
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
+from clonegate.gate.decisions import Decisions
 from clonegate.gate.findings import findings_of
 from clonegate.gate.history import History
+from clonegate.gate.loosening import added_markers
 from clonegate.gate.novelty import new_clones
+from clonegate.gate.twins import missed_twins
 from clonegate.index.cache import Cache
 from clonegate.index.tree import Index
 from clonegate.java.source import FileState
 from clonegate.model.bundle import Model
-from clonegate.records import Skipped, Verdict
+from clonegate.records import Decision, Skipped, Verdict
 from clonegate.scope import is_left_out
 
 UNSEEN_STATES = (FileState.UNREADABLE, FileState.ABSENT)
 
 
-def judge(change: Change, cache: Cache, model: Model) -> Verdict:
+def judge(change: Change, cache: Cache, model: Model, stored: Sequence[Decision] = ()) -> Verdict:
     settings = cache.settings
     index = cache.index_after(change.parent, change.head, change.files)
     paths = [file.path for file in change.written_java_files if not is_left_out(file.path, settings)]
@@ -27,9 +32,15 @@ def judge(change: Change, cache: Cache, model: Model) -> Verdict:
     detector = Detector(index, model, settings)
     methods = {number: detector.method(number) for path in paths for number in index.numbers_in(path)}
     changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
-    findings = findings_of(new_clones(detector, history, changed), detector, history)
+    decisions = Decisions(stored, index)
+    findings = findings_of(new_clones(detector, history, changed), detector, history, decisions)
+    unmarked = [finding for finding in findings if finding.method.suppression is None]
+    marked = {m: history.heritage(m).predecessors for m in methods.values() if m.suppression is not None}
     return Verdict(
-        findings=tuple(finding for finding in findings if finding.method.suppression is None),
+        findings=tuple(finding for finding in unmarked if not finding.decision),
+        accepted=tuple(finding for finding in unmarked if finding.decision),
+        missed_twins=tuple(missed_twins(detector, history, changed.values(), decisions)),
+        loosened=tuple(added_markers(cache.repository, change, marked)),
         ignored=tuple(finding for finding in findings if finding.method.suppression is not None),
         skipped=tuple(skipped),
         notices=(*_unseen(index), *cache.notices()),

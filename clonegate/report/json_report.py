@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from clonegate.records import Block, Comparison, Finding, Match, Method, Verdict
+from clonegate.records import Block, Comparison, Finding, Match, Method, MissedTwins, Spending, Verdict
 
 SCHEMA = 1
 
@@ -41,6 +41,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "type": finding.best.type,
         "score": finding.best.score,
         "counted": finding.counted,
+        "budget": finding.budget.paths if finding.budget else [],
         "method": method_json(finding.method),
         "matches": [match_json(match) for match in finding.matches],
         "shared": finding.explanation.shared,
@@ -48,23 +49,42 @@ def finding_json(finding: Finding) -> dict[str, Any]:
     }
 
 
+def spending_json(spent: Spending) -> dict[str, Any]:
+    return {"paths": spent.paths, "max_new": spent.allowed, "new": spent.new, "over_by": spent.excess}
+
+
+def missed_twins_json(missed: MissedTwins) -> dict[str, Any]:
+    twins = [method_json(twin) | {"line": line} for twin, line in missed.twins]
+    return {"method": method_json(missed.method) | {"line": missed.line}, "twins": twins}
+
+
 def render_verdict(verdict: Verdict) -> str:
-    return dump(
-        {
-            "passed": verdict.passed,
-            "over_budget": verdict.over_budget,
-            "max_new": verdict.max_new,
-            "findings": [finding_json(finding) for finding in verdict.findings],
-            "ignored": [finding_json(finding) | {"reason": finding.method.suppression} for finding in verdict.ignored],
-            "skipped": [vars(skipped) for skipped in verdict.skipped],
-            "notices": verdict.notices,
-            "nothing_checked": verdict.nothing_checked,
-            "changed_methods": verdict.changed_methods,
-            "indexed_methods": verdict.indexed_methods,
-            "model": verdict.model,
-            "threshold": verdict.threshold,
-        }
-    )
+    return dump(verdict_json(verdict))
+
+
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "passed": verdict.passed,
+        "over_budget": verdict.over_budget,
+        "max_new": verdict.max_new,
+        "findings": [finding_json(finding) for finding in verdict.findings],
+        "ignored": [finding_json(finding) | {"reason": finding.method.suppression} for finding in verdict.ignored],
+        "accepted": [
+            finding_json(finding) | {"decision": finding.decision.id, "reason": finding.decision.reason}
+            for finding in verdict.accepted
+            if finding.decision
+        ],
+        "budgets": [spending_json(spent) for spent in verdict.spending],
+        "missed_twins": [missed_twins_json(missed) for missed in verdict.missed_twins],
+        "loosened": verdict.loosened,
+        "skipped": [vars(skipped) for skipped in verdict.skipped],
+        "notices": verdict.notices,
+        "nothing_checked": verdict.nothing_checked,
+        "changed_methods": verdict.changed_methods,
+        "indexed_methods": verdict.indexed_methods,
+        "model": verdict.model,
+        "threshold": verdict.threshold,
+    }
 
 
 def render_comparison(comparison: Comparison) -> str:

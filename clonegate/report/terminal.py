@@ -22,9 +22,13 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
     for finding in findings[:MOST_SHOWN_IN_FULL]:
         yield from _finding(finding, verdict)
     for finding in findings[MOST_SHOWN_IN_FULL:MOST_LISTED]:
-        yield [*_title(finding, verdict), (f" at {wording.location(finding.method)}", "")]
+        yield [*_title(finding, verdict), (f" at {wording.location(finding.method)} (id {finding.id})", "")]
     if len(findings) > MOST_LISTED:
         yield plain(f"... and {len(findings) - MOST_LISTED:,} more; `--format json` lists them all")
+    for missed in verdict.missed_twins[:MOST_SHOWN_IN_FULL]:
+        yield plain(f"notice[missed-twin]: {wording.missed_twin(missed)}")
+    if (unshown := len(verdict.missed_twins) - MOST_SHOWN_IN_FULL) > 0:
+        yield plain(f"... and {unshown:,} more with missed twins; `--format json` lists them all")
     yield from skipped_lines(verdict.skipped)
     for notice in verdict.notices:
         yield plain(f"notice: {notice}")
@@ -60,6 +64,7 @@ def _finding(finding: Finding, verdict: Verdict) -> Iterator[Line]:
         ("note", wording.further_matches(finding)),
         ("help", wording.remedy(finding)),
         ("help", wording.how_to_keep(finding)),
+        ("help", wording.how_to_accept(finding, verdict)),
     ]
     for kind, text in notes:
         if text:

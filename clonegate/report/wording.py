@@ -2,10 +2,11 @@
 
 import re
 
-from clonegate.records import Finding, Method, Verdict
+from clonegate.records import Finding, Method, MissedTwins, Spending, Verdict
 
 TYPE_NAMES = {"T1": "identical", "T2": "renamed", "T3": "edited", "T4": "rewritten"}
 MOST_NAMED_MATCHES = 3
+MOST_NAMED_TWINS = 8
 # Control and bidirectional characters, undecodable bytes of file names, and what CI runners obey inside a line.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]|(?<=#)#(?=(?:vso)?\\[)")
 
@@ -56,19 +57,45 @@ def how_to_keep(finding: Finding) -> str:
     return f"to keep both, put `// clonegate: ignore <reason>` above `{finding.method.name}`"
 
 
+def how_to_accept(finding: Finding, verdict: Verdict) -> str:
+    # A ref may hold characters that a shell obeys, and this line is made to be pasted into one.
+    base = f" --base {verdict.base}" if verdict.base and re.fullmatch(r"\w[\w./~-]*", verdict.base) else ""
+    return f'or record a team decision: `clonegate accept {finding.id}{base} --reason "..."`'
+
+
+def missed_twin(missed: MissedTwins) -> str:
+    shown = missed.twins[:MOST_NAMED_TWINS]
+    named = ", ".join(f"`{twin.qualified_name}` ({twin.path}:{line})" for twin, line in shown)
+    more = f" and {len(missed.twins) - len(shown)} more" if len(missed.twins) > len(shown) else ""
+    clones = f"clone {named} still has" if len(missed.twins) == 1 else f"clones {named}{more} still have"
+    return f"`{missed.method.qualified_name}` was edited ({missed.method.path}:{missed.line}), but its {clones} the old code"
+
+
 def summary(verdict: Verdict) -> str:
+    loosened = f" This change {'; '.join(verdict.loosened)}." if verdict.loosened else ""
     if verdict.nothing_checked:
-        return f"Checked nothing: {verdict.nothing_checked}."
-    new = sum(finding.counted for finding in verdict.findings)
-    tally = f"{counted(new, 'new clone')}, {verdict.max_new} allowed"
-    if verdict.over_budget:
-        outcome = f"Over budget: {tally}{'' if verdict.enforced else ' (mode is warn)'}."
-    else:
-        outcome = f"Within budget: {tally}." if verdict.findings else "No new clones."
+        return f"Checked nothing: {verdict.nothing_checked}.{loosened}"
     asides = [
-        (len(verdict.findings) - new, "in test code not counted"),
+        (sum(not finding.counted for finding in verdict.findings), "in test code not counted"),
         (len(verdict.ignored), "ignored"),
+        (len(verdict.accepted), "accepted"),
     ]
     details = "".join(f"; {number:,} {what}" for number, what in asides if number)
     checked = f"Checked {counted(verdict.changed_methods, 'changed method')} against {verdict.indexed_methods:,}"
-    return f"{outcome} {checked}{details}. Model {verdict.model}."
+    return f"{outcome(verdict)} {checked}{details}. Model {verdict.model}.{loosened}"
+
+
+def outcome(verdict: Verdict) -> str:
+    spending = verdict.spending or [Spending((), verdict.max_new, 0)]
+    tallies = "; ".join(
+        _tally(spent, len(spending) > 1) for spent in spending if spent.excess or not verdict.over_budget
+    )
+    if verdict.over_budget:
+        return f"Over budget: {tallies}{'' if verdict.enforced else ' (mode is warn)'}."
+    return f"Within budget: {tallies}." if verdict.findings else "No new clones."
+
+
+def _tally(spent: Spending, among_others: bool) -> str:
+    where = f" in {', '.join(spent.paths)}" if spent.paths else " outside the path budgets" if among_others else ""
+    excess = f" ({spent.excess:,} over)" if spent.excess and (where or spent.allowed) else ""
+    return f"{counted(spent.new, 'new clone')}{where}, {spent.allowed} allowed{excess}"

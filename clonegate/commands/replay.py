@@ -1,0 +1,38 @@
+"""`clonegate replay`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from clonegate.commands.options import add_output, add_settings, settings_of
+from clonegate.errors import ClonegateError
+from clonegate.gate.replay import recent_commits, replay
+from clonegate.gate.run import Gate
+from clonegate.git import Repository
+from clonegate.report import replayed
+from clonegate.report.output import emit, notify, wants_colour
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--commits", type=int, default=100, metavar="N", help="how many to replay (default 100)")
+    parser.add_argument("--head", default="HEAD", metavar="REF", help="the newest of them (default HEAD)")
+    add_output(parser)
+    add_settings(parser)
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.commits < 1:
+        raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 1 or more")
+    repository = Repository.discover(Path.cwd())
+    gate = Gate(repository, settings_of(repository.root, arguments))
+    commits = recent_commits(repository, arguments.commits, arguments.head)
+    if not commits:
+        raise ClonegateError("there is no history to replay", "Commit first, or run `git fetch --unshallow`")
+    if len(commits) < arguments.commits and commits[0].parents:
+        notify([f"this shallow clone ends after {len(commits):,} commits; `git fetch --unshallow` brings the rest"])
+    notify(gate.model_and_notices[1])
+    results = replay(gate, commits)
+    if arguments.format == "json":
+        emit(replayed.render_json(results), arguments.output)
+    else:
+        emit(replayed.render_text(results, wants_colour(arguments.output)), arguments.output)
+    return 0

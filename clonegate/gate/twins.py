@@ -1,0 +1,158 @@
+"""The missed twin: an edit made in one method of a clone group and not in the others.
+
+Every ordinary edit pays for this, so the steps run from cheapest to dearest and the model is asked last.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from clonegate.detect.classify import classify
+from clonegate.detect.pipeline import Detector, threshold_of
+from clonegate.detect.screen import MOST_MATCHES, closeness
+from clonegate.gate.budget import are_apart
+from clonegate.gate.decisions import Decisions
+from clonegate.gate.history import History
+from clonegate.index.terms import is_fingerprint, sketches_of, terms_of
+from clonegate.index.tree import Index
+from clonegate.java.tokens import Role, lex, role_of, token_offsets
+from clonegate.ragged import numbered
+from clonegate.records import Method, MissedTwins
+from clonegate.scope import is_test
+
+LEAST_KEPT = 0.7  # of its size: a method that shrinks or grows more was restructured, not corrected
+LEAST_SHARED_FINGERPRINTS = 0.4
+LEAST_CLOSENESS = 0.6
+_STYLE = frozenset(("final", "{", "}", ";", "else", "this", ".", "(", ")"))  # what tidying adds and removes
+
+Words = tuple[str, ...]
+
+
+class _Statement(NamedTuple):
+    words: Words
+    token: int  # where it starts
+
+
+class _Hunk(NamedTuple):
+    old: list[Words]  # masked: the statements that were replaced, or the two between which others were put
+    focus: int  # which of them to point at
+    token: int  # where the edit is in the new version
+
+
+def missed_twins(
+    detector: Detector, history: History, changed: Iterable[Method], decisions: Decisions
+) -> Iterator[MissedTwins]:
+    settings = detector.settings
+    edits = [
+        (earlier[0], method)
+        for method in changed
+        if (earlier := history.heritage(method).predecessors)
+        and earlier[0].token_count >= settings.min_tokens
+        and LEAST_KEPT <= method.token_count / earlier[0].token_count <= 1 / LEAST_KEPT**2
+        and (earlier[0].name == method.name or earlier[0].path == method.path)
+        and (settings.tests == "fail" or not is_test(method.path))
+    ]
+    for (old, method), numbers in zip(edits, _close_to([old for old, _ in edits], detector.index), strict=True):
+        others = [
+            twin
+            for twin in map(detector.method, numbers)
+            if not twin.overlaps(method) and not are_apart(method.path, twin.path, settings)
+        ]
+        if others and (missed := _missed(old, method, others, detector, decisions)):
+            yield missed
+
+
+def _close_to(methods: list[Method], index: Index) -> Iterator[list[int]]:
+    if not methods:
+        return
+    terms = terms_of([lex(method.code) for method in methods], [method.parameters for method in methods])
+    fingerprints = terms.keep(is_fingerprint(terms.values))
+    vocabulary, positions = numbered(fingerprints.values)
+    postings, sketches = index.postings(vocabulary), sketches_of(terms)
+    for at, method in enumerate(methods):
+        own = positions[fingerprints.offsets[at] : fingerprints.offsets[at + 1]]
+        holders, places = numbered(postings.take(own).values)
+        holders = holders[np.bincount(places) >= LEAST_SHARED_FINGERPRINTS * len(own)]
+        holders = holders[index.in_tests(holders) == is_test(method.path)]
+        close = closeness(sketches[at : at + 1], index.column("sketches", holders))
+        best = np.argsort(-close, kind="stable")[:MOST_MATCHES]
+        yield sorted(holders[best[close[best] >= LEAST_CLOSENESS]].tolist())
+
+
+def _missed(
+    old: Method, method: Method, others: list[Method], detector: Detector, decisions: Decisions
+) -> MissedTwins | None:
+    hunks = _hunks(old, method)
+    holding = {}
+    for twin in others if hunks else ():
+        statements = _statements(twin)
+        held = [(hunk, token) for hunk in hunks if (token := _find(hunk, statements)) is not None]
+        if 2 * len(held) > len(hunks):
+            holding[twin] = held[0]
+    if not holding:
+        return None
+    threshold = threshold_of(detector.model, detector.settings)
+    twins = [
+        twin
+        for twin, judgement in zip(holding, classify(detector.model, [(old, twin) for twin in holding]), strict=True)
+        if judgement.score >= threshold and not ((ruling := decisions.covering(method, twin)) and ruling.not_a_clone)
+    ]
+    if not twins:
+        return None
+    edited_line = _line(method, holding[twins[0]][0].token)
+    return MissedTwins(method, edited_line, tuple((twin, _line(twin, holding[twin][1])) for twin in twins))
+
+
+def _hunks(old: Method, new: Method) -> list[_Hunk]:
+    """The edits of the body, leaving out renames and style."""
+    before, after = _statements(old), _statements(new)
+    if not (before and after):
+        return []
+    old_names, new_names = set(lex(old.code)), set(lex(new.code))
+    renamed = {name for name in old_names ^ new_names if role_of(name) == Role.VARIABLE}
+
+    def compared(statements: list[_Statement]) -> list[Words]:
+        return [tuple("v" if word in renamed else word for word in statement.words) for statement in statements]
+
+    hunks = []
+    for step in Levenshtein.opcodes(compared(before), compared(after)):
+        if step.tag != "equal":
+            margin = step.tag == "insert"
+            start = max(step.src_start - margin, 0)
+            span = [_masked(statement.words) for statement in before[start : step.src_end + margin]]
+            focus = min(step.src_start - start, len(span) - 1)
+            hunks.append(_Hunk(span, focus, after[min(step.dest_start, len(after) - 1)].token))
+    return hunks
+
+
+def _statements(method: Method) -> list[_Statement]:
+    """Of the body, cut at every semicolon and brace. A call keeps its opening bracket, to tell it from a variable."""
+    tokens = lex(method.code)
+    statements, start = [], tokens.index("{") + 1 if "{" in tokens else len(tokens)
+    for at in range(start, len(tokens)):
+        if tokens[at] in ("{", "}", ";"):
+            followed = zip(tokens[start:at], tokens[start + 1 : at + 1], strict=True)
+            words = tuple(word + "(" * (after == "(") for word, after in followed if word not in _STYLE)
+            if words:
+                statements.append(_Statement(words, start))
+            start = at + 1
+    return statements
+
+
+def _masked(words: Words) -> Words:
+    return tuple(
+        "v" if word[-1] != "(" and role_of(word) in (Role.VARIABLE, Role.PRIMITIVE) else word for word in words
+    )
+
+
+def _find(hunk: _Hunk, statements: list[_Statement]) -> int | None:
+    """The token at which the twin still has the hunk's old code."""
+    masked = [_masked(statement.words) for statement in statements]
+    starts = (at for at in range(len(masked)) if masked[at : at + len(hunk.old)] == hunk.old)
+    return next((statements[at + hunk.focus].token for at in starts), None)
+
+
+def _line(method: Method, token: int) -> int:
+    return method.code_line + method.code.count("\n", 0, token_offsets(method.code)[token])
