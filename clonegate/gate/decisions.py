@@ -7,7 +7,7 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import Self
 
-from clonegate.gate.anchors import locate
+from clonegate.gate.anchors import anchor_of, key_of, locate, lookalikes
 from clonegate.gate.decision_files import read_decisions
 from clonegate.index.tree import Index
 from clonegate.records import Decision, Method
@@ -29,6 +29,18 @@ def pairs_of(decision: Decision, index: Index) -> list[tuple[Method, Method]]:
     found = locate(decision.anchors, decision.bystanders, index)
     pairs = product(found[:1], found[1:]) if decision.method else combinations(found, 2)
     return [(one, other) for one, other in pairs if one and other]
+
+
+def decide(
+    decision_id: str, method: Method | None, matches: Sequence[Method], index: Index, *, reason: str
+) -> Decision:
+    """A lasting decision to keep `method` beside each match or, without one, all the matches beside each other."""
+    members = [method, *matches] if method else matches
+    anchors = {member: anchor_of(member) for member in members}
+    others = {other for anchor in anchors.values() for other in lookalikes(anchor, index)} - set(members)
+    bystanders = frozenset(map(key_of, others))
+    own = anchors.pop(method) if method else None
+    return Decision(decision_id, reason, False, None, own, tuple(anchors.values()), bystanders)
 
 
 class Decisions:

@@ -11,11 +11,11 @@ from rapidfuzz.distance import Levenshtein
 
 from clonegate.detect.classify import classify
 from clonegate.detect.pipeline import Detector, threshold_of
-from clonegate.detect.screen import MOST_MATCHES, closeness
+from clonegate.detect.screen import MOST_MATCHES
 from clonegate.gate.budget import are_apart
 from clonegate.gate.decisions import Decisions
 from clonegate.gate.history import History
-from clonegate.index.terms import is_fingerprint, sketches_of, terms_of
+from clonegate.index.terms import is_fingerprint, terms_of
 from clonegate.index.tree import Index
 from clonegate.java.tokens import Role, lex, role_of, token_offsets
 from clonegate.ragged import numbered
@@ -23,8 +23,7 @@ from clonegate.records import Method, MissedTwins
 from clonegate.scope import is_test
 
 LEAST_KEPT = 0.7  # of its size: a method that shrinks or grows more was restructured, not corrected
-LEAST_SHARED_FINGERPRINTS = 0.4
-LEAST_CLOSENESS = 0.6
+LEAST_SHARED_FINGERPRINTS = 0.5
 _STYLE = frozenset(("final", "{", "}", ";", "else", "this", ".", "(", ")"))  # what tidying adds and removes
 
 Words = tuple[str, ...]
@@ -70,15 +69,14 @@ def _close_to(methods: list[Method], index: Index) -> Iterator[list[int]]:
     terms = terms_of([lex(method.code) for method in methods], [method.parameters for method in methods])
     fingerprints = terms.keep(is_fingerprint(terms.values))
     vocabulary, positions = numbered(fingerprints.values)
-    postings, sketches = index.postings(vocabulary), sketches_of(terms)
+    postings = index.postings(vocabulary)
     for at, method in enumerate(methods):
         own = positions[fingerprints.offsets[at] : fingerprints.offsets[at + 1]]
         holders, places = numbered(postings.take(own).values)
-        holders = holders[np.bincount(places) >= LEAST_SHARED_FINGERPRINTS * len(own)]
-        holders = holders[index.in_tests(holders) == is_test(method.path)]
-        close = closeness(sketches[at : at + 1], index.column("sketches", holders))
-        best = np.argsort(-close, kind="stable")[:MOST_MATCHES]
-        yield sorted(holders[best[close[best] >= LEAST_CLOSENESS]].tolist())
+        shares = np.bincount(places) / np.maximum(index.column("fingerprint_counts", holders), len(own))
+        close = (shares >= LEAST_SHARED_FINGERPRINTS) & (index.in_tests(holders) == is_test(method.path))
+        best = np.argsort(-shares[close], kind="stable")[:MOST_MATCHES]
+        yield sorted(holders[close][best].tolist())
 
 
 def _missed(

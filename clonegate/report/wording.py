@@ -68,7 +68,8 @@ def missed_twin(missed: MissedTwins) -> str:
     named = ", ".join(f"`{twin.qualified_name}` ({twin.path}:{line})" for twin, line in shown)
     more = f" and {len(missed.twins) - len(shown)} more" if len(missed.twins) > len(shown) else ""
     clones = f"clone {named} still has" if len(missed.twins) == 1 else f"clones {named}{more} still have"
-    return f"`{missed.method.qualified_name}` was edited ({missed.method.path}:{missed.line}), but its {clones} the old code"
+    edited = f"`{missed.method.qualified_name}` was edited ({missed.method.path}:{missed.line})"
+    return f"{edited}, but its {clones} the old code"
 
 
 def summary(verdict: Verdict) -> str:
