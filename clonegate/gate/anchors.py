@@ -1,6 +1,6 @@
 """Knows a method again after moves, renames and small edits, from the tree alone."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -30,8 +30,7 @@ def anchor_of(method: Method) -> Anchor:
 
 
 def key_of(method: Method) -> str:
-    """Blind to the path, so that a bystander stays one when its file moves."""
-    return f"{stable_hash(method.signature):08x}"
+    return f"{stable_hash(f'{method.path} {method.signature}'):08x}"
 
 
 def lookalikes(anchor: Anchor, index: Index) -> list[Method]:
@@ -40,7 +39,7 @@ def lookalikes(anchor: Anchor, index: Index) -> list[Method]:
     return [method for method in map(index.method, numbers) if _likeness(anchor, method) >= LEAST_ELSEWHERE]
 
 
-def locate(anchors: Sequence[Anchor], bystanders: Collection[str], index: Index) -> list[Method | None]:
+def locate(anchors: Sequence[Anchor], index: Index, may_have_moved: Callable[[Method], bool]) -> list[Method | None]:
     """Each anchor gets at most one method and no method serves two, so a further copy is never among them."""
     found: list[Method | None] = []
     for anchor in anchors:
@@ -53,7 +52,7 @@ def locate(anchors: Sequence[Anchor], bystanders: Collection[str], index: Index)
         for number, anchor in enumerate(anchors)
         if found[number] is None
         for method in lookalikes(anchor, index)
-        if method.signature == anchor.signature or key_of(method) not in bystanders
+        if may_have_moved(method)
     ]
     for *_, number, method in sorted(offers):
         if found[number] is None and method not in found:

@@ -1,7 +1,7 @@
 """A team's decisions, applied to one tree."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations, product
 from pathlib import Path
@@ -13,6 +13,8 @@ from clonegate.index.tree import Index
 from clonegate.records import Decision, Method
 
 Place = tuple[str, int]
+# Whether a method is known to have been written after a decision, and so cannot be one of its own in a new place.
+IsYounger = Callable[[Method, Decision], bool]
 
 
 def today() -> str:
@@ -24,9 +26,13 @@ def has_expired(decision: Decision) -> bool:
     return decision.until is not None and decision.until < today()
 
 
-def pairs_of(decision: Decision, index: Index) -> list[tuple[Method, Method]]:
+def pairs_of(decision: Decision, index: Index, is_younger: IsYounger | None = None) -> list[tuple[Method, Method]]:
     """The pairs that the decision speaks of, as far as the tree still holds them."""
-    found = locate(decision.anchors, decision.bystanders, index)
+
+    def may_have_moved(method: Method) -> bool:
+        return key_of(method) not in decision.bystanders and not (is_younger and is_younger(method, decision))
+
+    found = locate(decision.anchors, index, may_have_moved)
     pairs = product(found[:1], found[1:]) if decision.method else combinations(found, 2)
     return [(one, other) for one, other in pairs if one and other]
 
@@ -46,9 +52,10 @@ def decide(
 class Decisions:
     """Those in force. Their methods are looked for only when a question is asked."""
 
-    def __init__(self, decisions: Sequence[Decision], index: Index) -> None:
+    def __init__(self, decisions: Sequence[Decision], index: Index, is_younger: IsYounger | None = None) -> None:
         self._in_force = [decision for decision in decisions if not has_expired(decision)]
         self._index = index
+        self._is_younger = is_younger
 
     @classmethod
     def load(cls, root: Path, index: Index) -> Self:
@@ -68,5 +75,5 @@ class Decisions:
         return {
             frozenset((one.place, other.place)): decision
             for decision in self._in_force
-            for one, other in pairs_of(decision, self._index)
+            for one, other in pairs_of(decision, self._index, self._is_younger)
         }

@@ -21,7 +21,7 @@ NEW_BLOCK = 0.5
 def new_clones(detector: Detector, history: History, changed: Mapping[int, Method]) -> list[Clone]:
     """`changed` is keyed by method number. Each clone's `method` is the side that answers for it."""
     heritages = {number: history.heritage(method) for number, method in changed.items()}
-    written = [number for number, heritage in heritages.items() if _is_new(heritage)]
+    written = [number for number, heritage in heritages.items() if is_new(heritage)]
     grown = [number for number, heritage in heritages.items() if _may_hold_new_block(heritage)]
     whole = detector.whole_clones(np.array(written, np.int64)) if written else []
     blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
@@ -31,7 +31,7 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     return [c for c in clones if c.type in settings.types and not are_apart(c.method.path, c.match.path, settings)]
 
 
-def _is_new(heritage: Heritage) -> bool:
+def is_new(heritage: Heritage) -> bool:
     return heritage.inherited < MOSTLY_INHERITED
 
 
@@ -65,7 +65,7 @@ def _not_alike_before(detector: Detector, history: History, clones: list[Clone])
 def _blame(clone: Clone, history: History) -> Clone:
     """Of two new sides only one answers, so that n copies of each other are n - 1 findings."""
     turned = Clone(clone.match, clone.method, clone.score, clone.type, clone.shared and clone.shared.reversed())
-    both_new = _is_new_block(turned, history) if clone.shared else _is_new(history.heritage(clone.match))
+    both_new = _is_new_block(turned, history) if clone.shared else is_new(history.heritage(clone.match))
     if not both_new:
         return clone
 

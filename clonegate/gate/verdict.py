@@ -1,23 +1,26 @@
 """The gate: from a change to a verdict."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from clonegate.detect.pipeline import Detector, threshold_of
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
+from clonegate.gate.decision_files import decision_path
 from clonegate.gate.decisions import Decisions
 from clonegate.gate.findings import findings_of
 from clonegate.gate.history import History
 from clonegate.gate.loosening import added_markers
-from clonegate.gate.novelty import new_clones
+from clonegate.gate.novelty import is_new, new_clones
 from clonegate.gate.twins import missed_twins
+from clonegate.git import Repository
 from clonegate.index.cache import Cache
 from clonegate.index.tree import Index
 from clonegate.java.source import FileState
 from clonegate.model.bundle import Model
-from clonegate.records import Decision, Skipped, Verdict
+from clonegate.records import Decision, Method, Skipped, Verdict
 from clonegate.scope import is_left_out
 
 UNSEEN_STATES = (FileState.UNREADABLE, FileState.ABSENT)
@@ -32,7 +35,7 @@ def judge(change: Change, cache: Cache, model: Model, stored: Sequence[Decision]
     detector = Detector(index, model, settings)
     methods = {number: detector.method(number) for path in paths for number in index.numbers_in(path)}
     changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
-    decisions = Decisions(stored, index)
+    decisions = Decisions(stored, index, partial(_is_younger, cache.repository, change, history))
     findings = findings_of(new_clones(detector, history, changed), detector, history, decisions)
     unmarked = [finding for finding in findings if finding.method.suppression is None]
     marked = {m: history.heritage(m).predecessors for m in methods.values() if m.suppression is not None}
@@ -52,6 +55,12 @@ def judge(change: Change, cache: Cache, model: Model, stored: Sequence[Decision]
         model=model.id,
         threshold=threshold_of(model, settings),
     )
+
+
+def _is_younger(repository: Repository, change: Change, history: History, method: Method, decision: Decision) -> bool:
+    """The change wrote the method and found the decision there."""
+    is_written = is_new(history.heritage(method))
+    return is_written and repository.file_at(change.parent, decision_path(decision.id)) is not None
 
 
 def _skipped(index: Index, paths: list[str], encoding: str) -> list[Skipped]:
