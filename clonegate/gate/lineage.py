@@ -10,8 +10,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from rapidfuzz.distance import LCSseq
+
 from clonegate.index.terms import gram_hashes, stream_of
-from clonegate.java.tokens import lex
+from clonegate.java.tokens import Role, lex, role_of
 from clonegate.records import Method
 
 # Two views, so that renaming every call still leaves most runs, while unrelated code shares few.
@@ -20,6 +22,9 @@ LEAST_HANDED_RUNS = 20
 LEAST_HANDED_SHARE = 0.5  # of what the giver lost or of what the receiver gained, whichever is less
 PROBE_RUNS = 40
 MOST_GIVERS_TRIED = 25
+# A correction keeps most of the old body's names and tokens, and adds at most as much again, or a few statements.
+LEAST_KEPT_NAMES, LEAST_KEPT_TOKENS = 0.65, 0.55
+FEW_STATEMENTS = 48  # tokens
 
 Runs = Counter[int]
 
@@ -29,6 +34,7 @@ class Heritage:
     predecessors: list[Method] = field(default_factory=list)  # the method's own earlier version, if any, comes first
     inherited: float = 0.0  # the share of the method that is not new
     gained: Runs | None = None  # its new runs; None if it inherited nothing
+    corrected: bool = False  # its own earlier body still stands in it, however many runs the edit broke
 
     @property
     def is_unchanged(self) -> bool:
@@ -68,7 +74,26 @@ def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, He
         for number in range(len(edited)):
             estate.hand_over(number, number)
         estate.hand_over_the_rest()
+    for old, new in edited:
+        heritages[new].corrected = _is_correction(old, new)
     return heritages
+
+
+def _is_correction(old: Method, new: Method) -> bool:
+    """A few scattered edits break most runs of a short method, so this looks at single tokens."""
+    (header, before), (_, after) = header_and_body(old), header_and_body(new)
+    names = {token for token in before if role_of(token) >= Role.TYPE} - set(header)
+    if len(names) < 2 or len(names.intersection(after)) < LEAST_KEPT_NAMES * len(names):  # a stub has next to none
+        return False
+    kept = LCSseq.similarity(before, after)
+    return kept >= LEAST_KEPT_TOKENS * len(before) and len(after) - kept <= max(len(before), FEW_STATEMENTS)
+
+
+def header_and_body(method: Method) -> tuple[list[str], list[str]]:
+    """As tokens, split after the first brace."""
+    tokens = lex(method.code)
+    start = tokens.index("{") + 1 if "{" in tokens else len(tokens)
+    return tokens[:start], tokens[start:]
 
 
 @dataclass

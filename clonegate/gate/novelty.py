@@ -32,7 +32,7 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
 
 
 def is_new(heritage: Heritage) -> bool:
-    return heritage.inherited < MOSTLY_INHERITED
+    return heritage.inherited < MOSTLY_INHERITED and not heritage.corrected
 
 
 def _may_hold_new_block(heritage: Heritage) -> bool:

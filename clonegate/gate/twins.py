@@ -15,6 +15,7 @@ from clonegate.detect.screen import MOST_MATCHES
 from clonegate.gate.budget import are_apart
 from clonegate.gate.decisions import Decisions
 from clonegate.gate.history import History
+from clonegate.gate.lineage import header_and_body
 from clonegate.index.terms import is_fingerprint, terms_of
 from clonegate.index.tree import Index
 from clonegate.java.tokens import Role, lex, role_of, token_offsets
@@ -127,14 +128,14 @@ def _hunks(old: Method, new: Method) -> list[_Hunk]:
 
 def _statements(method: Method) -> list[_Statement]:
     """Of the body, cut at every semicolon and brace. A call keeps its opening bracket, to tell it from a variable."""
-    tokens = lex(method.code)
-    statements, start = [], tokens.index("{") + 1 if "{" in tokens else len(tokens)
-    for at in range(start, len(tokens)):
+    header, tokens = header_and_body(method)
+    statements, start = [], 0
+    for at in range(len(tokens)):
         if tokens[at] in ("{", "}", ";"):
             followed = zip(tokens[start:at], tokens[start + 1 : at + 1], strict=True)
             words = tuple(word + "(" * (after == "(") for word, after in followed if word not in _STYLE)
             if words:
-                statements.append(_Statement(words, start))
+                statements.append(_Statement(words, len(header) + start))
             start = at + 1
     return statements
 
