@@ -74,8 +74,10 @@ def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, He
         for number in range(len(edited)):
             estate.hand_over(number, number)
         estate.hand_over_the_rest()
-    for old, new in edited:
-        heritages[new].corrected = _is_correction(old, new)
+        estate.share_with_nested()
+    for new in receivers:
+        namesake = next((old for old in heritages[new].predecessors if old.name == new.name), None)
+        heritages[new].corrected = namesake is not None and _is_correction(namesake, new)
     return heritages
 
 
@@ -130,8 +132,23 @@ class _Estate:
         handed = self.lost[giver] & self.gained[receiver]
         self.lost[giver] -= handed
         self.gained[receiver] -= handed
+        self._record(receiver, [self.givers[giver]])
+
+    def share_with_nested(self) -> None:
+        """The method of an anonymous class is part of the method around it, and no newer than that part."""
+        around: list[int] = []
+        for inner in sorted(range(len(self.receivers)), key=lambda number: self.receivers[number].place):
+            around = [outer for outer in around if self.receivers[outer].overlaps(self.receivers[inner])]
+            if around:
+                old_runs = self.gained[inner] - self.gained[around[-1]]
+                if old_runs.total() >= LEAST_HANDED_RUNS:
+                    self.gained[inner] -= old_runs
+                    self._record(inner, self.heritages[around[-1]].predecessors)
+            around.append(inner)
+
+    def _record(self, receiver: int, predecessors: list[Method]) -> None:
         heritage = self.heritages[receiver]
-        heritage.predecessors.append(self.givers[giver])
+        heritage.predecessors += predecessors
         heritage.gained = self.gained[receiver]
         # Just short of 1 even when only names or literals changed: the method was edited all the same.
         heritage.inherited = min(1 - heritage.gained.total() / self.sizes[receiver], 0.999)
@@ -141,10 +158,14 @@ class _Estate:
         for giver, lost in enumerate(self.lost):
             for run in lost if lost.total() >= LEAST_HANDED_RUNS else ():
                 holders[run].append(giver)
-        offers = sorted(offer for receiver in range(len(self.receivers)) for offer in self._offers(receiver, holders))
-        for *_, receiver, giver in offers:
-            if self._is_enough(self._overlap(giver, receiver), giver, receiver):
-                self.hand_over(giver, receiver)
+        # A probe may see only the first of several methods that were merged into one, so whoever received asks again.
+        asking = set(range(len(self.receivers)))
+        while offers := sorted(offer for receiver in asking for offer in self._offers(receiver, holders)):
+            asking = set()
+            for *_, receiver, giver in offers:
+                if self._is_enough(self._overlap(giver, receiver), giver, receiver):
+                    self.hand_over(giver, receiver)
+                    asking.add(receiver)
 
     def _offers(self, receiver: int, holders: dict[int, list[int]]) -> Iterator[tuple[float, bool, int, int]]:
         """Sortable so that the closest fits come first."""

@@ -54,13 +54,16 @@ def missed_twins(
         and (earlier[0].name == method.name or earlier[0].path == method.path)
         and (settings.tests == "fail" or not is_test(method.path))
     ]
+    reported: list[Method] = []
     for (old, method), numbers in zip(edits, _close_to([old for old, _ in edits], detector.index), strict=True):
         others = [
             twin
             for twin in map(detector.method, numbers)
             if not twin.overlaps(method) and not are_apart(method.path, twin.path, settings)
         ]
-        if others and (missed := _missed(old, method, others, detector, decisions)):
+        is_told = any(map(method.overlaps, reported))  # as part of the method around it
+        if others and not is_told and (missed := _missed(old, method, others, detector, decisions)):
+            reported.append(method)
             yield missed
 
 
