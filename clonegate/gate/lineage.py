@@ -167,8 +167,8 @@ class _Estate:
                     self.hand_over(giver, receiver)
                     asking.add(receiver)
 
-    def _offers(self, receiver: int, holders: dict[int, list[int]]) -> Iterator[tuple[float, bool, int, int]]:
-        """Sortable so that the closest fits come first."""
+    def _offers(self, receiver: int, holders: dict[int, list[int]]) -> Iterator[tuple[bool, float, bool, int, int]]:
+        """Sortable so that a method that only changed its parameters comes first, then the closest fits."""
         gained, method = self.gained[receiver], self.receivers[receiver]
         if gained.total() < LEAST_HANDED_RUNS:
             return
@@ -180,7 +180,9 @@ class _Estate:
             overlap = self._overlap(giver, receiver)
             if self._is_enough(overlap, giver, receiver):
                 fit = overlap / max(gained.total(), self.lost[giver].total())
-                yield -fit, self.givers[giver].name != method.name, receiver, giver
+                old = self.givers[giver]
+                has_left = (old.path, old.qualified_name) != (method.path, method.qualified_name)
+                yield has_left, -fit, old.name != method.name, receiver, giver
 
     def _overlap(self, giver: int, receiver: int) -> int:
         lost, gained = self.lost[giver], self.gained[receiver]
