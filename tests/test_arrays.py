@@ -122,5 +122,5 @@ def test_the_numpy_forest_agrees_with_scikit_learn(classifier, classes):
         estimator = fit(classifier, rows[:300], labels[:300], chance.uniform(0.5, 2, 300), seed=1)
         expected = estimator.predict_proba(rows.astype(np.float32))
     forest = export(estimator)
-    assert forest.is_sound(rows.shape[1])
+    assert forest.is_sound(rows.shape[1], classes)
     np.testing.assert_allclose(forest.predict(rows), expected, atol=1e-5)
