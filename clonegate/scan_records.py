@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import NamedTuple
 
 from clonegate.records import CloneType, Explanation, Lines, Method, Skipped
@@ -62,7 +63,11 @@ class Group:
 
     @property
     def id(self) -> str:
-        return self.copies[0].link.id
+        """`accept` takes it for all the members at once. A group of two has the ID of its pair."""
+        if len(self.copies) == 1:
+            return self.copies[0].link.id
+        members = sorted(f"{part.method.path}\0{part.method.signature}" for part in self.parts)
+        return sha256(ascii(members).encode()).hexdigest()[:8]
 
     @property
     def parts(self) -> list[Part]:

@@ -1,5 +1,6 @@
 """`clonegate scan`."""
 
+import gc
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -39,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    gc.set_threshold(1_000_000)  # a scan makes millions of objects and hardly a cycle, so collecting is wasted
     sources = Sources.at(arguments.paths or [working_root()])
     settings = settings_of(sources.root, arguments)
     model, notices = choose_model(sources.root, settings.model)

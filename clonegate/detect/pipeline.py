@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from clonegate.config import Settings
@@ -44,7 +44,7 @@ class Detector:
     def whole_candidates(self, queries: Array) -> Candidates:
         large = self.index.column("token_counts", queries) >= self.settings.min_tokens
         queries = queries[large & ~self.index.column("is_initializer", queries)]
-        return screen(self.index, search(self.index, queries, self.settings.min_tokens))
+        return search(self.index, queries, self.settings.min_tokens, then=partial(screen, self.index))
 
     def block_candidates(self, queries: Array) -> Candidates:
         queries = queries[self.index.column("token_counts", queries) >= self.settings.min_tokens]

@@ -1,12 +1,13 @@
 """Quick search: a sparse product of IDF-weighted queries with the index's binary rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from clonegate.index.terms import family_weights, is_fingerprint
 from clonegate.index.tree import Index
+from clonegate.parallel import cores
 from clonegate.progress import track
 from clonegate.ragged import Array, Ragged, numbered, offsets_of, ranks_in_runs, run_starts
 
@@ -20,6 +21,7 @@ BODY_SHARE = 0.5  # of a method's fingerprints; those that span its header canno
 WHOLE_SHARE = 0.85
 SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
 BLOCK = 500
+MOST_THREADS = 4
 
 
 class Candidates(NamedTuple):
@@ -44,20 +46,26 @@ class _Queries(NamedTuple):
     postings: Ragged  # by column
 
 
-def search(index: Index, queries: Array, min_tokens: int) -> Candidates:
-    """Each query's nearest comparable methods, best first; ties go to the earlier path and line."""
+def search(
+    index: Index, queries: Array, min_tokens: int, then: Callable[[Candidates], Candidates] = lambda found: found
+) -> Candidates:
+    """Each query's nearest comparable methods, best first; ties go to the earlier path and line.
+
+    `then` filters each block of queries at once, so that memory holds only what survives.
+    """
     terms = index.terms(queries)
     prepared = _prepare(index, terms.keep(~is_fingerprint(terms.values)), POSTINGS_BUDGET)
     listed, positions = numbered(prepared.postings.values)
     comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
     prepared = prepared._replace(postings=prepared.postings.keep(comparable[positions]))
-    parts = []
-    for block, hits, sums, own_sums in _multiply(index, queries, prepared):
+
+    def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         # Most hits share one common term. Dropping them first spares looking anything up about them.
         found, positions = _candidates(index, block, hits, sums, (own_sums * LEAST_SHARE_OF_OWN).astype(np.int32))
         norms = index.column("norms", block)[positions] / index.column("norms", found.matches)
-        parts.append(best_of(found._replace(scores=found.scores / own_sums[positions] * norms), SHORTLIST))
-    return Candidates.join(parts)
+        return then(best_of(found._replace(scores=found.scores / own_sums[positions] * norms), SHORTLIST))
+
+    return _multiply(index, queries, prepared, shortlist)
 
 
 def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candidates:
@@ -65,21 +73,38 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
     terms = index.terms(queries)
     prepared = _prepare(index, terms.keep(is_fingerprint(terms.values)), POSTINGS_BUDGET)
     prepared = prepared._replace(weights=np.ones_like(prepared.weights))
-    parts = []
-    for block, hits, sums, _ in _multiply(index, queries, prepared):
+
+    def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         found, _ = _candidates(index, block, hits, sums, np.ones(len(block), np.int32))
         own, others = (index.column("fingerprint_counts", side) for side in (found.queries, found.matches))
         holds_body = (found.scores >= BODY_SHARE * others) & (index.column("token_counts", found.matches) >= min_tokens)
         is_whole_pair = found.scores >= WHOLE_SHARE * np.maximum(own, others)
         wanted = ((found.scores >= BLOCK_FINGERPRINTS) | holds_body) & ~is_whole_pair
-        parts.append(best_of(found.keep(wanted), BLOCK_SHORTLIST))
-    return Candidates.join(parts)
+        return best_of(found.keep(wanted), BLOCK_SHORTLIST)
+
+    return _multiply(index, queries, prepared, shortlist)
 
 
 def best_of(found: Candidates, most: int) -> Candidates:
     """For each query, its highest scores; ties go to the lower method number."""
+    if len(found.queries) > most * 100:
+        found = found.keep(_may_be_best(found, most))
     found = found.keep(np.lexsort((found.matches, -found.scores, found.queries)))
     return found.keep(ranks_in_runs(found.queries) < most)
+
+
+def _may_be_best(found: Candidates, most: int) -> Array:
+    """Drops most of the losers with one sort of whole numbers, which is many times faster than sorting by columns."""
+    # Rounding keeps the order of scores, and so do the bits of a float that is not negative.
+    ranks = ~np.abs(np.maximum(found.scores, 0)).astype(np.float32).view(np.uint32)
+    keys = found.queries.astype(np.int64) << 32 | ranks
+    ordered = np.sort(keys)
+    starts = np.flatnonzero(run_starts(ordered >> 32))
+    cutoffs = ordered[np.minimum(starts + most, np.append(starts[1:], len(keys))) - 1]
+    first = found.queries.min()
+    by_query = np.zeros(found.queries.max() - first + 1, np.int64)
+    by_query[(cutoffs >> 32) - first] = cutoffs
+    return np.asarray(keys <= by_query[found.queries - first])
 
 
 def _prepare(index: Index, terms: Ragged, budget: int) -> _Queries:
@@ -93,19 +118,34 @@ def _prepare(index: Index, terms: Ragged, budget: int) -> _Queries:
     return _Queries(Ragged(columns.offsets, renumbered), weights, index.postings(vocabulary[used]))
 
 
-def _multiply(index: Index, queries: Array, prepared: _Queries) -> Iterator[tuple[Array, Ragged, Array, Array]]:
-    """For each block of queries: the methods hit, the weight shared with each, and each query's whole weight."""
+def _multiply(
+    index: Index, queries: Array, prepared: _Queries, shortlist: Callable[[Array, Ragged, Array, Array], Candidates]
+) -> Candidates:
+    """`shortlist` gets a block of queries, the methods hit, the weight shared with each, and each query's own."""
     columns, weights, postings = prepared
     matrix = _as_matrix(postings, len(index)) if len(queries) >= SCIPY_FROM else None
-    starts = range(0, len(queries), BLOCK)
-    for start in track(starts, len(starts), f"searching for {len(queries):,} methods"):
+
+    def search_from(start: int) -> Candidates:
         block = columns.take(np.arange(start, min(start + BLOCK, len(queries))))
         if matrix is None:
             hits, sums = _product(block, weights, postings)
         else:
             result = _as_matrix(block, postings.size, weights[block.values]) @ matrix
             hits, sums = Ragged(result.indptr, result.indices), result.data
-        yield queries[start : start + BLOCK], hits, sums, np.bincount(block.owners(), weights[block.values], block.size)
+        own_sums = np.bincount(block.owners(), weights[block.values], block.size)
+        return shortlist(queries[start : start + BLOCK], hits, sums, own_sums)
+
+    starts = range(0, len(queries), BLOCK)
+    results = map(search_from, starts) if matrix is None else _in_threads(search_from, starts)
+    return Candidates.join(list(track(results, len(starts), f"searching for {len(queries):,} methods")))
+
+
+def _in_threads(work: Callable[[int], Candidates], starts: range) -> Iterator[Candidates]:
+    """Threads are enough here, since numpy and scipy release the interpreter's lock."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as pool:
+        yield from pool.map(work, starts)
 
 
 def _candidates(index: Index, queries: Array, hits: Ragged, sums: Array, least: Array) -> tuple[Candidates, Array]:

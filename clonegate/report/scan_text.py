@@ -40,13 +40,14 @@ def _lines(scan: Scan, top: int | None) -> Iterator[Line]:
         label = (f"{level[0]}[max-total]", level[1]) if budget.excess else ("note", "bold")
         yield [label, (f": {budget_state(budget)}", "")]
     if scan.groups:
-        yield [("help", "bold"), (": to keep a pair, run `clonegate accept <its ID> --reason TEXT`", "")]
+        yield [("help", "bold"), (": to keep a pair or a whole group, run `clonegate accept ID --reason TEXT`", "")]
     yield plain(scan_summary(scan), "bold")
 
 
 def _group(rank: int, group: Group, most: int | None) -> Iterator[Line]:
     yield [(f"{rank}. {group_headline(group)}", "bold"), (f"; {group_facts(group)}", "")]
-    yield [(" " * 21, ""), *_member(group.original)]
+    whole = group.id if len(group.copies) > 1 else ""
+    yield [(f"   {whole:8}", "yellow"), (f" {'group' if whole else '':9}", ""), *_member(group.original)]
     for copy in group.copies[:most]:
         link = copy.link
         via = "" if link.match == group.original else f", like {link.match.method.qualified_name}"

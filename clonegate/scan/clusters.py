@@ -11,6 +11,8 @@ from clonegate.scan_records import Link, Part
 
 SAME_BLOCK = 0.6  # of the longer one: two runs of lines in one method that overlap this much are one member
 
+Hosts = dict[int, Method]  # by cluster: the member that a method is, or is nested in
+
 
 class Cluster(NamedTuple):
     centre: Part
@@ -23,13 +25,15 @@ def clusters_of(links: Iterable[Link]) -> list[Cluster]:
 
     So any member is at most two links from its centre, and a part on the rim of one cluster may be in another too.
     """
-    ordered = sorted(links, key=_strongest_first)
-    parts = sorted({part for link in ordered for part in (link.part, link.match)}, key=position)
-    numbers = {part: number for number, part in enumerate(parts)}
-    neighbours: list[dict[int, Link]] = [{} for _ in parts]
-    for link in ordered:
-        neighbours[numbers[link.part]].setdefault(numbers[link.match], link)
-        neighbours[numbers[link.match]].setdefault(numbers[link.part], link)
+    sides = [(position(link.part), position(link.match), link) for link in links]
+    placed = {at: part for here, there, link in sides for at, part in ((here, link.part), (there, link.match))}
+    numbers = {at: number for number, at in enumerate(sorted(placed))}
+    parts = [placed[at] for at in numbers]
+    edges = [(link.type, -link.score, numbers[here], numbers[there], link) for here, there, link in sides]
+    neighbours: list[dict[int, Link]] = [{} for _ in parts]  # the closest first
+    for _, _, one, other, link in sorted(edges, key=lambda edge: edge[:4]):
+        neighbours[one].setdefault(other, link)
+        neighbours[other].setdefault(one, link)
     queue = [(-len(own), number) for number, own in enumerate(neighbours)]
     heapify(queue)
     clusters = []
@@ -60,12 +64,8 @@ def _seen_from(part: Part, link: Link) -> Link:
     return link if link.part == part else link._replace(part=link.match, match=link.part)
 
 
-def position(part: Part) -> tuple[tuple[str, int], Lines]:
-    return part.method.place, part.lines
-
-
-def _strongest_first(link: Link) -> tuple[object, ...]:
-    return link.type, -link.score, position(link.part), position(link.match)
+def position(part: Part) -> tuple[str, int, tuple[int, ...]]:
+    return part.method.path, part.method.start_byte, part.block or ()
 
 
 def with_blocks_merged(links: Sequence[Link]) -> list[Link]:
@@ -95,34 +95,35 @@ class Coverage:
     """Which clusters of whole methods hold a method, as a member or nested in one."""
 
     def __init__(self, clusters: Iterable[Cluster]) -> None:
-        self._clusters: dict[Method, set[int]] = defaultdict(set)
+        self._clusters: dict[Method, list[int]] = defaultdict(list)
         for number, cluster in enumerate(clusters):
             for part in (cluster.centre, *(spoke.part for spoke in cluster.spokes)):
-                self._clusters[part.method].add(number)
+                self._clusters[part.method].append(number)
         self._nests = list(_nests(self._clusters))
         self._places = [nest[-1].place for nest in self._nests]
 
-    def covers(self, one: Method, other: Method) -> bool:
-        """Whether the two lie in different members of one cluster."""
-        return any(
-            host is not other_host and not self._clusters[host].isdisjoint(self._clusters[other_host])
-            for host in self._hosts(one)
-            for other_host in self._hosts(other)
-        )
-
-    def _hosts(self, method: Method) -> list[Method]:
+    def hosts(self, method: Method) -> Hosts:
         after = bisect_right(self._places, method.place)
-        return [member for member in self._nests[after - 1] if member.overlaps(method)] if after else []
+        nest = self._nests[after - 1] if after else []
+        return {number: member for member in nest if member.overlaps(method) for number in self._clusters[member]}
+
+
+def are_covered(hosts: Hosts, other_hosts: Hosts) -> bool:
+    """Whether two methods lie in different members of one cluster."""
+    return bool(hosts and other_hosts) and any(hosts[n] is not other_hosts[n] for n in hosts.keys() & other_hosts)
 
 
 def whole_clusters(links: Sequence[Link]) -> list[Cluster]:
     """A copied method brings the methods of its anonymous classes along; those make no further cluster."""
-    methods = {part.method for link in links for part in (link.part, link.match)}
-    nested = {nest[-1] for nest in _nests(methods) if len(nest) > 1}
-    inner = {link for link in links if link.part.method in nested or link.match.method in nested}
-    clusters = clusters_of(link for link in links if link not in inner)
+    methods = {method.place: method for link in links for method in link.methods}
+    nested = {nest[-1].place for nest in _nests(methods.values()) if len(nest) > 1}
+    outer: list[Link] = []
+    inner: list[Link] = []
+    for link in links:
+        (inner if link.part.method.place in nested or link.match.method.place in nested else outer).append(link)
+    clusters = clusters_of(outer)
     coverage = Coverage(clusters)
-    return clusters + clusters_of(link for link in inner if not coverage.covers(link.part.method, link.match.method))
+    return clusters + clusters_of(link for link in inner if not are_covered(*map(coverage.hosts, link.methods)))
 
 
 def _nests(methods: Iterable[Method]) -> Iterator[list[Method]]:

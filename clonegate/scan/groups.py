@@ -10,7 +10,15 @@ from clonegate.gate.decisions import Decisions
 from clonegate.index.search import Candidates
 from clonegate.ragged import Array, ranks_in_runs
 from clonegate.records import Method
-from clonegate.scan.clusters import Cluster, Coverage, clusters_of, position, whole_clusters, with_blocks_merged
+from clonegate.scan.clusters import (
+    Cluster,
+    Coverage,
+    are_covered,
+    clusters_of,
+    position,
+    whole_clusters,
+    with_blocks_merged,
+)
 from clonegate.scan.judge import Judge
 from clonegate.scan.parts import code_lines
 from clonegate.scan_records import Copy, Group, Link
@@ -26,12 +34,12 @@ class Grouping:
     judge: Judge
     decisions: Decisions
     accepted: set[frozenset[Method]] = field(default_factory=set)  # the pairs left out for a decision or a marker
-    _alike: set[frozenset[Method]] = field(default_factory=set)
+    _alike: set[frozenset[tuple[str, int]]] = field(default_factory=set)  # as whole methods, accepted or not
 
     def groups(self) -> list[Group]:
         """Most lines saved first."""
         wholes = self._whole_clusters()
-        groups = [self._group(cluster) for cluster in (*wholes, *self._block_clusters(Coverage(wholes)))]
+        groups = [self._group(cluster) for cluster in (*wholes, *self._block_clusters(wholes))]
         return sorted(groups, key=lambda group: (-group.lines_saved, position(group.original), group.id))
 
     def _whole_clusters(self) -> list[Cluster]:
@@ -40,28 +48,32 @@ class Grouping:
         pending = detector.whole_candidates(np.arange(len(detector.index)))
         crowded = np.bincount(pending.queries)[pending.queries] >= CROWD
         due = ~crowded | (ranks_in_runs(pending.queries) < FIRST_FEW)
-        links: list[Link] = []
-        clusters: list[Cluster] = []
-        while due.any():
-            found = self.judge.whole_links(pending.keep(due))
-            self._alike.update(frozenset(link.methods) for link in found)
-            links += self._standing(found)
-            pending = pending.keep(~due)
-            clusters = whole_clusters(links)
-            due = self._uncovered(pending, Coverage(clusters))
-        return clusters
+        links = self._whole_links(pending.keep(due))
+        clusters, pending = whole_clusters(links), pending.keep(~due)
+        due = self._uncovered(pending, clusters)
+        if not (more := self._whole_links(pending.keep(due))):
+            return clusters
+        clusters, pending = whole_clusters(links + more), pending.keep(~due)
+        # The new links may have moved a rim, and with it parted a few waiting pairs.
+        return clusters + whole_clusters(self._whole_links(pending.keep(self._uncovered(pending, clusters))))
 
-    def _block_clusters(self, coverage: Coverage) -> list[Cluster]:
+    def _whole_links(self, candidates: Candidates) -> list[Link]:
+        found = self.judge.whole_links(candidates)
+        self._alike.update(map(_places, found))
+        return self._standing(found)
+
+    def _block_clusters(self, wholes: Sequence[Cluster]) -> list[Cluster]:
         detector = self.judge.detector
         candidates = detector.block_candidates(np.arange(len(detector.index)))
-        found = self.judge.block_links(candidates.keep(self._uncovered(candidates, coverage)))
-        blocks = [link for link in found if frozenset(link.methods) not in self._alike]
+        found = self.judge.block_links(candidates.keep(self._uncovered(candidates, wholes)))
+        blocks = [link for link in found if _places(link) not in self._alike]
         return clusters_of(with_blocks_merged(self._standing(blocks)))
 
-    def _uncovered(self, candidates: Candidates, coverage: Coverage) -> Array:
-        method = self.judge.detector.method
-        numbers = zip(candidates.queries.tolist(), candidates.matches.tolist(), strict=True)
-        return np.array([not coverage.covers(method(query), method(match)) for query, match in numbers], bool)
+    def _uncovered(self, candidates: Candidates, clusters: Sequence[Cluster]) -> Array:
+        coverage, method = Coverage(clusters), self.judge.detector.method
+        queries, matches = candidates.queries.tolist(), candidates.matches.tolist()
+        hosts = {number: coverage.hosts(method(number)) for number in {*queries, *matches}}
+        return ~np.fromiter(map(are_covered, map(hosts.__getitem__, queries), map(hosts.__getitem__, matches)), bool)
 
     def _standing(self, links: Sequence[Link]) -> list[Link]:
         settings = self.judge.detector.settings
@@ -82,3 +94,7 @@ class Grouping:
         in_tests = is_test(cluster.centre.method.path)
         counted = self.judge.detector.settings.tests == "fail" or not in_tests
         return Group(cluster.centre, tuple(copies), tuple(cluster.links), counted, in_tests)
+
+
+def _places(link: Link) -> frozenset[tuple[str, int]]:
+    return frozenset((link.part.method.place, link.match.method.place))

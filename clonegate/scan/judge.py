@@ -27,6 +27,8 @@ class Judge:
     def whole_links(self, found: Candidates) -> list[Link]:
         one, other = self._keys(found.queries), self._keys(found.matches)
         keys = pair_keys(np.minimum(one, other), np.maximum(one, other))
+        firsts = np.sort(np.unique(_unordered(found), return_index=True)[1])  # a pair often comes from both sides
+        found, keys = found.keep(firsts), keys[firsts]
         positions, rows = self.memo.wholes.get(keys, partial(self._classify_wholes, found))
         return self._links(found, positions, rows)
 
@@ -78,6 +80,10 @@ class Judge:
             for (one, other), (score, kind, *spans) in zip(pairs, rows[passing].tolist(), strict=True)
             if not one.overlaps(other)
         ]
+
+
+def _unordered(found: Candidates) -> Array:
+    return np.asarray(np.minimum(found.queries, found.matches) << 32 | np.maximum(found.queries, found.matches))
 
 
 def _row(judgement: Judgement) -> tuple[int, int]:

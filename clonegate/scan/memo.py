@@ -18,7 +18,7 @@ from clonegate.records import Method
 
 FILE_NAME = "pairs.memo"
 LEAST_SPARE_ROWS = 200_000  # of other branches and commits; a large tree may keep as many as it uses itself
-_JUDGING_PACKAGES = ("java", "model", "detect", "scan")
+_JUDGING_CODE = ("java/*.py", "model/*.py", "detect/*.py", "scan/judge.py", "scan/memo.py")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -108,5 +108,5 @@ def _arrays(table: Table, name: str) -> dict[str, Array]:
 @cache
 def _code_version() -> str:
     package = Path(__file__).parent.parent
-    files = sorted(file for name in _JUDGING_PACKAGES for file in (package / name).glob("*.py"))
+    files = sorted(file for pattern in _JUDGING_CODE for file in package.glob(pattern))
     return blake2b(b"".join(file.read_bytes() for file in files), digest_size=8).hexdigest()

@@ -1,5 +1,6 @@
 """The code of a group's members: how much there is, and how each copy differs from its match."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -8,7 +9,7 @@ import numpy as np
 
 from clonegate.detect.explain import explain
 from clonegate.java.statements import Span, cut_block
-from clonegate.java.tokens import token_offsets
+from clonegate.java.tokens import COMMENT_OR_LITERAL, token_offsets
 from clonegate.model.lexicon import Lexicon
 from clonegate.parallel import map_batches
 from clonegate.ragged import Array
@@ -21,8 +22,13 @@ LINKS_IN_A_BATCH = 400
 @lru_cache(maxsize=1 << 14)
 def code_lines(part: Part) -> int:
     """Without annotations, comments and blank lines."""
-    start, end = part.lines
-    return sum(start <= line <= end for line in set(_token_lines(part.method).tolist()))
+    lines = COMMENT_OR_LITERAL.sub(_without_comment, part.method.code).split("\n")
+    start, end = (max(line - part.method.code_line, 0) for line in part.lines)
+    return sum(bool(line.strip()) for line in lines[start : end + 1])
+
+
+def _without_comment(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n") if found[0].startswith("/") else found[0]
 
 
 def explained(groups: Sequence[Group], lexicon: Lexicon) -> tuple[Group, ...]:

@@ -16,7 +16,7 @@ function factsOf(group) {
 
 function searchText(group) {
   const words = (member) => [member.signature, member.path, member.pair, scan.sources[member.source]].join("\n");
-  return (group.searchText ??= group.members.map(words).join("\n").toLowerCase());
+  return (group.searchText ??= [group.id, ...group.members.map(words)].join("\n").toLowerCase());
 }
 
 function applyFilters() {
@@ -104,10 +104,11 @@ function showCopy(group, copy) {
   const match = group.members[copy.match];
   markCurrent("#members tr", (row) => row === copy.row || row === match.row);
   const note = (label, text) => element("p", {}, element("b", {}, `${label} `), text);
+  const command = (label, id) => [element("b", {}, `${label} `), element("code", {}, `clonegate accept ${id} --reason "..."`)];
   refill(byId("comparison"), [
     note("Shared:", copy.shared),
     note("Differs:", copy.differs),
-    note("To keep both:", element("code", {}, `clonegate accept ${copy.pair} --reason "..."`)),
+    element("p", {}, command("To keep both:", copy.pair), group.id === copy.pair ? [] : command(" To keep all:", group.id)),
     sideBySide(match, copy, scan.sources),
   ]);
 }
@@ -130,11 +131,13 @@ function stepThroughGroups(event) {
 }
 
 function showLinkedGroup() {
-  const group = state.listed.find((group) => group.members.some((member) => `#${member.pair}` === location.hash));
+  const id = location.hash.slice(1);
+  const copyIn = (group) => group.members.find((member) => member.pair === id);
+  const group = state.listed.find((group) => group.id === id || copyIn(group));
   if (!group) return;
   while (!group.button?.isConnected) listMore();
   showGroup(group);
-  showCopy(group, group.members.find((member) => `#${member.pair}` === location.hash));
+  showCopy(group, copyIn(group) ?? group.members[1]);
   group.button.scrollIntoView({ block: "nearest" });
   byId("explorer").scrollIntoView();
 }
