@@ -3,10 +3,10 @@ import os
 
 import pytest
 from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RENAMED_WRAP, RETRY, WRAP, renamed
+from test_pasted_blocks import BLOCK, HANDLER, IMPORTER
 from workspace import assert_refused, java_class, path_of, run_clonegate
 
-WRAP_STATEMENTS = WRAP[WRAP.index("{") + 1 : WRAP.index("        return lines;")]
-HOST = RETRY.replace("        long pause = 50;\n", f"        long pause = 50;\n{WRAP_STATEMENTS}")
+HOST, OTHER_HOST = (host.replace("HERE", BLOCK) for host in (IMPORTER, HANDLER))
 ANONYMOUS = f"\n    Object wrapper() {{\n        return new Wrapper() {{{WRAP}        }};\n    }}\n"
 
 
@@ -38,7 +38,7 @@ def test_groups_are_ranked_by_lines_saved_and_totalled_by_module(repo):
 
 
 def test_every_pair_that_check_reports_is_in_one_group_after_the_commit(project):
-    project.stage(Copy=WRAP + CHECKSUM, Edit=EDITED_WRAP, Host=HOST)
+    project.stage(Copy=WRAP + CHECKSUM, Edit=EDITED_WRAP, Host=HOST, Other=OTHER_HOST)
     findings = project.json("check")["findings"]
     assert len(findings) == 4 and any("block" in finding["matches"][0] for finding in findings)
     project.commit()
@@ -47,7 +47,7 @@ def test_every_pair_that_check_reports_is_in_one_group_after_the_commit(project)
         for match in finding["matches"]:
             assert any({finding["method"]["name"], match["name"]} <= set(group) for group in members(report))
     assert {finding["id"] for finding in findings} <= {p["id"] for group in report["groups"] for p in group["pairs"]}
-    assert [group["kind"] for group in report["groups"] if "Host.withRetries" in str(group)] == ["block"]
+    assert [group["kind"] for group in report["groups"] if "Host.importLedger" in str(group)] == ["block"]
 
 
 def test_methods_of_a_copied_anonymous_class_make_no_second_group(repo):
@@ -62,7 +62,7 @@ def test_a_crowd_is_one_group_without_judging_every_pair(repo):
 
 
 def test_a_warm_a_damaged_and_a_cold_cache_agree_after_lines_have_moved(project):
-    project.commit(Copy=RENAMED_WRAP, Host=HOST)
+    project.commit(Copy=RENAMED_WRAP, Host=HOST, Other=OTHER_HOST)
     project.json("scan")
     project.commit(Host=OVERDUE + HOST, Copy=CHECKSUM + EDITED_WRAP)
     warm = project.json("scan")

@@ -11,7 +11,9 @@ from clonegate.scan_records import Link, Part
 
 
 def link(one, other, score=1.0):
-    parts = (Part(Method(f"{n}.java", "A", "m", "", "method", "", 1, 9, 0, 99, "", "", 50, n, None)) for n in (one, other))
+    parts = (
+        Part(Method(f"{n}.java", "A", "m", "", "method", "", 1, 9, 0, 99, "", "", 50, n, None)) for n in (one, other)
+    )
     return Link(f"{one}-{other}", *parts, "T3", score)
 
 

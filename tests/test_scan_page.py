@@ -16,7 +16,7 @@ MARKUP = "</script><!-- <b id=injected>$data</b>"
 
 @pytest.fixture
 def report(repo, tmp_path):
-    repo.write("billing/src/A.java", java_class("A", WRAP, CHECKSUM.replace("= 0;", f"= 0; // {MARKUP}")))
+    repo.write("billing/src/A.java", java_class("A", WRAP, CHECKSUM.replace("sum = 0;", f"sum = 0; // {MARKUP}")))
     repo.write("shop/src/B.java", java_class("B", EDITED_WRAP))
     repo.commit()
     repo.write("billing/src/cards/C.java", java_class("C", CHECKSUM))

@@ -11,11 +11,13 @@ from clonegate.model.bundle import Model
 from clonegate.model.features import FEATURE_NAMES, feature_rows
 from clonegate.model.lexicon import Embedded, Lexicon
 from clonegate.model.profile import Profile, profile_of
-from clonegate.parallel import map_batches
+from clonegate.parallel import cores, map_batches
 from clonegate.ragged import Array
 from clonegate.records import CloneType, Method
 
-PAIRS_IN_A_BATCH = 1000
+# Each batch profiles its methods anew, so batches grow with the work, as far as every core stays busy.
+SMALLEST_BATCH, LARGEST_BATCH = 1000, 4000
+BATCHES_A_CORE = 4
 HALF_ALIKE = 0.5
 
 Pair = tuple[Method, Method]
@@ -53,7 +55,8 @@ def type_of(first: Profile, second: Profile) -> tuple[CloneType, float]:
 
 
 def _batches(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
-    return [pairs[at : at + PAIRS_IN_A_BATCH] for at in range(0, len(pairs), PAIRS_IN_A_BATCH)]
+    size = min(max(len(pairs) // (BATCHES_A_CORE * cores()) + 1, SMALLEST_BATCH), LARGEST_BATCH)
+    return [pairs[at : at + size] for at in range(0, len(pairs), size)]
 
 
 def _embed(lexicon: Lexicon, pairs: Sequence[Pair]) -> list[tuple[Embedded, Embedded]]:

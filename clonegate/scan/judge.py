@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from clonegate.detect.blocks import SharedBlock
 from clonegate.detect.classify import Judgement, Pair, classify
 from clonegate.detect.pipeline import Detector, align, threshold_of
 from clonegate.gate.findings import pair_id
@@ -58,10 +59,11 @@ class Judge:
     def _classify_blocks(self, found: Candidates, positions: Array) -> tuple[Array, Array]:
         pairs = self._pairs(found, positions)
         aligned = align(pairs)
-        blocks = [(shared.block, shared.match_block) for shares in aligned for shared in shares]
-        judged = iter(classify(self.detector.model, blocks))
+        # Most blocks are found from both sides.
+        blocks = {_sides(shared): (shared.block, shared.match_block) for shares in aligned for shared in shares}
+        judged = dict(zip(blocks, map(_row, classify(self.detector.model, list(blocks.values()))), strict=True))
         rows = [
-            [(*_row(next(judged)), *_span(s.block, one), *_span(s.match_block, other)) for s in shares] or [NO_BLOCK]
+            [(*judged[_sides(s)], *_span(s.block, one), *_span(s.match_block, other)) for s in shares] or [NO_BLOCK]
             for (one, other), shares in zip(pairs, aligned, strict=True)
         ]
         return np.repeat(positions, list(map(len, rows))), np.array([row for own in rows for row in own], np.int32)
@@ -84,6 +86,10 @@ class Judge:
 
 def _unordered(found: Candidates) -> Array:
     return np.asarray(np.minimum(found.queries, found.matches) << 32 | np.maximum(found.queries, found.matches))
+
+
+def _sides(shared: SharedBlock) -> frozenset[Method]:
+    return frozenset((shared.block, shared.match_block))
 
 
 def _row(judgement: Judgement) -> tuple[int, int]:
