@@ -44,3 +44,12 @@ def test_methods_merged_into_one_all_pass_on_their_history(repo):
     bodies = map(body_of, (CHECKSUM, RETRY, OVERDUE, RENAMED_WRAP))
     repo.stage(Steps=f"Object step(int kind) {{ {''.join(f'if (kind == {n}) {b}' for n, b in enumerate(bodies))} }}")
     assert repo.found() == []
+
+
+def test_a_few_statements_that_equal_a_private_method_elsewhere_pass(repo):
+    steps = "Entry entry = new Entry(topic()); entry.setOwner(session.user().id()); attachHistory(entry, null);"
+    helper = f"Entry openEntry(Session session) {{ {steps} return entry; }}"
+    for access, expected in (("private", []), ("public", ["Text.wrap"])):
+        repo.commit(Text=WRAP, Journal=f"{access} {helper}")
+        repo.stage(Text=WRAP.replace("        for (", f"        {steps}\n        for ("))
+        assert repo.found("--min-tokens", 36) == expected

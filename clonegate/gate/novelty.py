@@ -26,6 +26,7 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     whole = detector.whole_clones(np.array(written, np.int64)) if written else []
     blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
     clones = [_blame(clone, history) for clone in _not_alike_before(detector, history, whole)]
+    blocks = [clone for clone in blocks if not _is_idiom(clone, detector.settings.min_tokens)]
     clones += [_blame(clone, history) for clone in blocks if _is_new_block(clone, history)]
     settings = detector.settings
     return [c for c in clones if c.type in settings.types and not are_apart(c.method.path, c.match.path, settings)]
@@ -37,6 +38,13 @@ def is_new(heritage: Heritage) -> bool:
 
 def _may_hold_new_block(heritage: Heritage) -> bool:
     return heritage.gained is None or heritage.gained.total() >= LEAST_BODY_TOKENS
+
+
+def _is_idiom(clone: Clone, min_tokens: int) -> bool:
+    """A block under `min-tokens` is worth reporting only because the match could be called in its place."""
+    assert clone.shared is not None
+    is_out_of_reach = clone.match.path != clone.method.path and "private" in clone.match.modifiers.split()
+    return is_out_of_reach and clone.shared.block.token_count < min_tokens
 
 
 def _is_new_block(clone: Clone, history: History) -> bool:
