@@ -18,7 +18,8 @@ def render_scan(scan: Scan, colour: bool, top: int | None) -> str:
 
 
 def _lines(scan: Scan, top: int | None) -> Iterator[Line]:
-    for rank, group in enumerate(scan.groups[:top], 1):
+    groups = sorted(scan.groups, key=lambda group: not group.counted)  # or tests would fill the screen
+    for rank, group in enumerate(groups[:top], 1):
         yield from _group(rank, group, MOST_COPIES if top else None)
     if hidden := len(scan.groups) - len(scan.groups[:top]):
         yield plain(f"... and {counted(hidden, 'more group')}; see `--top all` or `--format html --output FILE`")

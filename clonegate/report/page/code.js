@@ -58,7 +58,7 @@ function sideBySide(match, copy, sources) {
   const columns = sides.flatMap(() => [element("col", { class: "line" }), element("col")]);
   const heads = sides.map((member) => {
     const role = element("small", {}, member === match ? "the match" : "this one");
-    const name = element("b", { class: "clip" }, member.signature);
+    const name = element("b", {}, tail(member.signature));
     return element("th", { colspan: 2 }, role, name, pathLabel(`${member.path}:${member.line}`));
   });
   const head = element("thead", {}, element("tr", {}, heads));

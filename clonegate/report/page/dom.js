@@ -23,6 +23,7 @@ const shape = (tag, attributes = {}, ...children) =>
 const refill = (node, children) => node.replaceChildren(filled(document.createDocumentFragment(), {}, [children]));
 const bar = (share) => element("div", { class: "bar" }, element("div", { style: `width:${Math.min(share, 1) * 100}%` }));
 
-// Cut at its start, since paths differ at their ends.
-const pathLabel = (text) => element("span", { class: "clip path faint", title: text }, element("bdi", { dir: "ltr" }, text));
+// Cut at its start, since paths and qualified names differ at their ends.
+const tail = (text, style = "") => element("span", { class: `clip tail ${style}`, title: text }, element("bdi", { dir: "ltr" }, text));
+const pathLabel = (text) => tail(text, "faint");
 

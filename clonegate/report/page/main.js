@@ -50,15 +50,14 @@ function markCurrent(selector, isCurrent) {
 function listMore() {
   const list = byId("groups");
   for (const group of state.listed.slice(list.children.length, list.children.length + PAGE_SIZE)) {
-    const name = nameOf(group);
     const click = () => {
       showGroup(group);
       history.replaceState(null, "", `#${group.id}`);
     };
     group.button = element(
       "button",
-      { class: "group", type: "button", title: name, click },
-      element("span", { class: "clip" }, name),
+      { class: "group", type: "button", click },
+      tail(nameOf(group)),
       element("b", { class: "number" }, number(group.saved)),
       element("span", { class: "clip faint" }, factsOf(group)),
       element("span", { class: "number faint" }, "lines"),
@@ -93,7 +92,7 @@ function memberRow(group, member) {
   member.row = element(
     "tr",
     { click: () => showCopy(group, member.pair ? member : group.members[1]) },
-    element("td", {}, element("button", { class: "clip", type: "button", title: member.signature }, member.signature)),
+    element("td", {}, element("button", { type: "button" }, tail(member.signature))),
     element("td", {}, pathLabel(`${member.path}:${member.line}`)),
     element("td", { class: "number faint" }, member.pair ? `${scan.typeNames[member.type]}, ${member.score.toFixed(2)}` : ""),
   );
@@ -170,7 +169,7 @@ function drawModules() {
     element(
       "tr",
       { "data-module": module.name, click: () => choosePlace(byId("module").value === module.name ? "" : module.name, "") },
-      element("td", {}, element("button", { type: "button" }, pathLabel(module.name))),
+      element("td", {}, element("button", { type: "button" }, tail(module.name))),
       element("td", {}, bar(module.saved / (scan.modules[0].saved || 1))),
       element("td", { class: "number" }, number(module.saved)),
       element("td", { class: "number" }, percent(clonedShare(module))),
