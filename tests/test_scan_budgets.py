@@ -54,3 +54,10 @@ def test_the_ratchet_refuses_a_count_that_a_plain_scan_would_not_give(cloned):
 def test_a_budget_that_covers_no_file_is_pointed_out(cloned):
     cloned.write(".clonegate.toml", SETTINGS.replace("shop/", "shpo/"))
     assert cloned.json("scan")["notices"] == ["no scanned file falls under the budget for shpo/"]
+
+
+def test_one_scan_writes_several_reports(cloned, tmp_path):
+    formats = ("html", "sarif", "gitlab", "markdown", "outputs")
+    done = cloned.run("scan", "--ci", "--format", "github", *(f"--report={name}={tmp_path / name}" for name in formats))
+    assert done.returncode == 1 and "::error file=.clonegate.toml" in done.stdout
+    assert all("over by 1" in (tmp_path / name).read_text(encoding="utf-8") for name in formats[:-1])

@@ -5,14 +5,17 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, flags_of, settings_of, working_root
+from clonegate.commands.options import PAIR_SETTINGS, add_settings, flags_of, settings_of, working_root
+from clonegate.commands.reports import Report, add_reports, failure_reported, render_for_ci, reports_of
 from clonegate.config import SETTINGS_FILE, Settings
 from clonegate.errors import ClonegateError
 from clonegate.gate.decision_files import is_day
+from clonegate.gate.remote import Remote
 from clonegate.index.disk import Sources
 from clonegate.model.bundle import choose_model
 from clonegate.report import scan_html, scan_json, scan_text
 from clonegate.report.output import emit, wants_colour
+from clonegate.report.scan_alerts import scan_alerts
 from clonegate.scan.budgets import ratchet
 from clonegate.scan.parts import explained
 from clonegate.scan.survey import Survey
@@ -35,16 +38,28 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"add the trend over N evenly spaced commits (default {HISTORY_POINTS})",
     )
     parser.add_argument("--since", type=_day, metavar="YYYY-MM-DD", help="with --history: start on this day")
-    add_output(parser, FORMATS)
+    parser.add_argument("--ci", action="store_true", help="fetch the model if the clone lacks it")
+    add_reports(parser, FORMATS)
     add_settings(parser, (*PAIR_SETTINGS, "exclude", "tests", "mode"))
 
 
 def run(arguments: Namespace) -> int:
     gc.set_threshold(1_000_000)  # a scan makes millions of objects and hardly a cycle, so collecting is wasted
-    sources = Sources.at(arguments.paths or [working_root()])
+    reports = reports_of(arguments)
+    with failure_reported("scan", reports):
+        sources = Sources.at(arguments.paths or [working_root()])
+        scan = _scan(sources, arguments, any(report.format == "html" for report in reports))
+    for report in reports:
+        emit(_render(scan, report, sources, arguments.top), report.output)
+    return 0 if scan.passed else 1
+
+
+def _scan(sources: Sources, arguments: Namespace, with_explanations: bool) -> Scan:
     settings = settings_of(sources.root, arguments)
-    model, notices = choose_model(sources.root, settings.model)
     _check_usage(arguments, settings)
+    if arguments.ci and sources.repository:
+        Remote(sources.repository).fetch_model(settings.model)
+    model, notices = choose_model(sources.root, settings.model)
     survey = Survey(sources, settings, model)
     # The past first, so that the cache is left holding the present.
     history = tuple(survey.history(arguments.history, arguments.since)) if arguments.history else ()
@@ -54,10 +69,7 @@ def run(arguments: Namespace) -> int:
         if not scan.complete:
             raise ClonegateError("`--ratchet` needs every file of the project", "Scan all of it, in a full clone")
         scan = replace(scan, budgets=ratchet(sources.root, settings, scan.budgets))
-    if arguments.format == "html":
-        scan = replace(scan, groups=explained(scan.groups, model.lexicon))
-    emit(_render(scan, arguments), arguments.output)
-    return 0 if scan.passed else 1
+    return replace(scan, groups=explained(scan.groups, model.lexicon)) if with_explanations else scan
 
 
 def _check_usage(arguments: Namespace, settings: Settings) -> None:
@@ -77,12 +89,16 @@ def _check_usage(arguments: Namespace, settings: Settings) -> None:
         )
 
 
-def _render(scan: Scan, arguments: Namespace) -> str:
-    if arguments.format == "html":
-        return scan_html.render_scan(scan)
-    if arguments.format == "json":
+def _render(scan: Scan, report: Report, sources: Sources, top: int | None) -> str:
+    if report.format == "text":
+        return scan_text.render_scan(scan, wants_colour(report.output), top)
+    if report.format == "json":
         return scan_json.render_scan(scan)
-    return scan_text.render_scan(scan, wants_colour(arguments.output), arguments.top)
+    if report.format == "html":
+        return scan_html.render_scan(scan)
+    return render_for_ci(
+        report.format, scan_alerts(scan), sources.repository and sources.repository.find_commit("HEAD")
+    )
 
 
 def _top(text: str) -> int | None:
