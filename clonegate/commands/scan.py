@@ -96,9 +96,8 @@ def _render(scan: Scan, report: Report, sources: Sources, top: int | None) -> st
         return scan_json.render_scan(scan)
     if report.format == "html":
         return scan_html.render_scan(scan)
-    return render_for_ci(
-        report.format, scan_alerts(scan), sources.repository and sources.repository.find_commit("HEAD")
-    )
+    commit = sources.repository.find_commit("HEAD") if sources.repository else None
+    return render_for_ci(report.format, scan_alerts(scan), commit)
 
 
 def _top(text: str) -> int | None:
