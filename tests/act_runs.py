@@ -1,0 +1,152 @@
+"""The example workflows and the action, run by act. pytest collects this file only when it is named: `make action`.
+
+The action really installs clonegate, and fetches from a private remote on loopback. The remote actions that it uses
+are replaced by those in stand-ins/.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import yaml
+from hosting import NO_COMMIT, Hosted
+from private_remote import TOKEN, served
+from samples import RENAMED_WRAP, RETRY
+from workspace import path_of
+
+ROOT = Path(__file__).parent.parent
+STAND_INS = ROOT / "tests" / "stand-ins"
+SHIPPED = ("action.yml", "action", "clonegate", "pyproject.toml", "README.md", "LICENSE")
+# No Docker, no downloads, and none of act's servers.
+OFFLINE = [
+    *("--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-", "--action-offline-mode"),
+    *("--no-cache-server", "--cache-server-addr=127.0.0.1", "--artifact-server-addr=127.0.0.1"),
+]
+NOTE_PYTHON = 'echo "$PATH ${VIRTUAL_ENV-} ${PYTHONPATH-}" >>"$STAND_IN_STORE/pythons"'
+NOTE_RESULTS = """
+echo "$OUTPUTS" >"$STAND_IN_STORE/outputs"
+git status --porcelain >"$STAND_IN_STORE/status"
+cp -Rp .git "$STAND_IN_STORE/git"
+"""
+
+
+@dataclass
+class Run:
+    passed: bool
+    log: str
+    outputs: dict
+    store: Path  # what the stand-ins and the last step kept
+
+    @property
+    def annotations(self):
+        return re.findall(r"::(error|warning|notice) (.*?)::", self.log)
+
+    def segments(self, folder):
+        return {file.name for file in (self.store / folder).rglob("*.segment")}
+
+
+@dataclass
+class GitHub:
+    hosted: Hosted
+    folder: Path
+    url: str
+
+    def run(self, example, event, payload, ref, **inputs):
+        store = self.folder / "store"
+        shutil.rmtree(store / "git", ignore_errors=True)
+        store.mkdir(exist_ok=True)
+        (self.folder / "event.json").write_text(json.dumps(payload))
+        (self.folder / "workflow.yml").write_text(workflow(example, inputs))
+        variables = {
+            "GITHUB_SERVER_URL": self.url,
+            "GITHUB_REPOSITORY": "team/app",
+            "STAND_IN_REMOTE": self.hosted.remote.root.as_uri(),
+            "STAND_IN_REF": ref,
+            "STAND_IN_PYTHON": sys.executable,
+            "STAND_IN_STORE": store,
+        }
+        command = [
+            *("act", event, *OFFLINE, "--no-skip-checkout", f"--secret=GITHUB_TOKEN={TOKEN}"),
+            *(f"--eventpath={self.folder}/event.json", f"--workflows={self.folder}/workflow.yml"),
+            f"--action-cache-path={self.folder}/act",
+            f"--local-repository=OWNER/clonegate@{NO_COMMIT}={self.folder}/clonegate",
+            *(f"--local-repository={name}@{commit}={STAND_INS / name}" for name, commit in remote_actions(example)),
+            *(f"--env={name}={value}" for name, value in variables.items()),
+        ]
+        environment = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1"}
+        done = subprocess.run(command, cwd=self.hosted.author.root, env=environment, capture_output=True, text=True)
+        log = done.stdout + done.stderr
+        print(log)
+        assert len(set((store / "pythons").read_text().splitlines())) == 1, "the caller's Python changed"
+        assert not (store / "status").read_text(), "the checkout changed"
+        assert TOKEN not in (store / "git" / "config").read_text()
+        (store / "pythons").unlink()
+        return Run(done.returncode == 0, log, json.loads((store / "outputs").read_text()), store)
+
+
+def workflow(example, inputs):
+    """The example as users copy it, with the inputs added and with steps that look on."""
+    document = yaml.load((ROOT / "examples" / example).read_text(), yaml.BaseLoader)
+    (job,) = document["jobs"].values()
+    job["steps"][-1].setdefault("with", {}).update({name.replace("_", "-"): value for name, value in inputs.items()})
+    outputs = {"OUTPUTS": "${{ toJSON(steps.clonegate.outputs) }}"}
+    after = {"if": "always()", "env": outputs, "run": f"{NOTE_PYTHON}{NOTE_RESULTS}"}
+    job["steps"] = [{"run": NOTE_PYTHON}, *job["steps"], after]
+    document["on"] = list(document["on"])
+    return json.dumps(document)
+
+
+def remote_actions(example):
+    text = (ROOT / "action.yml").read_text() + (ROOT / "examples" / example).read_text()
+    return set(re.findall(r"uses: ((?:actions|github)/[\w-]+)\S*@([0-9a-f]{40})", text))
+
+
+@pytest.fixture
+def github(project, tmp_path):
+    (tmp_path / "clonegate").mkdir()
+    for name in SHIPPED:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, tmp_path / "clonegate" / name)
+    # Were the checkout on Python's path, these would be imported.
+    for module in ("pip", "venv", "clonegate"):
+        project.write(f"{module}.py", "raise SystemExit('imported from the checkout')\n")
+    project.commit()
+    with served(tmp_path) as url:
+        yield GitHub(Hosted.of(project), tmp_path, url)
+
+
+def propose(github, **classes):
+    github.hosted.author.git("switch", "--quiet", "--force-create", "topic", "main")
+    github.hosted.author.commit(**classes)
+    return github.hosted.pull_request("topic")
+
+
+def test_a_push_that_only_warns_then_a_clean_pull_request_on_its_index(github):
+    github.hosted.author.commit(Layout=RENAMED_WRAP)
+    push = github.run("clonegate.yml", "push", github.hosted.push("main"), "main", mode="warn")
+    assert push.passed and [level for level, _ in push.annotations] == ["warning"]
+    assert (push.outputs["passed"], push.outputs["over-budget"]) == ("true", "true")
+    saved = push.segments("cache")
+
+    clean = github.run("clonegate.yml", "pull_request", propose(github, Retry=RETRY), "refs/pull/1/merge")
+    assert clean.passed and not clean.annotations and "No new clones" in clean.log
+    assert clean.outputs["findings"] == "0" and not list(clean.store.glob("*.sarif"))
+    assert saved and saved < clean.segments("git")
+
+
+def test_a_pull_request_with_a_clone_fails_after_saving_the_index_and_uploading(github):
+    github.hosted.author.write(".clonegate.toml", "max-new = 1\n")
+    event = propose(github, Layout=RENAMED_WRAP)
+    inputs = {"upload_sarif": "true", "settings_from": "base", "args": "--exclude $(false)\n--exclude *.py"}
+    run = github.run("clonegate.yml", "pull_request", event, "refs/pull/1/merge", **inputs)
+    assert not run.passed and (run.outputs["passed"], run.outputs["findings"]) == ("false", "1")
+    assert ("error", f"file={path_of('Layout')},line=5,title=New clone of Text.wrap") in run.annotations
+    merge = github.hosted.remote.git("rev-parse", "refs/pull/1/merge").stdout.strip()
+    assert f"({github.url}/team/app/blob/{merge}/{path_of('Layout')}#L5-L20)" in run.log  # act prints the summary
+    assert run.segments("cache")
+    assert len(json.loads((run.store / "clonegate-check.sarif").read_text())["runs"][0]["results"]) == 1
