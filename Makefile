@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint
+.PHONY: demo test lint action
 
 demo: $(VENV)/base.installed
 	@$(BIN)/python demo/run.py
@@ -17,6 +17,13 @@ lint: $(VENV)/lint.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs act, actionlint, shellcheck and zizmor on PATH.
+action: $(VENV)/test.installed
+	actionlint .github/workflows/*.yml examples/*.yml
+	shellcheck --external-sources action/*.sh .ci/run
+	zizmor --offline --quiet action.yml .github/workflows/*.yml examples/*.yml
+	$(BIN)/python -m pytest --numprocesses 2 tests/act_runs.py
 
 $(VENV)/base.installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'clonegate needs Python 3.11 or later: set PYTHON')"

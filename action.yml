@@ -97,6 +97,7 @@ runs:
       shell: bash
       working-directory: ${{ inputs.path }}
       env:
+        BASE_PYTHON: ${{ steps.python.outputs.python-path }}
         PYTHON: ${{ steps.install.outputs.python }}
         INDEX: ${{ steps.install.outputs.index }}
         MODE: ${{ inputs.mode }}

@@ -16,5 +16,8 @@ configure_git() {
   export "GIT_CONFIG_KEY_$count=$1" "GIT_CONFIG_VALUE_$count=$2" GIT_CONFIG_COUNT=$((count + 1))
 }
 
+# setup-python was told to leave the environment alone, and outside its usual folder Python cannot find its library.
+[[ $RUNNER_OS != Linux ]] || export LD_LIBRARY_PATH=${BASE_PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+
 # In a container job, the checkout belongs to another user. Git for Windows knows it by its Windows path.
 configure_git safe.directory "$(pwd -W 2>/dev/null || pwd -P)"

@@ -17,6 +17,8 @@ python=$environment/bin/python
 package=$GITHUB_ACTION_PATH
 [[ $MODE != retrain ]] || package+='[train]'
 
+# The job's own values would send the packages elsewhere, or make pip think that some are installed.
+unset PYTHONHOME PYTHONPATH PIP_PREFIX PIP_TARGET PIP_USER
 "$BASE_PYTHON" -I -m venv --without-pip "$environment"
 "$BASE_PYTHON" -I -m pip --python "$python" install --quiet --disable-pip-version-check --no-compile \
   --only-binary gensim "$package"
