@@ -24,8 +24,11 @@ unset PYTHONHOME PYTHONPATH PIP_PREFIX PIP_TARGET PIP_USER
   --only-binary gensim "$package"
 
 format=$("$python" -I -c 'from clonegate.index.store import FORMAT; print(FORMAT, end="")')
+# From the workspace, because a cache is found only under the very path that it was saved with.
+index=$("$python" -I -c 'import os, sys; print(os.path.relpath(*map(os.path.realpath, sys.argv[1:])), end="")' \
+  "$(git rev-parse --git-common-dir)/clonegate" "$GITHUB_WORKSPACE")
 output python "$python"
 output root "$root"
-output index "$(git rev-parse --path-format=absolute --git-common-dir)/clonegate"
+output index "$index"
 output key-prefix "clonegate-index-v$format-"
 output key "clonegate-index-v$format-$(git rev-parse HEAD)"

@@ -76,7 +76,7 @@ code=$?
 set -e
 
 output exit-code "$code"
-[[ ! -d $INDEX ]] || output indexed true
+[[ ! -d $GITHUB_WORKSPACE/$INDEX ]] || output indexed true
 [[ ! -f $reports/outputs ]] || cat "$reports/outputs" >>"$GITHUB_OUTPUT"
 [[ ! -f $reports/clonegate.markdown ]] || cat "$reports/clonegate.markdown" >>"$GITHUB_STEP_SUMMARY"
 for format in json sarif markdown; do
