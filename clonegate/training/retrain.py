@@ -1,0 +1,129 @@
+"""A candidate model for one repository, and whether it may replace the current one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from zipfile import BadZipFile
+
+import numpy as np
+
+from clonegate.benchmark.metrics import figures_of
+from clonegate.detect.pipeline import threshold_of
+from clonegate.errors import ClonegateError
+from clonegate.gate.decisions import Decisions
+from clonegate.gate.replay import replay
+from clonegate.gate.run import Gate
+from clonegate.git import STAGED
+from clonegate.model.bundle import DEFAULT_MODEL, Model, default_model, make_model
+from clonegate.model.features import FEATURE_NAMES
+from clonegate.model.forest import Forest
+from clonegate.records import Figures
+from clonegate.report.retrained import ChangedFinding, Retraining, Trial
+from clonegate.training.added_words import with_words_of
+from clonegate.training.default_model import examples_path
+from clonegate.training.examples import Example, Table
+from clonegate.training.local_examples import FITTED, HELD_BACK, gather, ordinary_changes
+from clonegate.training.refit import added_trees, extended
+from clonegate.training.sampling import main_methods
+
+NAME = "team"
+REFERENCE = "reference"  # the source of the shipped pairs that no model is fitted on
+LEAST_METHODS, LEAST_HELD_BACK_CLONES = 100, 5
+MOST_METHODS = 20_000  # a sample of them bounds time and memory
+STRENGTHS = (1.0, 0.5, 0.25)  # of what the repository taught, tried in turn until the candidate is no worse
+
+
+def retrain(gate: Gate, commits: int, seed: int) -> tuple[Model | None, Retraining]:
+    """The model to promote, if any. It starts from the default, so errors never pile up from day to day."""
+    current, default = gate.model_and_notices[0], default_model()
+    index = gate.cache.index(STAGED)
+    numbers = main_methods(index).tolist()
+    if len(numbers) < LEAST_METHODS:
+        return None, _too_small(current, f"{len(numbers)} methods to compare, of the {LEAST_METHODS} needed")
+    methods = [index.method(n) for n in sorted(Random(seed).sample(numbers, min(len(numbers), MOST_METHODS)))]
+    examples = gather(gate.cache, index, methods, Decisions(gate.decisions, index).not_clones(), default, seed)
+    held_back = [example for example in examples if example.group == HELD_BACK]
+    if sum(example.label == "clone" for example in held_back) < LEAST_HELD_BACK_CLONES:
+        return None, _too_small(current, "too few classes with logic in them to check a candidate on")
+    adapted = replace(default, lexicon=with_words_of(methods, default.lexicon, seed))
+    candidate, strength, trials = _fit_and_try(gate, adapted, examples, seed)
+    objection = _objection(current, candidate, trials)
+    replayed, changes = _changed_findings(gate, candidate, commits)
+    return None if objection else candidate, Retraining(
+        current.id,
+        objection or f"it is no worse than {current.id} on either set of pairs",
+        promoted=not objection,
+        candidate=candidate.id,
+        added_words=len(adapted.lexicon.words) - len(default.lexicon.words),
+        examples=dict(Counter(example.source for example in examples)),
+        strength=strength,
+        trials=trials,
+        replayed=replayed,
+        changes=changes,
+    )
+
+
+def shipped_examples() -> Table:
+    path = examples_path(DEFAULT_MODEL)
+    try:
+        table = Table.load(path)
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+        raise ClonegateError(f"cannot read the shipped examples {path} ({error})", "Reinstall clonegate") from None
+    if table.rows.shape[1] != len(FEATURE_NAMES):
+        raise ClonegateError(f"the shipped examples {path} belong to another version", "Reinstall clonegate")
+    return table
+
+
+def _too_small(current: Model, detail: str) -> Retraining:
+    return Retraining(current.id, f"this repository is too small to learn from ({detail})")
+
+
+def _fit_and_try(
+    gate: Gate, start: Model, examples: Sequence[Example], seed: int
+) -> tuple[Model, float, tuple[Trial, ...]]:
+    current, shipped = gate.model_and_notices[0], shipped_examples()
+    own = Table.of(examples, start.lexicon)
+    reference = shipped.where(shipped.sources == REFERENCE)
+    held_back = Table.of([example for example in examples if example.group == HELD_BACK], current.lexicon)
+
+    def figures(model: Model, local: Table) -> Iterator[Figures]:
+        for name, table in ((REFERENCE, reference), (HELD_BACK, local)):
+            reported = model.scores(table.rows) >= threshold_of(model, gate.settings)
+            yield figures_of(name, table.is_clone, np.asarray(reported))
+
+    assert isinstance(start.forest, Forest) and start.forest.boosted[0]
+    added = added_trees(
+        start.forest, shipped.where(shipped.sources != REFERENCE), own.where(own.groups == FITTED), seed
+    )
+    for strength in STRENGTHS:
+        forest = extended(start.forest, added, strength)
+        candidate = make_model(NAME, start.lexicon, forest, start.threshold, start.calibration)
+        trials = tuple(map(Trial, figures(current, held_back), figures(candidate, own.where(own.groups == HELD_BACK))))
+        if not any(trial.is_worse for trial in trials):
+            break
+    return candidate, strength, trials
+
+
+def _objection(current: Model, candidate: Model, trials: Sequence[Trial]) -> str | None:
+    if candidate.id == current.id:
+        return "training gave the same model again"
+    worse = " and the ".join(trial.current.name for trial in trials if trial.is_worse)
+    return f"the candidate's F1 is lower on the {worse} pairs" if worse else None
+
+
+def _changed_findings(gate: Gate, candidate: Model, count: int) -> tuple[int, tuple[ChangedFinding, ...]]:
+    """How many commits both models could check, and the findings that only one of them makes."""
+    commits = [commit for commit, _ in ordinary_changes(gate.repository, count)][::-1]
+    runs = replay(gate, commits), replay(Gate(gate.repository, gate.settings, candidate), commits)
+    replayed, changes = 0, []
+    for before, after in zip(*runs, strict=True):
+        if before.verdict and after.verdict:
+            replayed += 1
+            old, new = ({f.method: f for f in verdict.findings} for verdict in (before.verdict, after.verdict))
+            changes += [
+                ChangedFinding(before.commit, finding, method in new)
+                for method, finding in (old | new).items()
+                if (method in old) != (method in new)
+            ]
+    return replayed, tuple(changes)
