@@ -2,24 +2,31 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
+from clonegate.arrayfile import ArrayFile
 from clonegate.config import SETTINGS_FILE, Settings
 from clonegate.errors import ClonegateError
-from clonegate.git import STAGED, FileChange, Repository, decode_path
+from clonegate.git import STAGED, FileChange, Repository, decode_path, encode_path
 from clonegate.index.cache import Cache
 from clonegate.index.listing import Listing
 from clonegate.index.memory import MemoryBlobs, content_id
+from clonegate.index.stamps import UNSETTLED, java_files
 from clonegate.index.store import Store
 from clonegate.index.tree import Index
 from clonegate.java.source import MAX_FILE_BYTES
-from clonegate.scope import is_java, is_left_out
+from clonegate.scope import is_left_out
 
 MOST_CACHED_FOLDERS = 8
+KEPT_AT_LEAST_SECONDS = 7 * 24 * 3600  # or a search of nine pools would evict each before its next use
+FOLDER_LISTING = "folder.listing"
 
 
 @dataclass(frozen=True)
@@ -61,12 +68,10 @@ def index_sources(sources: Sources, settings: Settings) -> Indexed:
     if sources.repository:
         cache = Cache(sources.repository, settings)
         return Indexed(index_working_tree(cache), cache.store)
-    files = (file for named in sources.paths for file in _java_files(sources.root / named))
-    paths = (file.relative_to(sources.root).as_posix() for file in files)
-    blobs, contents = _read(sources.root, [path for path in paths if not is_left_out(path, settings)])
-    store = Store(_user_cache(sources.root), MemoryBlobs(contents), settings.encoding)
-    listing = Listing.of(blobs)
-    store.ensure(listing.keys, listing.blob)
+    store = Store(_user_cache(sources.root), MemoryBlobs({}), settings.encoding)
+    found = (file for named in sources.paths for file in java_files(sources.root, named))
+    stamps = {path: stamp for path, stamp in found if not is_left_out(path, settings)}
+    listing = _list_folder(sources.root, stamps, store)
     store.compact(listing.keys)
     return Indexed(Index(store, listing), store)
 
@@ -95,16 +100,24 @@ def _repository_of(folder: Path, paths: Sequence[Path]) -> Repository | None:
     return None if repository.attempt("check-ignore", "-z", "--stdin", stdin=request) else repository
 
 
-def _java_files(path: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise ClonegateError(f"cannot read {error.filename}: {error.strerror}", "Allow reading, or name other paths")
-
-    if not path.is_dir():
-        yield from [path] if is_java(path.name) else []
-        return
-    for folder, subfolders, names in os.walk(path, onerror=refuse):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        yield from (Path(folder, name) for name in names if is_java(name))
+def _list_folder(root: Path, stamps: Mapping[str, int], store: Store) -> Listing:
+    """Reads and parses only the files whose stamps the last listing does not hold."""
+    known, known_stamps = Listing.of({}), np.zeros(0, np.int64)
+    if stored := store.read(FOLDER_LISTING):
+        known, known_stamps = Listing.from_arrays(stored.arrays), stored.arrays["stamps"]
+    trusted = np.flatnonzero((known_stamps != UNSETTLED) & (store.locate(known.keys)[1] >= 0))
+    files = dict(zip(known_stamps[trusted].tolist(), trusted.tolist(), strict=True))
+    changed = [path for path, stamp in stamps.items() if stamp not in files]
+    if not changed and len(stamps) == len(known):
+        return known
+    blobs, contents = _read(root, changed)
+    store.source = MemoryBlobs(contents)
+    store.ensure_blobs(list(contents))
+    blobs |= {path: known.blob(files[stamp]) for path, stamp in stamps.items() if stamp in files}
+    listing = Listing.of(blobs)
+    in_order = np.array([stamps[path] for path in sorted(blobs, key=encode_path)], np.int64)
+    store.write(FOLDER_LISTING, ArrayFile({}, {**listing.to_arrays(), "stamps": in_order}))
+    return listing
 
 
 def _read(root: Path, paths: Sequence[str]) -> tuple[dict[str, str], dict[str, bytes]]:
@@ -128,5 +141,6 @@ def _user_cache(root: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)
         for old in sorted(folder.parent.iterdir(), key=os.path.getmtime)[:-MOST_CACHED_FOLDERS]:
-            shutil.rmtree(old)
+            if time.time() - old.stat().st_mtime > KEPT_AT_LEAST_SECONDS:
+                shutil.rmtree(old)
     return folder

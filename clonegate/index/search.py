@@ -110,12 +110,16 @@ def _may_be_best(found: Candidates, most: int) -> Array:
 def _prepare(index: Index, terms: Ragged, budget: int) -> _Queries:
     vocabulary, positions = numbered(terms.values)
     counts = index.counts(vocabulary)
-    columns = _within_budget(Ragged(terms.offsets, positions), counts, budget)
+    columns = within_budget(Ragged(terms.offsets, positions), counts, budget)
     used, renumbered = numbered(columns.values)
-    # Whole numbers, so that sums are exact in any order. The extra methods keep weights sane in a tiny repository.
-    weights = np.ceil(np.log((len(index) + 1000) / counts[used]) ** 2).astype(np.int32)
-    weights *= family_weights(vocabulary[used])
+    weights = term_weights(vocabulary[used], counts[used], len(index))
     return _Queries(Ragged(columns.offsets, renumbered), weights, index.postings(vocabulary[used]))
+
+
+def term_weights(terms: Array, counts: Array, method_count: int) -> Array:
+    # Whole numbers, so that sums are exact in any order. The extra methods keep weights sane in a tiny repository.
+    weights: Array = np.ceil(np.log((method_count + 1000) / counts) ** 2).astype(np.int32) * family_weights(terms)
+    return weights
 
 
 def _multiply(
@@ -128,7 +132,7 @@ def _multiply(
     def search_from(start: int) -> Candidates:
         block = columns.take(np.arange(start, min(start + BLOCK, len(queries))))
         if matrix is None:
-            hits, sums = _product(block, weights, postings)
+            hits, sums = product(block, weights, postings)
         else:
             result = _as_matrix(block, postings.size, weights[block.values]) @ matrix
             hits, sums = Ragged(result.indptr, result.indices), result.data
@@ -157,7 +161,7 @@ def _candidates(index: Index, queries: Array, hits: Ragged, sums: Array, least: 
     return found.keep(wanted), positions[wanted]
 
 
-def _within_budget(columns: Ragged, counts: Array, budget: int) -> Ragged:
+def within_budget(columns: Ragged, counts: Array, budget: int) -> Ragged:
     """Each list's rarest columns, until their counts pass the budget. A term of the query alone finds nothing."""
     columns = columns.keep(counts[columns.values] > 1)
     by_rarity = np.argsort(counts, kind="stable")
@@ -169,7 +173,7 @@ def _within_budget(columns: Ragged, counts: Array, budget: int) -> Ragged:
     return Ragged(columns.offsets, ordered).keep(spent[:-1] - spent[columns.offsets[owners]] < budget)
 
 
-def _product(columns: Ragged, weights: Array, postings: Ragged) -> tuple[Ragged, Array]:
+def product(columns: Ragged, weights: Array, postings: Ragged) -> tuple[Ragged, Array]:
     """For each query, the methods that share a term with it, and the weight that they share."""
     hits = postings.take(columns.values)
     lengths = hits.lengths()
