@@ -13,7 +13,8 @@ PREFIX = "branch:"
 DEFAULT_BRANCH = "clonegate-model"
 MODELS_KEPT = 5
 _FILE_NAME = re.compile(r"([0-9]{1,9})-([\w.-]+)\.model", re.ASCII)
-_FORBIDDEN_IN_NAME = re.compile(r"[\x00-\x20\x7f~^:?*\[\\@]|\.\.|//|(?:^|/)\.|\.lock(?:/|$)|^[-/]|[./]$|^(?:HEAD)?$")
+# Stricter than git, so that the commands which messages suggest are safe to paste into a shell.
+_BRANCH_NAME = re.compile(r"(?!HEAD$|.*\.lock(?:/|$))\w[\w-]*(?:[./]\w[\w-]*)*")
 # A scheduled job has no git identity, and a model has no author.
 _IDENTITY = {
     f"GIT_{role}_{field}": value
@@ -34,9 +35,10 @@ class ModelBranch(NamedTuple):
 
     @classmethod
     def named(cls, name: str, pinned: str | None = None) -> Self:
-        if _FORBIDDEN_IN_NAME.search(name):
+        if not _BRANCH_NAME.fullmatch(name):
             raise ClonegateError(
-                f"{name!r} cannot be the name of a model branch", f"Use a name such as {DEFAULT_BRANCH}"
+                f"{name!r} cannot be the name of a model branch",
+                f"Use letters, digits and hyphens, as in {DEFAULT_BRANCH}",
             )
         return cls(name, pinned)
 

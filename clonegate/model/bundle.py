@@ -25,6 +25,7 @@ DATA_FOLDER = Path(__file__).parent / "data"
 DEFAULT_MODEL = DATA_FOLDER / "default.model"
 CLASSES = ("clone", "forced", "different")
 MOST_MODEL_BYTES = 100 << 20  # GitHub's limit for a file
+MOST_TREES = 10_000  # over ten times the default's; with the bound on depth, it bounds the time of a prediction
 MODELS_CACHED = 4
 
 
@@ -190,6 +191,7 @@ def _is_sound(model: Model) -> bool:
         isinstance(model.id, str)
         and isinstance(model.threshold, float)
         and 0 < model.threshold <= 1
+        and sum(array.size for name, array in model.arrays.items() if name.endswith(".roots")) <= MOST_TREES
         and model.lexicon.is_sound()
         and model.forest.is_sound(len(FEATURE_NAMES), len(CLASSES))
         and calibration.ndim == 2

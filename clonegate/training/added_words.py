@@ -8,11 +8,11 @@ import numpy as np
 from gensim.models import Word2Vec
 
 from clonegate.java.tokens import stable_hash
-from clonegate.model.lexicon import UNSEEN_WEIGHT, WEIGHT_STEPS, Lexicon, term_hashes
+from clonegate.model.lexicon import Lexicon, term_hashes
 from clonegate.progress import track
 from clonegate.ragged import Array, locate
 from clonegate.records import Method
-from clonegate.training.fit_lexicon import LEAST_COUNT, quantised, read_methods
+from clonegate.training.fit_lexicon import LEAST_COUNT, _weight, quantised, read_methods
 
 EPOCHS = 5
 # The shipped vectors were centred and scaled to length one. Skip-gram needs back a usual length, and one
@@ -26,8 +26,7 @@ def with_words_of(methods: Sequence[Method], lexicon: Lexicon, seed: int) -> Lex
     if not vectors:
         return lexicon
     holders = Counter(word for sentence in sentences for word in set(sentence))
-    rarities = np.log(len(sentences) / np.array([holders[word] for word in vectors]))
-    weights = np.clip(np.rint(WEIGHT_STEPS * rarities), 1, UNSEEN_WEIGHT).astype(np.uint8)
+    weights = np.array([_weight(holders[word], len(sentences)) for word in vectors], np.uint8)
     words, order = np.unique(np.concatenate([lexicon.words, _hashes(list(vectors))]), return_index=True)
     return replace(
         lexicon,

@@ -54,11 +54,11 @@ def gather(
 
 
 def ordinary_changes(repository: Repository, count: int) -> Iterator[tuple[Commit, Change]]:
-    """Among the latest commits, newest first, those that write a few Java files."""
+    """Among the latest commits, newest first, those that write a few Java files. The first is an import."""
     for commit in reversed(recent_commits(repository, count)):
         change = Change.between(repository, commit.parents, commit.id)
         files = sum(is_java(file.path) for file in change.files)
-        if change.written_java_files and files <= MOST_FILES_IN_A_COMMIT:
+        if commit.parents and change.written_java_files and files <= MOST_FILES_IN_A_COMMIT:
             yield commit, change
 
 

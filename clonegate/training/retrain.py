@@ -31,7 +31,7 @@ NAME = "team"
 REFERENCE = "reference"  # the source of the shipped pairs that no model is fitted on
 LEAST_METHODS, LEAST_HELD_BACK_CLONES = 100, 5
 MOST_METHODS = 20_000  # a sample of them bounds time and memory
-STRENGTHS = (1.0, 0.5, 0.25)  # of what the repository taught, tried in turn until the candidate is no worse
+STRENGTHS = (1.0, 0.5, 0.25, 0.125)  # of what the repository taught, tried in turn until the candidate is no worse
 
 
 def retrain(gate: Gate, commits: int, seed: int) -> tuple[Model | None, Retraining]:
