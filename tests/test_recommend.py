@@ -95,7 +95,7 @@ def test_a_result_names_its_matches_and_its_further_methods(repo):
         "1. Text: NT1 (identical or renamed), score 1.000\n"
         "   src/main/java/app/Text.java\n"
         "   matches 1 of your 1 method\n"
-        "     NT1  fold ~ wrap, line 5\n"
+        "     NT1  fold:5 ~ wrap:5\n"
         "   also offers passesLuhn, withRetries\n"
         "\n"
         "Compared 1 method with 1 class.\n"

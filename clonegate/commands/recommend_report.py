@@ -81,8 +81,9 @@ def _recommendation(rank: int, found: Recommendation, query: Query) -> Iterator[
     yield plain(f"   matches {len(found.matches):,} of your {counted(len(query.methods), 'method')}")
     # The longest say most, and would otherwise hide behind getters.
     for pair in sorted(found.matches, key=lambda pair: -pair.method.token_count)[:MOST_MATCHES]:
-        names = f"{_name(pair.method, query.name)} ~ {_name(pair.match, found.name)}"
-        yield [(f"     {pair.type.name}", "yellow"), (f"  {names}", ""), (f", line {pair.match.code_line}", "dim")]
+        own, other = (pair.method, query.name), (pair.match, found.name)
+        names = " ~ ".join(f"{_name(method, owner)}:{method.code_line}" for method, owner in (own, other))
+        yield [(f"     {pair.type.name}", "yellow"), (f"  {names}", "")]
     if len(found.matches) > MOST_MATCHES:
         yield plain(f"     ... and {len(found.matches) - MOST_MATCHES:,} more")
     longest_first = sorted(found.further, key=lambda method: -method.token_count)

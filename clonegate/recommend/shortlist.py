@@ -46,7 +46,7 @@ def _best_files(pool: Pool, totals: Array, name: str) -> Array:
     found = np.flatnonzero(totals)
     best = found[np.lexsort((pool.method_counts[found], -totals[found]))[:SHORTLIST]]
     is_stranger = [pool.place_of(file)[1].rpartition("/")[2] != f"{name}.java" for file in best.tolist()]
-    return best[np.lexsort((is_stranger, -totals[best]))]
+    return best[np.lexsort((np.array(is_stranger), -totals[best]))]
 
 
 def _hits(pool: Pool, terms: Ragged) -> tuple[Candidates, Array]:
