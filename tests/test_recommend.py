@@ -154,6 +154,23 @@ def test_a_class_cut_anywhere_keeps_the_methods_that_it_has_begun():
         assert len(query.methods) == sum(body < end for body in bodies), source[:end]
 
 
+@pytest.mark.parametrize(
+    "body", ["int y = x;", "if (x > 0) {\n        log(x,", "for (int i = 0; i < x;", 'String s = "abc\n    }', "list."]
+)
+def test_an_unfinished_method_does_not_swallow_those_below_it(body):
+    def places(finished):
+        source = java_class("Draft", RETRY, f"    void next(int x) {{\n        {finished}\n", WRAP, CHECKSUM)
+        methods = query_of("Draft.java", source.encode(), "utf-8").methods
+        return [(method.qualified_name, method.start_line) for method in methods], methods[-2].digest
+
+    assert places(body) == places("}" + "\n" * body.count("\n"))
+
+
+def test_a_constructor_needs_no_class_around_it():
+    query = query_of("Point.java", b"Point(int x) { this.x = x; }\nint x() { return x; }", "utf-8")
+    assert [method.qualified_name for method in query.methods] == ["Point", "x"]
+
+
 def test_a_file_with_a_bom_and_crlf_gives_the_same_answer(project, tmp_path):
     source = java_class("Draft", EDITED_WRAP)
     (tmp_path / "Draft.java").write_bytes(source.replace("\n", "\r\n").encode("utf-8-sig"))

@@ -6,11 +6,9 @@ from pathlib import PurePosixPath
 from clonegate.errors import ClonegateError
 from clonegate.java.methods import ParsedFile, parse_file, parse_text
 from clonegate.java.source import FileState, decode
-from clonegate.java.tokens import lex, token_offsets
+from clonegate.recommend.mending import WRAPPER, mended
 from clonegate.recommend.records import Query
 from clonegate.records import Method
-
-_CLOSERS = {"{": "}", "(": ");"}  # a bracket left open at a statement's end holds a lambda or an anonymous class
 
 
 def query_of(path: str, content: bytes, encoding: str) -> Query:
@@ -19,8 +17,8 @@ def query_of(path: str, content: bytes, encoding: str) -> Query:
         raise ClonegateError(f"{path} is skipped: {parsed.state.reason}", "Name another file, or set `encoding`")
     is_whole = parsed.state == FileState.PARSED
     if not is_whole:
-        parsed = max(parse_text(path, _closed(decode(content, encoding))), parsed, key=_method_count)
-    methods = tuple(method for method in parsed.methods if method.kind != "initializer")
+        parsed = max(parse_text(path, mended(decode(content, encoding))), parsed, key=_method_count)
+    methods = tuple(_without_wrapper(method) for method in parsed.methods if method.kind != "initializer")
     if not methods:
         raise ClonegateError(f"{path} has no method with a body", "Give a Java class with at least one")
     return Query(path, class_name(path, methods), methods, is_whole)
@@ -33,19 +31,8 @@ def class_name(path: str, methods: Sequence[Method]) -> str:
     return stem if stem in names or not names else names[0]
 
 
-def _closed(text: str) -> str:
-    """Up to the last whole statement, with open brackets closed: the parser drops a method that never ends."""
-    tokens = lex(text)
-    last = max((at for at, token in enumerate(tokens) if token in (";", "{", "}")), default=None)
-    if last is None:
-        return text
-    unclosed = []
-    for token in tokens[: last + 1]:
-        if token in _CLOSERS:
-            unclosed.append(_CLOSERS[token])
-        elif token in (")", "}") and unclosed:
-            unclosed.pop()
-    return text[: token_offsets(text)[last] + 1] + "".join(reversed(unclosed))
+def _without_wrapper(method: Method) -> Method:
+    return method._replace(owner=method.owner.removeprefix(WRAPPER).removeprefix("."))
 
 
 def _method_count(parsed: ParsedFile) -> int:
