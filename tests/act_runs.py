@@ -16,9 +16,14 @@ from pathlib import Path
 import pytest
 import yaml
 from hosting import NO_COMMIT, Hosted
+from invented import invented_classes
 from private_remote import TOKEN, served
-from samples import RENAMED_WRAP, RETRY
+from samples import RENAMED_WRAP, RETRY, WRAP
 from workspace import path_of
+
+from clonegate.git import Repository
+from clonegate.model.branch import ModelBranch
+from clonegate.model.bundle import DEFAULT_MODEL, default_model
 
 ROOT = Path(__file__).parent.parent
 STAND_INS = ROOT / "tests" / "stand-ins"
@@ -150,3 +155,74 @@ def test_a_pull_request_with_a_clone_fails_after_saving_the_index_and_uploading(
     assert f"({github.url}/team/app/blob/{merge}/{path_of('Layout')}#L5-L20)" in run.log  # act prints the summary
     assert run.segments("cache")
     assert len(json.loads((run.store / "clonegate-check.sarif").read_text())["runs"][0]["results"]) == 1
+
+
+def test_a_retraining_publishes_a_model_that_another_clones_hook_uses(github, tmp_path):
+    author = github.hosted.author
+    author.write(".clonegate.toml", 'model = "branch:clonegate-model"\n')
+    author.commit(**invented_classes())
+    author.commit(Text=WRAP.replace("text.trim()", "text.strip().toLowerCase()"))
+    github.hosted.push("main")
+    colleague = github.hosted.remote.clone(tmp_path / "colleague")
+    colleague.install_hook(command=[sys.executable, "-I", "-m", "clonegate"])
+    colleague.stage(Layout=RENAMED_WRAP)
+    assert "has not been fetched" in colleague.git("commit", "--message", "copy", check=False).stderr
+
+    run = github.run("clonegate-retrain.yml", "schedule", {}, "main")
+    assert run.passed and run.outputs["promoted"] == "true" and run.outputs["model"].startswith("team-")
+    assert "versions 1" in run.log, "the shallow checkout's history was not fetched"
+
+    colleague.git("fetch", "--quiet")
+    done = colleague.git("commit", "--message", "copy", check=False)
+    assert done.returncode and "error[new-clone]" in done.stderr and f"Model {run.outputs['model']}." in done.stderr
+
+
+def run_script(name, job, **variables):
+    """One of the action's scripts without act, which would install everything again. Returns its log and outputs."""
+    outputs = job.root.with_suffix(".outputs")
+    outputs.write_text("")
+    environment = os.environ | dict.fromkeys(("ARGS", "CLONEGATE_TOKEN"), "")
+    environment |= {"GITHUB_ACTION_PATH": ROOT, "GITHUB_WORKSPACE": job.root, "INDEX": ".git/clonegate"}
+    environment |= {"GITHUB_OUTPUT": outputs, "GITHUB_STEP_SUMMARY": os.devnull, "RUNNER_TEMP": job.root.parent}
+    environment |= {"BASE_PYTHON": sys.executable, "PYTHON": sys.executable, "RUNNER_OS": "Linux"}
+    command = ["bash", ROOT / "action" / name]
+    done = subprocess.run(command, cwd=job.root, env=environment | variables, capture_output=True, text=True)
+    return done.stdout + done.stderr, dict(line.split("=", 1) for line in outputs.read_text().splitlines())
+
+
+def test_later_retrainings_replace_the_branch_only_with_a_promoted_model(project):
+    project.commit(**invented_classes())
+    hosted = Hosted.of(project)
+    ModelBranch("models").publish(Repository.discover(project.root), default_model().id, DEFAULT_MODEL.read_bytes())
+    project.git("push", "--quiet", "origin", "models")
+
+    def retrain(arguments="--commits=0"):
+        log, outputs = run_script(
+            "run.sh", hosted.checkout("main"), MODE="retrain", MODEL_BRANCH="models", ARGS=arguments
+        )
+        return log, outputs, hosted.remote.git("ls-tree", "--name-only", "models").stdout.split()
+
+    _, outputs, files = retrain("--seed=-1")
+    assert outputs["exit-code"] == "2" and len(files) == 1
+    hosted.remote.git("config", "receive.denyNonFastForwards", "true")
+    log, outputs, files = retrain()
+    assert outputs["exit-code"] == "2" and "must allow force pushes" in log and len(files) == 1
+    hosted.remote.git("config", "receive.denyNonFastForwards", "false")
+    for promoted in ("true", "false"):
+        _, outputs, files = retrain()
+        assert (outputs["exit-code"], outputs["promoted"]) == ("0", promoted)
+        assert files[1:] == [f"0002-{outputs['model']}.model"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "words"),
+    [
+        ({"MODE": "chekc"}, "Set the input mode"),
+        ({"UPLOAD_SARIF": "yes"}, "true or false"),
+        ({"MODE": "retrain"}, "A pull request may not publish"),
+    ],
+)
+def test_bad_inputs_are_refused_before_anything_is_installed(project, variables, words):
+    given = {"MODE": "check", "CACHE": "true", "UPLOAD_SARIF": "false", "GITHUB_EVENT_NAME": "pull_request"}
+    log, outputs = run_script("install.sh", project, **given | variables)
+    assert log.startswith("::error ") and words in log and not outputs
