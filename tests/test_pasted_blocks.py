@@ -100,12 +100,34 @@ def test_a_block_from_an_initializer(repo):
     assert repo.found() == ["Web.handle"]
 
 
-@pytest.mark.xfail(strict=True, reason="initializers are compared only as blocks, and a whole copy is no block")
-@pytest.mark.parametrize("member", ["static {\nHERE}\n", "Runnable task = () -> {\nHERE};\n"], ids=["static", "lambda"])
-def test_a_copy_of_a_whole_initializer(repo, member):
-    repo.commit(Table=holding(member, BLOCK))
-    repo.stage(Copy=holding(member, BLOCK))
+STREAM = """\
+    Function<List<String>, Map<String, Integer>> totals = rows -> rows.stream()
+        .filter(row -> row.indexOf(',') > 0 && !row.startsWith("#"))
+        .map(row -> row.split(",", 2))
+        .filter(cells -> Integer.parseInt(cells[1].trim()) <= limit)
+        .collect(Collectors.toMap(
+            cells -> cells[0].trim().toLowerCase(), cells -> Integer.parseInt(cells[1].trim()), Integer::sum));
+"""
+INITIALIZERS = {
+    "static": f"static {{\n{BLOCK}}}\n",
+    "lambda": f"Runnable task = () -> {{\n{BLOCK}}};\n",
+    "expression": STREAM,
+}
+
+
+@pytest.mark.parametrize("kind", INITIALIZERS)
+def test_a_copy_of_a_whole_initializer_is_new_and_a_move_is_not(repo, kind):
+    repo.commit(Table=INITIALIZERS[kind])
+    repo.stage(Copy=INITIALIZERS[kind])
     assert len(repo.found()) == 1
+    repo.stage(Table="")
+    assert repo.found() == []
+
+
+def test_a_method_that_copies_a_whole_initializer(repo):
+    repo.commit(Table=INITIALIZERS["static"])
+    repo.stage(Copy=f"void load() {{\n{BLOCK}}}\n")
+    assert repo.found() == ["Copy.load"]
 
 
 def test_a_block_in_two_new_methods_is_one_finding(repo):
@@ -124,6 +146,13 @@ def test_an_old_block_in_an_edited_method_is_not_new(ledger):
     addition = "        audit.record(request.path(), session.user(), clock.millis() - request.startedAt());\n"
     ledger.stage(Web=holding(HANDLER, addition + RENAMED_BLOCK + addition.replace("audit", "metrics")))
     assert ledger.found() == []
+
+
+def test_new_code_of_the_same_shape_does_not_make_an_old_block_new(ledger):
+    ledger.commit(Web=holding(HANDLER, BLOCK))
+    ledger.stage(Web=holding(HANDLER, BLOCK + "        flush();\n" + RENAMED_BLOCK.replace("limit", "cap")))
+    blocks = [match["block"] for finding in ledger.json("check")["findings"] for match in finding["matches"]]
+    assert [block["method"]["start_line"] for block in blocks] == [lines_of(HANDLER, BLOCK)["end_line"] + 2]
 
 
 def test_extracting_a_block_that_stood_twice_passes(ledger):

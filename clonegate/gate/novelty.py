@@ -10,12 +10,14 @@ from clonegate.detect.pipeline import Clone, Detector, threshold_of
 from clonegate.gate.budget import are_apart
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
+from clonegate.java.tokens import lex
 from clonegate.records import Method
 
 # A method that kept this much of its code was only edited, and an edit never makes an old pair new.
 MOSTLY_INHERITED = 0.65
 ALREADY_ALIKE = 0.6  # of the threshold: the margin by which predecessors count as alike
 NEW_BLOCK = 0.5
+IDIOM_TOKENS = 50
 
 
 def new_clones(detector: Detector, history: History, changed: Mapping[int, Method]) -> list[Clone]:
@@ -26,8 +28,7 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     whole = detector.whole_clones(np.array(written, np.int64)) if written else []
     blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
     clones = [_blame(clone, history) for clone in _not_alike_before(detector, history, whole)]
-    blocks = [clone for clone in blocks if not _is_idiom(clone, detector.settings.min_tokens)]
-    clones += [_blame(clone, history) for clone in blocks if _is_new_block(clone, history)]
+    clones += [_blame(clone, history) for clone in blocks if not _is_idiom(clone) and _is_new_block(clone, history)]
     settings = detector.settings
     return [c for c in clones if c.type in settings.types and not are_apart(c.method.path, c.match.path, settings)]
 
@@ -40,16 +41,25 @@ def _may_hold_new_block(heritage: Heritage) -> bool:
     return heritage.gained is None or heritage.gained.total() >= LEAST_BODY_TOKENS
 
 
-def _is_idiom(clone: Clone, min_tokens: int) -> bool:
-    """A block under `min-tokens` is worth reporting only because the match could be called in its place."""
+def _is_idiom(clone: Clone) -> bool:
+    """A few statements are worth reporting only because the match could be called in their place."""
     assert clone.shared is not None
     is_out_of_reach = clone.match.path != clone.method.path and "private" in clone.match.modifiers.split()
-    return is_out_of_reach and clone.shared.block.token_count < min_tokens
+    return is_out_of_reach and clone.shared.block.token_count < IDIOM_TOKENS
 
 
 def _is_new_block(clone: Clone, history: History) -> bool:
     assert clone.shared is not None
-    return history.heritage(clone.method).new_share(clone.shared.block) > NEW_BLOCK
+    method, block, heritage = clone.method, clone.shared.block, history.heritage(clone.method)
+    if heritage.new_share(block) <= NEW_BLOCK:
+        return False
+    # Runs have no position, so new code of the same shape can make an untouched block look new.
+    earlier = (old for old in heritage.predecessors if (old.path, old.signature) == (method.path, method.signature))
+    return not any(_copies(block, old) >= _copies(block, method) for old in earlier)
+
+
+def _copies(block: Method, method: Method) -> int:
+    return " ".join(lex(method.code)).count(" ".join(lex(block.code)[1:-1]))
 
 
 def _not_alike_before(detector: Detector, history: History, clones: list[Clone]) -> list[Clone]:

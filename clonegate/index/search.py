@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clonegate.index.terms import family_weights, is_fingerprint
+from clonegate.index.terms import Family, family_weights, is_fingerprint
 from clonegate.index.tree import Index
 from clonegate.parallel import cores
 from clonegate.progress import track
@@ -16,8 +16,10 @@ POSTINGS_BUDGET = 2500
 SHORTLIST = 30
 LEAST_SHARE_OF_OWN = 0.1
 BLOCK_SHORTLIST = 8
-BLOCK_FINGERPRINTS = 7  # 100 tokens hold about 18, and an added statement costs about 5
+BLOCK_FINGERPRINTS = 8  # 100 tokens hold about 18, and an added statement costs about 5
+BLOCK_HOLDER_TOKENS = 85  # the shortest block that has lost a statement or two, with a header
 BODY_SHARE = 0.5  # of a method's fingerprints; those that span its header cannot be shared
+BODY_API_SHARE = 0.4  # of its calls, types and constants, which also count its own name and signature
 WHOLE_SHARE = 0.85
 SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
 BLOCK = 500
@@ -76,13 +78,28 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         found, _ = _candidates(index, block, hits, sums, np.ones(len(block), np.int32))
-        own, others = (index.column("fingerprint_counts", side) for side in (found.queries, found.matches))
-        holds_body = (found.scores >= BODY_SHARE * others) & (index.column("token_counts", found.matches) >= min_tokens)
-        is_whole_pair = found.scores >= WHOLE_SHARE * np.maximum(own, others)
-        wanted = ((found.scores >= BLOCK_FINGERPRINTS) | holds_body) & ~is_whole_pair
+        wanted = _may_share_block(index, found, min_tokens)
         return best_of(found.keep(wanted), BLOCK_SHORTLIST)
 
     return _multiply(index, queries, prepared, shortlist)
+
+
+def _may_share_block(index: Index, found: Candidates, min_tokens: int) -> Array:
+    """`found.scores` counts the fingerprints shared."""
+
+    def both(name: str, chosen: Array | slice = slice(None)) -> tuple[Array, Array]:
+        return index.column(name, found.queries[chosen]), index.column(name, found.matches[chosen])
+
+    (size, match_size), (prints, match_prints) = both("token_counts"), both("fingerprint_counts")
+    wanted: Array = (found.scores >= BLOCK_FINGERPRINTS) & (np.minimum(size, match_size) >= BLOCK_HOLDER_TOKENS)
+    fits = (min_tokens <= match_size) & (match_size <= size)
+    bodies = np.flatnonzero(fits & (found.scores >= BODY_SHARE * match_prints))
+    api, match_api = (sketches[:, Family.API] for sketches in both("sketches", bodies))
+    held, needed = (np.bitwise_count(bits).sum(axis=1) for bits in (api & match_api, match_api))
+    wanted[bodies[held >= BODY_API_SHARE * needed]] = True
+    alike = np.flatnonzero(found.scores >= WHOLE_SHARE * np.maximum(prints, match_prints))
+    wanted[alike] &= np.logical_or(*both("is_initializer", alike))  # the others are compared as whole methods
+    return wanted
 
 
 def best_of(found: Candidates, most: int) -> Candidates:

@@ -1,6 +1,7 @@
 """A method's statements as spans of its tokens, and runs of them cut out as blocks."""
 
 from bisect import bisect_left
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Span(NamedTuple):
 
 def statement_lists(code: str) -> list[list[Span]]:
     """Each list of sibling statements. The body comes first."""
-    offsets = token_offsets(code)
+    offsets = _offsets(code)
     if not code.isascii():  # the parser counts bytes
         lengths = (len(code[start:end].encode()) for start, end in zip([0, *offsets], offsets, strict=False))
         offsets = list(accumulate(lengths))
@@ -44,12 +45,14 @@ def statement_lists(code: str) -> list[list[Span]]:
 
 def cut_block(method: Method, span: Span) -> Method:
     """The statements as a method of their own, so that they can be classified like any other."""
-    offsets, tokens = token_offsets(method.code), lex(method.code)[span.start : span.end]
-    start, end = offsets[span.start], offsets[span.end - 1] + len(tokens[-1])
+    offsets = _offsets(method.code)
+    start = offsets[span.start]
+    tokens = lex(method.code[start : offsets[span.end] if span.end < len(offsets) else None])
+    end = offsets[span.end - 1] + len(tokens[-1])
     start_line = method.code_line + method.code.count("\n", 0, start)
     return method._replace(
         kind="block",
-        parameters=",".join(sorted(logic_of(method.code).locals.intersection(tokens))),
+        parameters=",".join(sorted(_locals(method.code).intersection(tokens))),
         start_line=start_line,
         end_line=start_line + method.code.count("\n", start, end),
         modifiers="",
@@ -57,3 +60,13 @@ def cut_block(method: Method, span: Span) -> Method:
         token_count=len(tokens),
         digest=digest_of(tokens),
     )
+
+
+@lru_cache(maxsize=512)
+def _offsets(code: str) -> list[int]:
+    return token_offsets(code)
+
+
+@lru_cache(maxsize=4096)
+def _locals(code: str) -> set[str]:
+    return logic_of(code).locals
