@@ -1,6 +1,7 @@
 """The command line: picks a command, imports only that one, and turns errors into exit codes."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -29,6 +30,7 @@ BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
 def main(argv: Sequence[str] | None = None) -> int:
     # The matrices are tiny, and starting a thread for each core would be a third of numpy's import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # little here forms cycles, and looking for them costs a fifth of the time
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clonegate.java.tokens import Role, role_of, stable_hash, words_of
+from clonegate.java.tokens import Role, role_of, spelled_words, stable_hash
 from clonegate.ragged import Array, Ragged, grouped, offsets_of
 
 FAMILY_SHIFT = 29
@@ -17,6 +17,7 @@ FAMILY_SHIFT = 29
 FINGERPRINT_TOKENS = 16
 WINNOWING_WINDOW = 8
 SKETCH_WORDS = 4  # 64-bit words for each family of a sketch
+_WORDY = frozenset([Role.TYPE, Role.CONSTANT, Role.VARIABLE, Role.STRING])
 _MULTIPLIER = np.uint32(0x9E3779B1)
 
 
@@ -52,11 +53,14 @@ def stream_of(token_lists: Sequence[list[str]]) -> TokenStream:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     offsets = offsets_of([len(tokens) for tokens in token_lists])
     ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(token_lists)), np.int64, offsets[-1])
-    described = [_describe(token) for token in numbers]
-    exact = np.array([entry[0] for entry in described], np.uint32)[ids]
-    roles = np.array([entry[1] for entry in described], np.uint32)[ids]
-    word_lists = [entry[2] for entry in described]
-    words = Ragged(offsets_of(list(map(len, word_lists))), np.fromiter(chain.from_iterable(word_lists), np.uint32))
+    exact = np.fromiter(map(stable_hash, numbers), np.uint32, len(numbers))[ids]
+    distinct_roles = list(map(role_of, numbers))
+    roles = np.fromiter(distinct_roles, np.uint32, len(numbers))[ids]
+    packed = [
+        _word_hashes(token) if role in _WORDY else b"" for token, role in zip(numbers, distinct_roles, strict=True)
+    ]
+    word_bytes = Ragged.of_bytes(packed)
+    words = Ragged(word_bytes.offsets // 4, word_bytes.values.view("<u4"))
     roles[:-1][(roles[:-1] == Role.VARIABLE) & (exact[1:] == stable_hash("("))] = Role.CALL
     literal = roles >= Role.STRING
     named = np.where(literal | (roles == Role.VARIABLE), roles, exact)
@@ -65,10 +69,13 @@ def stream_of(token_lists: Sequence[list[str]]) -> TokenStream:
 
 
 @lru_cache(maxsize=1 << 18)
-def _describe(token: str) -> tuple[int, int, tuple[int, ...]]:
-    role = role_of(token)
-    wordy = role in (Role.TYPE, Role.CONSTANT, Role.VARIABLE, Role.STRING)
-    return stable_hash(token), int(role), tuple(map(stable_hash, words_of(token))) if wordy else ()
+def _word_hashes(token: str) -> bytes:
+    return b"".join(map(_word_hash, spelled_words(token)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _word_hash(word: str) -> bytes:
+    return stable_hash(word.lower()).to_bytes(4, "little")
 
 
 def gram_hashes(hashes: Array, length: int) -> Array:
@@ -128,7 +135,7 @@ def _winnow(shape: Array, owners: Array) -> tuple[Array, Array]:
 
 
 def family_weights(terms: Array) -> Array:
-    return _FAMILY_WEIGHTS[terms >> FAMILY_SHIFT]
+    return _FAMILY_WEIGHTS.take(terms >> FAMILY_SHIFT)
 
 
 def is_fingerprint(terms: Array) -> Array:

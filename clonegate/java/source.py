@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 
@@ -11,7 +12,7 @@ LFS_POINTER = b"version https://git-lfs"
 # A letter, unlike U+FFFD, so that an identifier with a stray byte still parses.
 UNREADABLE_CHARACTER = "\N{LATIN LETTER GLOTTAL STOP}"
 
-_ESCAPE = re.compile(r"\\\\|\\u+([0-9a-fA-F]{4})")
+_ESCAPE = re.compile(r"(\\(?:\\|u+[0-9a-fA-F]{4}))")
 _ESCAPED_LINE_END = "\r"  # free for this use once real line ends are all "\n"
 _HEADER = re.compile(r"(?:\s++|//[^\n]*+|/\*(?!\*\s).*?\*/|(?:package|import)\s[^;]*+;|(/\*.*?\*/))*+", re.DOTALL)
 _GENERATED_NOTE = re.compile(
@@ -53,7 +54,7 @@ def decode(content: bytes, encoding: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "\\u" in text:
-        text = _ESCAPE.sub(_translate_escape, text)
+        text = _translate_escapes(text)
     if _ESCAPED_LINE_END in text:
         text = COMMENT_OR_LITERAL.sub(_drop_comment_ended_by_escape, text).replace(_ESCAPED_LINE_END, " ")
     return text.removesuffix("\x1a")  # the language ignores a final Ctrl-Z
@@ -83,17 +84,25 @@ def _says_generated(text: str) -> bool:
     notes = text[:documented_from].lower()
     if ("generated" in notes or "do not " in notes) and _GENERATED_NOTE.search(notes):
         return True
-    return bool(_GENERATED_JAVADOC.search(text, documented_from, header.end()))
+    documentation = text[documented_from : header.end()]
+    return "generated" in documentation and bool(_GENERATED_JAVADOC.search(documentation))
 
 
-def _translate_escape(escape: re.Match[str]) -> str:
-    if escape[1] is None:
-        return escape[0]
-    character = chr(int(escape[1], 16))
+def _translate_escapes(text: str) -> str:
+    pieces = _ESCAPE.split(text)
+    pieces[1::2] = map(_translate_escape, pieces[1::2])
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=1 << 16)
+def _translate_escape(escape: str) -> str:
+    if "u" not in escape:  # an escaped backslash, which cannot begin a Unicode escape
+        return escape
+    character = chr(int(escape[-4:], 16))
     if character in "\r\n":
         return _ESCAPED_LINE_END
     # Control characters and surrogates mean something only inside literals, where the parser reads the escape.
-    return character if character.isprintable() or character in "\t\f" else f"\\u{escape[1]}"
+    return character if character.isprintable() or character in "\t\f" else f"\\u{escape[-4:]}"
 
 
 def _drop_comment_ended_by_escape(found: re.Match[str]) -> str:

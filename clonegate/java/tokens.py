@@ -70,8 +70,12 @@ def role_of(token: str) -> Role:
 
 @lru_cache(maxsize=1 << 18)
 def words_of(token: str) -> tuple[str, ...]:
-    """`parseHTTPHeader` gives parse, http and header. Long strings give only their first words."""
-    return tuple(word.lower() for word in _WORD.findall(token[:120]))
+    return tuple(map(str.lower, spelled_words(token)))
+
+
+def spelled_words(token: str) -> list[str]:
+    """`parseHTTPHeader` gives parse, HTTP and Header. Long strings give only their first words."""
+    return _WORD.findall(token, 0, 120)
 
 
 def stable_hash(text: str) -> int:
