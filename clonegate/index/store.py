@@ -23,7 +23,7 @@ from clonegate.java.source import MAX_FILE_BYTES, FileState
 from clonegate.parallel import map_batches
 from clonegate.ragged import Array
 
-FORMAT = 2  # raise it whenever parsing, terms or the stored arrays change
+FORMAT = 3  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES = 1 << 20
 MOST_SEGMENTS = 8
 ABANDONED_AFTER_SECONDS = 600

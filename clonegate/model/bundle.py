@@ -169,7 +169,7 @@ def _arrays_of(lexicon: Lexicon, forest: Classifier, calibration: Array) -> dict
             parts |= {f"cascade.{depth}.{place}": member for place, member in enumerate(layer)}
     else:
         parts["forest"] = forest
-    arrays = {f"{name}.{key}": array for name, part in parts.items() for key, array in vars(part).items()}
+    arrays = {f"{name}.{f.name}": getattr(part, f.name) for name, part in parts.items() for f in fields(part)}
     return arrays | {"calibration": calibration}
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import permutations, product
 
 from rapidfuzz.distance import LCSseq
 
@@ -18,8 +19,9 @@ _OPPOSITES = """min/max minimum/maximum first/last read/write reader/writer get/
     starts/ends leading/trailing increment/decrement plus/minus and/or any/all inbound/outbound request/response
     send/receive register/unregister serialize/deserialize serializer/deserializer ascending/descending old/new
     commit/rollback successor/predecessor successors/predecessors header/footer getter/setter local/remote
+    with/without set/clear union/intersection greater/less show/hide undo/redo inner/outer forward/backward
     </> <=/>= </>= <=/> +/- ++/-- +=/-= &&/|| ==/!= &/|"""
-OPPOSITES = frozenset(frozenset(pair.split("/")) for pair in _OPPOSITES.split())
+OPPOSITES = frozenset(order for pair in _OPPOSITES.split() for order in permutations(pair.split("/")))
 _STRUCTURE = frozenset("if for while do switch case try catch ? && || return throw".split())
 
 
@@ -85,4 +87,4 @@ def are_opposites(one: str, other: str) -> bool:
     words, other_words = _own_words(one, other)
     if not (words and other_words):
         return bool((words | other_words) & {"last", "not", "reverse", "un"})
-    return any(frozenset((word, opposite)) in OPPOSITES for word in words for opposite in other_words)
+    return not OPPOSITES.isdisjoint(product(words, other_words))

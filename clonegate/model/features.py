@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import Indel, LCSseq
 
-from clonegate.java.tokens import Role
+from clonegate.java.tokens import Role, words_of
 from clonegate.model.differences import are_opposites, differences_of, swaps_primitives
 from clonegate.model.lexicon import Embedded
 from clonegate.model.profile import BAGS, SEQUENCES, SIZES, Profile
@@ -18,13 +18,13 @@ _DIFFERENCES = (
     *("hunks", "insertions", "longest_hunk", "longest_run", "longest_run_share", "shared_structure"),
     *("changed_structure", "changed_tokens", "swaps", "swapped_share", "primitive_share", "mirrored_share"),
     *("mirrored_tokens", "unexplained_tokens", "shared_per_change"),
-    *(f"{role.name.lower()}_share" for role in Role),
+    *(f"changed_{role.name.lower()}_share" for role in Role),
     *(f"{role.name.lower()}_swaps" for role in (Role.TYPE, Role.CONSTANT, Role.VARIABLE, Role.CALL, Role.STRING)),
 )
 _CONTEXT = (
     *("same_file", "same_class", "same_name", "shared_supertype", "extends_other", "calls_other"),
     *("mirrored_names", "primitive_names", "same_return", "same_parameters", "shared_parameters"),
-    "primitive_signatures",
+    *("primitive_signatures", "name_likeness", "class_likeness", "mirrored_classes", "primitive_classes"),
 )
 _EMBEDDING = ("steps", "names", "method_name", "aligned_least", "aligned_most", "unshared_least", "unshared_most")
 FEATURE_NAMES = (
@@ -129,6 +129,9 @@ def _context(first: Profile, second: Profile) -> list[float]:
         *(first.returns == second.returns, parameters == other_parameters),
         2 * LCSseq.similarity(parameters, other_parameters) / (len(parameters) + len(other_parameters) or 1),
         swaps_primitives(f"{first.returns} {parameters}", f"{second.returns} {other_parameters}"),
+        Indel.normalized_similarity(words_of(one.name), words_of(other.name)),
+        Indel.normalized_similarity(words_of(one.owner), words_of(other.owner)),
+        *(are_opposites(one.owner, other.owner), swaps_primitives(one.owner, other.owner)),
     ]
 
 

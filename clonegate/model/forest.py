@@ -1,13 +1,14 @@
 """A fitted forest as plain arrays, run in numpy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from clonegate.ragged import Array
 
 MOST_DEPTH = 64
-ROWS_AT_ONCE = 512
+ROWS_AT_ONCE = 32  # so that the walk stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,24 @@ class Forest:
         blocks = [self._predict(rows[at : at + ROWS_AT_ONCE]) for at in range(0, len(rows), ROWS_AT_ONCE)]
         return np.concatenate([np.zeros((0, self.leaves.shape[1])), *blocks])
 
+    @cached_property
+    def _steps(self) -> tuple[Array, Array]:
+        """Each node's feature, and its two children side by side. A leaf leads to itself, so all walk in step."""
+        own, is_leaf = np.arange(len(self.features)), self.features < 0
+        children = np.stack([np.where(is_leaf, own, own + 1), np.where(is_leaf, own, self.rights)], axis=1)
+        return np.maximum(self.features, 0).astype(np.intp), children.ravel()
+
     def _predict(self, rows: Array) -> Array:
-        values = rows.astype(np.float32).ravel()
-        nodes = np.tile(self.roots.astype(np.int64), len(rows))
-        row_starts = np.repeat(np.arange(len(rows)) * rows.shape[1], len(self.roots))
-        walking = np.arange(len(nodes))
+        features, children = self._steps
+        values, row_starts = rows.astype(np.float32).ravel(), np.arange(len(rows))[:, None] * rows.shape[1]
+        nodes = np.tile(self.roots.astype(np.intp), (len(rows), 1))
         for _ in range(MOST_DEPTH):  # bounded, so that no model can make a check hang
-            walking = walking[self.features[nodes[walking]] >= 0]
-            if not len(walking):
+            goes_right = values.take(row_starts + features.take(nodes)) > self.thresholds.take(nodes)
+            previous, nodes = nodes, children.take(2 * nodes + goes_right)
+            if np.array_equal(previous, nodes):
                 break
-            at = nodes[walking]
-            goes_left = values[row_starts[walking] + self.features[at]] <= self.thresholds[at]
-            nodes[walking] = np.where(goes_left, at + 1, self.rights[at])
-        reached = self.leaves[np.where(self.features[nodes] < 0, self.rights[nodes], 0)].astype(np.float64)
-        sums = reached.reshape(len(rows), len(self.roots), -1).sum(axis=1)
+        reached = self.leaves.take(np.where(self.features.take(nodes) < 0, self.rights.take(nodes), 0), axis=0)
+        sums = np.einsum("rto->ro", reached, dtype=np.float64)
         votes = np.exp(sums - sums.max(axis=1, keepdims=True)) if self.boosted[0] else sums
         shares: Array = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1e-12)
         return shares

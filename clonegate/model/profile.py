@@ -22,7 +22,7 @@ SIZES = (
     *("tokens", "steps", "distinct_steps", "loops", "branches", "depth", "calls", "distinct_calls", "locals"),
     *("statements", "operators", "literals", "parameters", "cases", "catches", "throws", "returns", "noise"),
     *("field_write_share", "field_share", "call_statement_share", "variety", "statement_variety", "header_share"),
-    *("is_constructor", "is_object_method", "overrides", "is_static", "is_private", "is_void", "calls_namesake"),
+    *("is_constructor", "is_object_method", "overrides", "is_void", "calls_namesake"),
     *("synchronizes", "has_inner_class", "is_block"),
 )
 OBJECT_METHODS = frozenset(["equals", "hashCode", "toString", "compareTo", "clone"])
@@ -156,7 +156,7 @@ def _sizes(method: Method, logic: Logic, tokens: list[str], shape: str, calls: l
         len(outlines) / statements,
         tokens.index("{") / len(tokens) if "{" in tokens else 0,
         *(method.kind == "constructor", method.name in OBJECT_METHODS, "@Override" in method.modifiers),
-        *("static " in method.modifiers, "private " in method.modifiers, logic.returns == "void"),
+        logic.returns == "void",
         f"c:{method.name}" in steps or counts["explicit_constructor_invocation"] > 0,
         *(counts["synchronized_statement"] + steps["c:lock"], counts["class_body"], method.kind == "block"),
     )

@@ -37,10 +37,10 @@ def gather(sources: Path, data: Path, seed: int) -> Corpus:
             methods = [m for m in map(index.method, main_methods(index).tolist()) if not m.path.startswith(ADDED)]
             corpus.methods[project] = methods
             corpus.examples.extend(labelled_examples(index, project, labels))
-            corpus.examples.extend(rewrite_examples(index, project, tickets, chance))
+            corpus.examples.extend(rewrite_examples(index, project, tickets, methods, chance))
             corpus.examples.extend(copies(methods, COPIES_A_PROJECT, project, chance))
             corpus.examples.extend(pasted_blocks(methods, BLOCKS_A_PROJECT, project, chance))
             corpus.examples.extend(unrelated(methods, UNRELATED_A_PROJECT, project, chance))
         utilities = {ticket.number: ticket.solutions for ticket in tickets if ticket.project is None}
-        corpus.examples.extend(utility_examples(utilities, Path(scratch, "utilities"), Random(seed)))
+        corpus.examples.extend(utility_examples(utilities, Path(scratch, "utilities"), methods, Random(seed)))
     return corpus

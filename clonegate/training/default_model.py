@@ -9,22 +9,35 @@ from clonegate.model.bundle import Model, save_model
 from clonegate.ragged import Array
 from clonegate.records import Figures
 from clonegate.training.corpus import gather
-from clonegate.training.examples import Table
+from clonegate.training.examples import Example, Table
 from clonegate.training.fit_lexicon import fit_lexicon
-from clonegate.training.fit_model import fit_model
+from clonegate.training.fit_model import REFERENCE, fit_model
 
 REVIEW_LIKE = ("neighbours", "close")  # drawn without asking any model
+REFERENCE_SOURCES = ("close", "reported", "blocks", "rewrites", "strangers", "copies")
+ONE_REFERENCE_IN = 14
 
 
 def build_default(sources: Path, data: Path, output: Path, classifier: str, seed: int) -> tuple[Model, list[Figures]]:
     """The figures are of examples whose project was left out. The examples are saved beside the model."""
     corpus = gather(sources, data, seed)
     lexicon = fit_lexicon(corpus.methods, seed)
-    table = Table.of(corpus.examples, lexicon)
+    shipped = Table.of(_with_references(corpus.examples), lexicon)
+    table = shipped.where(shipped.sources != REFERENCE)
     model, scores = fit_model("default", lexicon, table, classifier, seed)
-    table.save(examples_path(output))
+    shipped.save(examples_path(output))
     save_model(model, output)
     return model, held_out_figures(table, scores >= model.threshold)
+
+
+def _with_references(examples: list[Example]) -> list[Example]:
+    """Held back by the match's code, so that the rewrites of one method stay together."""
+    return [
+        example._replace(source=REFERENCE)
+        if example.source in REFERENCE_SOURCES and example.second.digest % ONE_REFERENCE_IN == 0
+        else example
+        for example in examples
+    ]
 
 
 def examples_path(model_path: Path) -> Path:

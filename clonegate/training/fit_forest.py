@@ -11,10 +11,10 @@ from clonegate.ragged import Array, offsets_of
 
 CLASSIFIERS: dict[str, Callable[[int], Any]] = {
     "boosted": lambda seed: HistGradientBoostingClassifier(
-        max_iter=250,
-        learning_rate=0.06,
-        max_depth=10,
-        max_features=0.2,
+        max_iter=220,
+        learning_rate=0.07,
+        max_depth=7,
+        max_features=0.12,
         max_bins=63,
         l2_regularization=5,
         early_stopping=False,

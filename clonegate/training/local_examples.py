@@ -22,7 +22,7 @@ from clonegate.progress import track
 from clonegate.records import Method
 from clonegate.scope import is_java, is_left_out, is_test
 from clonegate.training.examples import Example
-from clonegate.training.mutations import has_logic, pasted_elsewhere
+from clonegate.training.mutations import has_logic, placed
 from clonegate.training.sampling import MIN_TOKENS, copies, main_methods, neighbours, pasted_blocks
 
 VERSIONS, NEIGHBOURS, DECISIONS, UNDISPUTED = "versions", "hard negatives", "decisions", "undisputed findings"
@@ -43,7 +43,7 @@ def gather(
     nearest = nearest_pairs(index, chance)
     judged = dict(zip(nearest, classify(model, nearest), strict=True))
     examples = [
-        *islice(versions(cache, chance), MOST_VERSIONS),
+        *islice(versions(cache, methods, chance), MOST_VERSIONS),
         *copies(methods, MOST_COPIES, FITTED, chance),
         *pasted_blocks(methods, MOST_BLOCKS, FITTED, chance),
         *hard_negatives(judged, model),
@@ -62,7 +62,7 @@ def ordinary_changes(repository: Repository, count: int) -> Iterator[tuple[Commi
             yield commit, change
 
 
-def versions(cache: Cache, chance: Random) -> Iterator[Example]:
+def versions(cache: Cache, hosts: Sequence[Method], chance: Random) -> Iterator[Example]:
     """A method before and after an edit, as if one had been pasted into another class."""
     for _, change in track(ordinary_changes(cache.repository, COMMITS_READ), COMMITS_READ, "reading history"):
         with suppress(ClonegateError):  # a partial clone lacks old files
@@ -72,7 +72,7 @@ def versions(cache: Cache, chance: Random) -> Iterator[Example]:
                 [old] = heritage.predecessors
                 wanted = not (is_test(method.path) or is_left_out(method.path, cache.settings))
                 if wanted and all(side.token_count >= MIN_TOKENS and has_logic(side) for side in (old, method)):
-                    yield Example(pasted_elsewhere(old, method, chance), method, "clone", VERSIONS, FITTED)
+                    yield Example(placed(old, method, hosts, chance), method, "clone", VERSIONS, FITTED)
 
 
 def nearest_pairs(index: Index, chance: Random) -> list[Pair]:

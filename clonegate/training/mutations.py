@@ -8,7 +8,7 @@ from clonegate.detect.classify import cached_profile
 from clonegate.java.logic import logic_of
 from clonegate.java.methods import parse_snippet
 from clonegate.java.statements import Span, statement_lists
-from clonegate.java.tokens import Role, lex
+from clonegate.java.tokens import Role, lex, words_of
 from clonegate.model.profile import SIZES, roles_of
 from clonegate.records import Method
 
@@ -37,12 +37,19 @@ def has_logic(method: Method) -> bool:
     return size["steps"] >= 12 and size["field_write_share"] < 0.4 and (decisions >= 3 or worked)
 
 
-def pasted_elsewhere(method: Method, original: Method, chance: Random) -> Method:
-    """With the surroundings that a copy has: mostly another class, sometimes the original's."""
-    if chance.random() < 0.2 and method.name != original.name:
-        return method._replace(path=original.path, owner=original.owner, supertypes=original.supertypes, start_byte=-1)
-    supertypes = original.supertypes if chance.random() < 0.2 else ""
-    return method._replace(path=f"copies/{method.digest:x}.java", owner="Elsewhere", supertypes=supertypes)
+def placed(method: Method, match: Method, others: Sequence[Method], chance: Random) -> Method:
+    """In the surroundings that a new method has: mostly some other class, sometimes the match's or one like it.
+
+    Made-up pairs of every label are placed this way, so that their place says nothing about their label.
+    """
+    draw, host = chance.random(), chance.choice(others)
+    if draw < 0.15 and method.name != match.name:
+        return method._replace(path=match.path, owner=match.owner, supertypes=match.supertypes, start_byte=-1)
+    if draw < 0.3:
+        host = match._replace(
+            owner="".join(word.title() for word in (*words_of(host.owner)[:1], *words_of(match.owner)[1:]))
+        )
+    return method._replace(path=f"placed/{method.digest:x}.java", owner=host.owner, supertypes=host.supertypes)
 
 
 def mutated(method: Method, others: Sequence[Method], chance: Random) -> Method | None:
@@ -61,7 +68,7 @@ def mutated(method: Method, others: Sequence[Method], chance: Random) -> Method 
     name = chance.choice(others).name if chance.random() < 0.6 else method.name
     modifiers = method.modifiers if name == method.name else chance.choice(["private ", "static ", "public "])
     copy = parse_snippet(modifiers + spelled([name if token == method.name else token for token in tokens]))
-    return copy and pasted_elsewhere(copy, method, chance)
+    return copy and placed(copy, method, others, chance)
 
 
 def rename_locals(tokens: Tokens, chance: Random, outer_locals: Sequence[str] = ()) -> Tokens:

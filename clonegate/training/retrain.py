@@ -23,12 +23,12 @@ from clonegate.report.retrained import ChangedFinding, Retraining, Trial
 from clonegate.training.added_words import with_words_of
 from clonegate.training.default_model import examples_path
 from clonegate.training.examples import Example, Table
+from clonegate.training.fit_model import REFERENCE
 from clonegate.training.local_examples import FITTED, HELD_BACK, gather, ordinary_changes
 from clonegate.training.refit import added_trees, extended
 from clonegate.training.sampling import main_methods
 
 NAME = "team"
-REFERENCE = "reference"  # the source of the shipped pairs that no model is fitted on
 LEAST_METHODS, LEAST_HELD_BACK_CLONES = 100, 5
 MOST_METHODS = 20_000  # a sample of them bounds time and memory
 STRENGTHS = (1.0, 0.5, 0.25, 0.125)  # of what the repository taught, tried in turn until the candidate is no worse

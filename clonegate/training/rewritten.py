@@ -1,9 +1,9 @@
 """Examples from independent solutions of one job: rewrites of corpus methods and small utilities."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, groupby
 from pathlib import Path
 from random import Random
 
@@ -15,11 +15,12 @@ from clonegate.index.tree import Index
 from clonegate.records import Method
 from clonegate.training.examples import Example
 from clonegate.training.labelled import Ticket, method_at
-from clonegate.training.mutations import pasted_elsewhere
+from clonegate.training.mutations import placed
 from clonegate.training.sampling import MIN_TOKENS, neighbours
 
 ADDED = "added/"
 FOLDS = 7
+RIVALS = 2  # neighbours taken as negatives for each solution
 # A neighbour this like the original may be a clone of it, and so is no example of a different job.
 LIKE_THE_ORIGINAL = 0.55
 
@@ -33,43 +34,45 @@ def as_files(jobs: Mapping[int, Sequence[str]]) -> dict[str, bytes]:
     }
 
 
-def rewrite_examples(index: Index, project: str, tickets: Sequence[Ticket], chance: Random) -> Iterator[Example]:
+def rewrite_examples(
+    index: Index, project: str, tickets: Sequence[Ticket], hosts: Sequence[Method], chance: Random
+) -> Iterator[Example]:
     """`index` holds the project and, from `as_files`, solutions of its own tickets and of strangers'."""
     originals = {t.number: method_at(index, t.path, t.lines) for t in tickets if t.project == project}
     added = _solutions(index)
     for method in added.values():
         if original := originals.get(_job(method)):
-            yield Example(
-                _disguised(pasted_elsewhere(method, original, chance), chance), original, "clone", "rewrites", project
-            )
+            yield Example(_disguised(method, original, hosts, chance), original, "clone", "rewrites", project)
     is_added = np.array([index.listing.path(file).startswith(ADDED) for file in range(len(index.listing))])
     taken: Counter[int] = Counter()
     for query, match in neighbours(index, np.array(list(added)), lambda _, matches: is_added[index.files_of(matches)]):
-        method, other, original = added[query], index.method(match), originals.get(_job(added[query]))
-        if taken[query] < 2 and not (original and _may_be_clones(original, other)):
+        original = originals.get(_job(added[query]))
+        if taken[query] < RIVALS and not (original and _may_be_clones(original, index.method(match))):
             taken[query] += 1
-            yield Example(
-                _disguised(method, chance), other, "different", "bystanders" if original else "strangers", project
-            )
+            other, source = index.method(match), "bystanders" if original else "strangers"
+            yield Example(_disguised(added[query], other, hosts, chance), other, "different", source, project)
 
 
-def utility_examples(jobs: Mapping[int, Sequence[str]], cache: Path, chance: Random) -> Iterator[Example]:
+def utility_examples(
+    jobs: Mapping[int, Sequence[str]], cache: Path, hosts: Sequence[Method], chance: Random
+) -> Iterator[Example]:
     """Solutions of one job are clones. Those of other jobs that the search brings up are not."""
+
+    def example(first: Method, second: Method, label: str, source: str) -> Example:
+        housed = placed(second, chance.choice(hosts), hosts, chance)
+        return Example(_disguised(first, housed, hosts, chance), housed, label, source, f"fold {_job(first) % FOLDS}")
+
     index = index_files(as_files(jobs), cache)
     added = _solutions(index)
-    by_job = defaultdict(list)
-    for method in added.values():
-        by_job[_job(method)].append(method)
-    for job, methods in by_job.items():
+    for _, methods in groupby(added.values(), _job):
         for first, second in combinations(methods, 2):
-            yield Example(_disguised(first, chance), second, "clone", "utilities", f"fold {job % FOLDS}")
-    rival_jobs = np.array([_job(index.method(number)) for number in range(len(index))])
+            yield example(first, second, "clone", "utilities")
+    job_of = np.array([_job(index.method(number)) for number in range(len(index))])
     taken: Counter[int] = Counter()
-    for query, match in neighbours(index, np.array(list(added)), lambda a, b: rival_jobs[a] == rival_jobs[b]):
-        if match in added and taken[query] < 2 and not _may_be_clones(added[query], added[match], 0.8):
+    for query, match in neighbours(index, np.array(list(added)), lambda a, b: job_of[a] == job_of[b]):
+        if match in added and taken[query] < RIVALS and not _may_be_clones(added[query], added[match], 0.8):
             taken[query] += 1
-            group = f"fold {rival_jobs[query] % FOLDS}"
-            yield Example(_disguised(added[query], chance), added[match], "different", "other utilities", group)
+            yield example(added[query], added[match], "different", "other utilities")
 
 
 def _solutions(index: Index) -> dict[int, Method]:
@@ -88,11 +91,11 @@ def _may_be_clones(one: Method, other: Method, least: float = LIKE_THE_ORIGINAL)
     )
 
 
-def _disguised(method: Method, chance: Random) -> Method:
+def _disguised(method: Method, match: Method, hosts: Sequence[Method], chance: Random) -> Method:
     """Writers given one ticket choose alike names; people who never saw each other's work often do not."""
-    return (
-        _renamed(method, chance.choice(["process", "compute", "doIt", "helper"])) if chance.random() < 0.5 else method
-    )
+    if chance.random() < 0.5:
+        method = _renamed(method, chance.choice(["process", "compute", "doIt", "helper", "evaluate", "run"]))
+    return placed(method, match, hosts, chance)
 
 
 def _renamed(method: Method, name: str) -> Method:

@@ -9,7 +9,6 @@ import numpy as np
 from clonegate.config import Settings
 from clonegate.detect.blocks import BLOCK_TOKENS
 from clonegate.detect.classify import cached_profile, type_of
-from clonegate.detect.screen import screen
 from clonegate.index.search import search
 from clonegate.index.tree import Index
 from clonegate.java.methods import digest_of
@@ -18,7 +17,7 @@ from clonegate.java.tokens import lex
 from clonegate.ragged import Array
 from clonegate.records import Method
 from clonegate.training.examples import Example
-from clonegate.training.mutations import add_statement, has_logic, mutated, pasted_elsewhere, rename_locals, spelled
+from clonegate.training.mutations import add_statement, has_logic, mutated, placed, rename_locals, spelled
 
 MIN_TOKENS = Settings.min_tokens
 
@@ -63,7 +62,7 @@ def pasted_blocks(methods: Sequence[Method], count: int, group: str, chance: Ran
                 token_count=len(tokens) - 2,
                 digest=digest_of(tokens[1:-1]),
             )
-            yield Example(pasted_elsewhere(copy, original, chance), block, "clone", "pasted", group)
+            yield Example(placed(copy, original, methods, chance), block, "clone", "pasted", group)
 
 
 def random_block(method: Method, chance: Random) -> Method | None:
@@ -79,10 +78,10 @@ def random_block(method: Method, chance: Random) -> Method | None:
 
 
 def neighbours(index: Index, queries: Array, unless: Callable[[Array, Array], Array]) -> Iterator[tuple[int, int]]:
-    """The pairs that the gate would classify, best first for each query. `unless` marks pairs to leave out."""
+    """The shortlisted pairs, best first for each query. `unless` marks pairs to leave out."""
     shortlist = search(index, queries, MIN_TOKENS)
-    survivors = screen(index, shortlist.keep(~unless(shortlist.queries, shortlist.matches)))
-    return zip(survivors.queries.tolist(), survivors.matches.tolist(), strict=True)
+    kept = shortlist.keep(~unless(shortlist.queries, shortlist.matches))
+    return zip(kept.queries.tolist(), kept.matches.tolist(), strict=True)
 
 
 def _body(method: Method) -> Method | None:
