@@ -1,5 +1,9 @@
 """Copies that land inside another method."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from samples import CHECKSUM, renamed
 from workspace import java_class, path_of
@@ -200,3 +204,10 @@ def test_compare_finds_the_block(ledger):
     ledger.stage(Web=holding(HANDLER, BLOCK))
     answer = ledger.json("compare", f"{path_of('Web')}:5", f"{path_of('Importer')}:5")
     assert answer["clone"] and answer["block"]["match"] == lines_of(IMPORTER, BLOCK)
+
+
+def test_the_benchmark_pastes_a_block_and_scores_the_finding(ledger):
+    script = Path(__file__).parent.parent / "benchmarks" / "blocks.py"
+    command = [sys.executable, script, ledger.root, "--blocks", "1", "--tools", "clonegate"]
+    table = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "| all | clonegate | 1 (100.0%) | 1 (100.0%) | 1 (100.0%) |" in table

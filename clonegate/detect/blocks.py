@@ -41,11 +41,12 @@ def shared_blocks(method: Method, match: Method) -> list[SharedBlock]:
 
 
 def _block_along(chain: list[Run], method: Method, match: Method) -> SharedBlock | None:
-    if not _is_promising(chain, match):
+    if not _is_promising(chain, method, match):
         return None
     span = _snap(method, [Span(run.start, run.end) for run in chain])
-    match_span = span and _snap(match, [Span(run.match_start, run.match_end) for run in chain])
-    if not (span and match_span):
+    if span is None or span.size < LEAST_BODY_TOKENS:
+        return None
+    if (match_span := _snap(match, [Span(run.match_start, run.match_end) for run in chain])) is None:
         return None
     matched = _matched_within(chain, span, match_span)
     is_body = _is_whole_body(match, match_span) and matched >= LEAST_MATCHED * match_span.size
@@ -57,13 +58,16 @@ def _block_along(chain: list[Run], method: Method, match: Method) -> SharedBlock
     return SharedBlock(cut_block(method, span), cut_block(match, match_span), can_call) if is_long or can_call else None
 
 
-def _is_promising(chain: list[Run], match: Method) -> bool:
+def _is_promising(chain: list[Run], method: Method, match: Method) -> bool:
     """Most chains end here, before anything is parsed."""
     matched = sum(run.size for run in chain)
     if matched >= LEAST_MATCHED * BLOCK_TOKENS:
         return True
     body = _body(match)
-    return chain[0].match_start <= body.start and matched >= max(LEAST_BODY_TOKENS, body.size / 2)
+    half = Span(body.start, body.start + body.size // 2)  # the rest may be a `return` that was left behind
+    if chain[0].match_start > body.start or matched < max(LEAST_BODY_TOKENS, half.size):
+        return False
+    return _calls(match, half) <= _calls(method, Span(chain[0].start, chain[-1].end + 1))
 
 
 def _matched_within(chain: list[Run], span: Span, match_span: Span) -> int:
