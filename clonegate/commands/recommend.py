@@ -1,6 +1,5 @@
 """`clonegate recommend`."""
 
-import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -40,7 +39,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    gc.set_threshold(1_000_000)  # the run is short and makes hardly a cycle
     if arguments.top < 1:
         raise ClonegateError(f"`--top` cannot be {arguments.top}", f"Set it to a number from 1 to {SHORTLIST:,}")
     file = None if arguments.file in (None, "-") else Path(arguments.file)

@@ -32,11 +32,24 @@ class Lexed:
         return "".join([chr(role) if role in _MASKED else symbol(token) for token, role in roles])
 
 
-def by_tokens(query: Lexed, other: Lexed) -> MethodMatch:
-    """NT3 here means only that the model must be asked."""
-    similarity = Indel.normalized_similarity(query.masked, other.masked)
-    likeness = Likeness.NT1 if query.shape == other.shape else Likeness.NT2 if similarity >= STRONG_T3 else Likeness.NT3
-    return MethodMatch(query.method, other.method, likeness, similarity)
+def best_by_tokens(query: Lexed, found: Sequence[tuple[Lexed, bool]], renamed: Sequence[Lexed]) -> MethodMatch | None:
+    """The best match in one class. NT3 here means only that the model must be asked.
+
+    `found` comes from the search, best first, each with whether it is near enough to be a rewrite.
+    """
+    method = query.method
+    if copies := [*(other for other, _ in found if other.shape == query.shape), *renamed]:
+        copy = min(copies, key=lambda other: (other.method.digest != method.digest, other.method.name != method.name))
+        return MethodMatch(method, copy.method, Likeness.NT1, _similarity(query, copy))
+    pairs = [MethodMatch(method, other.method, Likeness.NT2, _similarity(query, other)) for other, _ in found]
+    if strong := [pair for pair in pairs if pair.similarity >= STRONG_T3]:
+        return max(strong, key=lambda pair: pair.similarity)
+    weak = (pair for pair, (_, near) in zip(pairs, found, strict=True) if near or pair.similarity >= HALF_ALIKE)
+    return next((pair._replace(type=Likeness.NT3) for pair in weak), None)
+
+
+def _similarity(one: Lexed, other: Lexed) -> float:
+    return Indel.normalized_similarity(one.masked, other.masked)
 
 
 def are_alike(model: Model, pairs: Sequence[MethodMatch]) -> list[bool]:

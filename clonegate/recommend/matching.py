@@ -9,7 +9,7 @@ import numpy as np
 from clonegate.index.terms import is_fingerprint
 from clonegate.model.bundle import Model
 from clonegate.ragged import Array, Ragged, locate, numbered, offsets_of, ranges
-from clonegate.recommend.likeness import Lexed, are_alike, by_tokens
+from clonegate.recommend.likeness import Lexed, are_alike, best_by_tokens
 from clonegate.recommend.pool import Pool
 from clonegate.recommend.records import Likeness, MethodMatch
 from clonegate.recommend.shortlist import Shortlist
@@ -73,16 +73,17 @@ class Matching:
         found = self._shortlist.candidates.keep(np.arange(*self._shortlist.offsets[rank : rank + 2]))
         same_sized = self._same_sized.at(rank).tolist()
         lexed = {number: Lexed(self._pool.method(number)) for number in {*found.matches.tolist(), *same_sized}}
+        is_nearest = found.scores >= self._shortlist.rewrite_bars[found.queries]
         by_query, by_shape = defaultdict(list), defaultdict(list)
-        for query, number in zip(found.queries.tolist(), found.matches.tolist(), strict=True):
-            by_query[query].append(lexed[number])
-        for number in same_sized:
-            by_shape[lexed[number].shape].append(lexed[number])
+        for number, match, near in zip(found.queries.tolist(), found.matches.tolist(), is_nearest, strict=True):
+            by_query[number].append((lexed[match], near))
+        for match in same_sized:
+            by_shape[lexed[match].shape].append(lexed[match])
         best = {}
-        for number, query in enumerate(self._queries):
-            renamed = by_shape[query.shape] if self._possible[rank, number, Likeness.NT1] else []
-            if others := by_query[number] + renamed:
-                best[number] = min((by_tokens(query, other) for other in others), key=_preference)
+        for number in np.flatnonzero(self._possible[rank, :, Likeness.NT1]).tolist():
+            query = self._queries[number]
+            if pair := best_by_tokens(query, by_query[number], by_shape[query.shape]):
+                best[number] = pair
         return best
 
     def _record(self, rank: int, stage: Stage) -> None:
@@ -92,13 +93,6 @@ class Matching:
         self._possible[rank] = types[:, None] == np.arange(len(Likeness))
         if stage is Stage.LEXED:
             self._possible[rank, types == Likeness.NT3, Likeness.NT4] = True
-
-
-def _preference(pair: MethodMatch) -> tuple[int, float, bool]:
-    """Ties keep the order of the search. So do weak matches: a rewrite shares rare terms, not an order of tokens."""
-    if pair.type is Likeness.NT3:
-        return pair.type, 0, False
-    return pair.type, -pair.similarity, pair.method.digest != pair.match.digest
 
 
 def _same_sized(pool: Pool, files: Array, methods: Sequence[Method], terms: Ragged) -> tuple[Ragged, Array]:

@@ -45,13 +45,12 @@ class Pool:
         return grouped(owners[wanted], methods[wanted], len(terms))
 
     def column(self, name: str, methods: Array) -> Array:
+        if len(self.projects) == 1:
+            return self.projects[0].index.column(name, methods)
         homes = np.searchsorted(self._first_methods, methods, "right") - 1
-        parts = [
-            project.index.column(name, methods[homes == home] - self._first_methods[home])
-            for home, project in enumerate(self.projects)
-        ]
-        values = np.concatenate(parts)
-        values[np.argsort(homes, kind="stable")] = values.copy()
+        values = np.empty(len(methods), self.projects[0].index.column(name, methods[:0]).dtype)
+        for home, project in enumerate(self.projects):
+            values[homes == home] = project.index.column(name, methods[homes == home] - self._first_methods[home])
         return values
 
     def method(self, number: int) -> Method:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clonegate.index.search import POSTINGS_BUDGET, Candidates, product, term_weights, within_budget
+from clonegate.index.search import POSTINGS_BUDGET, Candidates, best_of, product, term_weights, within_budget
 from clonegate.index.terms import is_fingerprint
 from clonegate.ragged import Array, Ragged, numbered, ranks_in_runs, run_starts
 from clonegate.recommend.pool import Pool
@@ -13,6 +13,9 @@ SHORTLIST = 1000
 # A pair is worth a closer look if the match holds this share of the weight of the query method's terms.
 LEAST_SHARE = 0.1
 MOST_CANDIDATES = 3  # in one class, for one method of the query
+NEAREST = 8  # of a method's matches in the whole shortlist: only these are considered as rewrites
+# A large query has evidence to spare, so its methods share one budget and each uses only its rarest terms.
+POSTINGS_OF_A_CLASS, LEAST_POSTINGS = 80 * POSTINGS_BUDGET, POSTINGS_BUDGET // 10
 
 
 class Shortlist(NamedTuple):
@@ -20,6 +23,7 @@ class Shortlist(NamedTuple):
     scores: Array  # min-max normalised
     candidates: Candidates  # by class, then by method of the query, then best first
     offsets: Array  # of each class's candidates
+    rewrite_bars: Array  # by method of the query: the score of the last of its nearest
 
 
 def shortlist_of(pool: Pool, terms: Ragged, name: str) -> Shortlist:
@@ -34,11 +38,14 @@ def shortlist_of(pool: Pool, terms: Ragged, name: str) -> Shortlist:
 
     shares = hits.scores / own_sums[hits.queries]
     strong = hits._replace(scores=shares).keep((shares >= LEAST_SHARE) & (ranks[files] >= 0))
+    strong = strong.keep(~pool.column("is_initializer", strong.matches))
+    nearest, rewrite_bars = best_of(strong, NEAREST), np.full(terms.size, np.inf)
+    np.minimum.at(rewrite_bars, nearest.queries, nearest.scores)
     cells = ranks[pool.files[strong.matches]] << 32 | strong.queries
     order = np.lexsort((-strong.scores, cells))
     order = order[ranks_in_runs(cells[order]) < MOST_CANDIDATES]
     offsets = np.searchsorted(cells[order] >> 32, np.arange(len(best) + 1))
-    return Shortlist(best, _normalised(totals[best]), strong.keep(order), offsets)
+    return Shortlist(best, _normalised(totals[best]), strong.keep(order), offsets, rewrite_bars)
 
 
 def _best_files(pool: Pool, totals: Array, name: str) -> Array:
@@ -53,7 +60,8 @@ def _hits(pool: Pool, terms: Ragged) -> tuple[Candidates, Array]:
     """The weight that each pair shares, in order of query and match, and the most that each query could share."""
     vocabulary, positions = numbered(terms.values)
     counts = pool.counts(vocabulary) + 1  # the search counts a query among the holders of its terms
-    columns = within_budget(Ragged(terms.offsets, positions), counts, POSTINGS_BUDGET)
+    budget = min(max(POSTINGS_OF_A_CLASS // terms.size, LEAST_POSTINGS), POSTINGS_BUDGET)
+    columns = within_budget(Ragged(terms.offsets, positions), counts, budget)
     used, renumbered = numbered(columns.values)
     columns, postings = Ragged(columns.offsets, renumbered), pool.postings(vocabulary[used])
     weights = term_weights(vocabulary[used], counts[used], len(pool.files)) * (postings.lengths() > 0)
@@ -62,8 +70,8 @@ def _hits(pool: Pool, terms: Ragged) -> tuple[Candidates, Array]:
     norms = np.sqrt(terms.keep(~is_fingerprint(terms.values)).lengths()).astype(np.float32)
     # A long method holds many terms by chance. A short one gains nothing, so that nothing outscores a copy.
     scores = sums * np.minimum(norms[queries] / pool.column("norms", matches.values), 1)
-    hits = Candidates(queries, matches.values, scores).keep(~pool.column("is_initializer", matches.values))
-    return hits, np.bincount(columns.owners(), weights[columns.values], columns.size)
+    own_sums = np.bincount(columns.owners(), weights[columns.values], columns.size)
+    return Candidates(queries, matches.values, scores), own_sums
 
 
 def _normalised(scores: Array) -> Array:
