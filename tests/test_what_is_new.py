@@ -146,3 +146,11 @@ def test_layout_and_comments_alone_need_no_check(project):
     project.write(path_of("Text"), "// Reformatted.\n" + java_class("Text", WRAP).replace("    ", "\t"))
     project.stage()
     assert project.run("check").stdout == "Checked nothing: only comments and layout changed.\n"
+
+
+def test_a_crowd_of_new_copies_does_not_hide_the_original(repo):
+    repo.commit(Text=WRAP)
+    repo.stage(**{f"Copy{number}": RENAMED_WRAP for number in range(35)})
+    findings = repo.json("check")["findings"]
+    assert len(findings) == 35
+    assert findings[0]["matches"][0]["name"] == "Text.wrap"

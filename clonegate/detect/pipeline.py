@@ -36,6 +36,7 @@ class Detector:
     index: Index
     model: Model
     settings: Settings
+    hidden: Sequence[int] = ()  # methods that are never whole matches
 
     @cached_property
     def method(self) -> Callable[[int], Method]:
@@ -44,7 +45,7 @@ class Detector:
     def whole_candidates(self, queries: Array) -> Candidates:
         large = self.index.column("token_counts", queries) >= self.settings.min_tokens
         queries = queries[large & ~self.index.column("is_initializer", queries)]
-        return search(self.index, queries, self.settings.min_tokens, then=partial(screen, self.index))
+        return search(self.index, queries, self.settings.min_tokens, partial(screen, self.index), self.hidden)
 
     def block_candidates(self, queries: Array) -> Candidates:
         queries = queries[self.index.column("token_counts", queries) >= self.settings.min_tokens]

@@ -1,6 +1,8 @@
 """Which of a tree's clones a change brought in."""
 
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +20,7 @@ MOSTLY_INHERITED = 0.65
 ALREADY_ALIKE = 0.6  # of the threshold: the margin by which predecessors count as alike
 NEW_BLOCK = 0.5
 IDIOM_TOKENS = 50
+CROWD, MOST_SEARCHED_AGAIN = 4, 500
 
 
 def new_clones(detector: Detector, history: History, changed: Mapping[int, Method]) -> list[Clone]:
@@ -25,12 +28,22 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     heritages = {number: history.heritage(method) for number, method in changed.items()}
     written = [number for number, heritage in heritages.items() if is_new(heritage)]
     grown = [number for number, heritage in heritages.items() if _may_hold_new_block(heritage)]
-    whole = detector.whole_clones(np.array(written, np.int64)) if written else []
+    whole = _whole_clones(detector, {number: changed[number] for number in written}) if written else []
     blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
     clones = [_blame(clone, history) for clone in _not_alike_before(detector, history, whole)]
     clones += [_blame(clone, history) for clone in blocks if not _is_idiom(clone) and _is_new_block(clone, history)]
     settings = detector.settings
     return [c for c in clones if c.type in settings.types and not are_apart(c.method.path, c.match.path, settings)]
+
+
+def _whole_clones(detector: Detector, written: Mapping[int, Method]) -> list[Clone]:
+    """Many new copies fill each other's shortlists, so they are searched for again among the old methods alone."""
+    clones = detector.whole_clones(np.array(list(written), np.int64))
+    new = set(written.values())
+    company = Counter(side for clone in clones if clone.match in new for side in (clone.method, clone.match))
+    if crowded := [number for number, method in written.items() if company[method] >= CROWD][:MOST_SEARCHED_AGAIN]:
+        clones += replace(detector, hidden=list(written)).whole_clones(np.array(crowded, np.int64))
+    return clones
 
 
 def is_new(heritage: Heritage) -> bool:

@@ -1,6 +1,6 @@
 """Quick search: a sparse product of IDF-weighted queries with the index's binary rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,16 +49,23 @@ class _Queries(NamedTuple):
 
 
 def search(
-    index: Index, queries: Array, min_tokens: int, then: Callable[[Candidates], Candidates] = lambda found: found
+    index: Index,
+    queries: Array,
+    min_tokens: int,
+    then: Callable[[Candidates], Candidates] = lambda found: found,
+    hidden: Sequence[int] = (),
 ) -> Candidates:
     """Each query's nearest comparable methods, best first; ties go to the earlier path and line.
 
-    `then` filters each block of queries at once, so that memory holds only what survives.
+    `then` filters each block of queries at once, so that memory holds only what survives. `hidden` methods
+    are never matches.
     """
     terms = index.terms(queries)
     prepared = _prepare(index, terms.keep(~is_fingerprint(terms.values)), POSTINGS_BUDGET)
     listed, positions = numbered(prepared.postings.values)
     comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
+    if hidden:
+        comparable &= ~np.isin(listed, hidden)
     prepared = prepared._replace(postings=prepared.postings.keep(comparable[positions]))
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
