@@ -1,17 +1,16 @@
 """GitLab's Code Quality report."""
 
-import json
 from typing import Any
 
 from clonegate.report.alerts import Alert, Alerts
+from clonegate.report.json_report import as_json
 from clonegate.report.wording import printable
 
 _SEVERITIES = {"error": "major", "warning": "minor", "note": "info"}
 
 
 def render_code_quality(alerts: Alerts) -> str:
-    lines = json.dumps([_issue(alert) for alert in alerts.items], indent=2).split("\n")
-    return "".join(f"{printable(line)}\n" for line in lines)  # its escapes are JSON's too
+    return as_json([_issue(alert) for alert in alerts.items])
 
 
 def _issue(alert: Alert) -> dict[str, Any]:

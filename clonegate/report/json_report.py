@@ -4,12 +4,18 @@ import json
 from typing import Any
 
 from clonegate.records import Block, Comparison, Finding, Match, Method, MissedTwins, Spending, Verdict
+from clonegate.report.wording import printable
 
 SCHEMA = 1
 
 
 def dump(document: dict[str, Any]) -> str:
-    return json.dumps({"schema": SCHEMA, **document}, indent=2) + "\n"
+    return as_json({"schema": SCHEMA, **document})
+
+
+def as_json(value: Any) -> str:
+    """Safe in a CI log too: the escapes of `printable` are JSON's."""
+    return "".join(f"{printable(line)}\n" for line in json.dumps(value, indent=2).split("\n"))
 
 
 def method_json(method: Method) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 """SARIF 2.1.0, with the fields that GitHub's code scanning requires."""
 
-import json
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
 from clonegate.report.alerts import Alert, Alerts, Rule
+from clonegate.report.json_report import as_json
 from clonegate.report.links import uri_of
 from clonegate.report.wording import printable
 
@@ -50,7 +50,7 @@ def render_sarif(alerts: Alerts) -> str:
         "results": [_result(alert) for alert in alerts.items[:MOST_RESULTS]],
         "properties": {"summary": printable(alerts.summary), "model": printable(alerts.model or "")},
     }
-    return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return as_json({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _rule(rule: Rule) -> dict[str, Any]:
