@@ -93,7 +93,6 @@ def test_push(hooked, tmp_path):
     assert not hooked.is_stopped("push", "origin", "main")
 
 
-@pytest.mark.xfail(strict=True, reason="a push is compared with the branch's last push alone")
 def test_a_push_does_not_answer_for_what_the_remote_already_has(hooked, tmp_path):
     hooked.git("remote", "add", "origin", Repo.create(tmp_path / "remote", "--bare").root)
     hooked.git("branch", "topic")

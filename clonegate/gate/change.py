@@ -37,11 +37,21 @@ class Change:
         )
 
     @classmethod
+    def pushed(cls, repository: Repository, base: str, head: str, remote: str) -> Self:
+        """What `head` adds to `base` and to every other branch that the remote is known to have."""
+        commit, known = repository.commit(head), (repository.commit(base), f"--remotes={remote}")
+        listed = repository.run("rev-list", "--boundary", commit, "--not", *known, "--").decode().split()
+        edges = [line[1:] for line in listed if line.startswith("-")] if listed else [commit]
+        newest = repository.run("merge-base", "--independent", *edges).decode().split() if edges else []
+        return cls.between(repository, newest, commit)
+
+    @classmethod
     def for_hook(cls, repository: Repository, environment: Mapping[str, str]) -> Self:
         """What the pre-commit framework asks for: a range, a push, or the staged files."""
         base, head = environment.get("PRE_COMMIT_FROM_REF"), environment.get("PRE_COMMIT_TO_REF")
         if base and head:
-            return cls.since(repository, base, head)
+            remote = environment.get("PRE_COMMIT_REMOTE_NAME")
+            return cls.pushed(repository, base, head, remote) if remote else cls.since(repository, base, head)
         if pushed := environment.get("PRE_COMMIT_LOCAL_BRANCH"):  # a push that includes the root commit has no range
             return cls.between(repository, [], repository.commit(pushed))
         return cls.staged(repository)
