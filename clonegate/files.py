@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,6 +15,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     partial = path.with_name(f"{path.name}.{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
     try:
         with partial.open("wb") as file:
+            with suppress(OSError):  # there is no old file, or the file system has no modes
+                partial.chmod(path.stat().st_mode & 0o777)
             yield file
         partial.replace(path)
     finally:

@@ -15,7 +15,7 @@ FILES_AT_ONCE = 200
 def reason_to_check_nothing(repository: Repository, change: Change, settings: Settings) -> str | None:
     written = change.written_java_files
     files = [file for file in written if not is_left_out(file.path, settings)]
-    if change.head == STAGED and not change.files:
+    if change.head == STAGED and not change.files and _is_index_clean(repository, change.parent):
         return "nothing is staged. To check a branch, run `clonegate check --base <main branch>`"
     if not written:
         return "no Java file was added or edited"
@@ -27,6 +27,11 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
         if all(_keep_their_tokens(repository, batch, settings.encoding) for batch in batches):
             return "only comments and layout changed"
     return None
+
+
+def _is_index_clean(repository: Repository, parent: str) -> bool:
+    """A change lists no new mode, symbolic link or submodule, so git is asked."""
+    return repository.attempt("diff-index", "--cached", "--quiet", "--ita-invisible-in-index", parent, "--") is not None
 
 
 def _keep_their_tokens(repository: Repository, files: Sequence[FileChange], encoding: str) -> bool:

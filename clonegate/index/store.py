@@ -6,6 +6,8 @@ that a race, a crash or damage can do is to make a blob be parsed again.
 
 import codecs
 import os
+import re
+import shutil
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -27,6 +29,8 @@ FORMAT = 3  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES = 1 << 20
 MOST_SEGMENTS = 8
 ABANDONED_AFTER_SECONDS = 600
+# Not at once: the hook and the command on PATH may be two versions, which would each rebuild on every run.
+UNUSED_AFTER_SECONDS = 7 * 24 * 3600
 # Blobs of other branches and older commits are kept, newest first, up to this share of the tree's own weight.
 SPARE_SHARE = 0.5
 LEAST_SPARE_WEIGHT = 400_000
@@ -52,7 +56,10 @@ class Store:
 
     def read(self, name: str) -> arrayfile.ArrayFile | None:
         try:
-            return arrayfile.read(self.folder / name, trust_seal=True)
+            content = arrayfile.read(self.folder / name, trust_seal=True)
+            if content.facts.pop("file", None) != name:
+                raise arrayfile.DamagedFileError("another file was written over it")
+            return content
         except arrayfile.DamagedFileError:
             self.remove(name)
         except OSError:
@@ -62,7 +69,7 @@ class Store:
     def write(self, name: str, content: arrayfile.ArrayFile) -> bool:
         """A cache that cannot be written costs time, never the verdict."""
         try:
-            arrayfile.write(self.folder / name, content, seal=True)
+            arrayfile.write(self.folder / name, content._replace(facts=content.facts | {"file": name}), seal=True)
         except OSError as error:
             self.write_failure = error.strerror or str(error)
             return False
@@ -97,6 +104,7 @@ class Store:
         if too_large:
             parts.append(Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large)))
         if parts:
+            self._remove_abandoned()
             self._add(Segment.of(parts))
 
     def ensure_blobs(self, blobs: Sequence[str]) -> None:
@@ -117,7 +125,6 @@ class Store:
             self._drop_oldest_spares(live, spare_limit // 2)
         else:
             self._merge(_smallest_run(segments))
-        self._remove_abandoned()
 
     def _merge(self, segments: list[Segment]) -> None:
         oldest_first = [segment for segment in self.segments.values() if segment in segments]
@@ -146,10 +153,19 @@ class Store:
         return self.write(name, arrayfile.ArrayFile({}, segment.arrays))
 
     def _remove_abandoned(self) -> None:
+        """What killed processes left, and the caches of other formats and encodings that nobody adds to."""
         with suppress(OSError):
-            for path in self.folder.glob(f"*{PARTIAL_SUFFIX}"):
-                if time.time() - path.stat().st_mtime > ABANDONED_AFTER_SECONDS:
-                    self.remove(path.name)
+            for name in os.listdir(self.folder):
+                if name.endswith(PARTIAL_SUFFIX) and _age(self.folder / name) > ABANDONED_AFTER_SECONDS:
+                    self.remove(name)
+        with suppress(OSError):
+            for other in self.folder.parent.iterdir():
+                if other != self.folder and re.match(r"v\d+-", other.name) and _age(other) > UNUSED_AFTER_SECONDS:
+                    shutil.rmtree(other, ignore_errors=True)
+
+
+def _age(path: Path) -> float:
+    return time.time() - path.stat().st_mtime
 
 
 def _blob_weights(segment: Segment) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from clonegate.errors import ClonegateError
+from clonegate.files import replacing
 from clonegate.report.wording import printable
 
 
@@ -17,9 +18,15 @@ def emit(report: str, output: Path | None) -> None:
         sys.stdout.write(report)
         return
     try:
-        output.write_text(report, encoding="utf-8", errors="backslashreplace", newline="\n")
+        with replacing(output) if _is_replaceable(output) else output.open("wb") as file:
+            file.write(report.encode("utf-8", "backslashreplace"))
     except OSError as error:
         raise ClonegateError(f"cannot write {output}: {error.strerror}", "Give `--output` another path") from None
+
+
+def _is_replaceable(path: Path) -> bool:
+    """Devices, pipes and links, such as /dev/stdout, must be written through. A mistyped folder is not created."""
+    return not path.is_symlink() and (path.is_file() if path.exists() else path.parent.is_dir())
 
 
 def notify(notices: Iterable[str]) -> None:
