@@ -31,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The matrices are tiny, and starting a thread for each core would be a third of numpy's import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)  # little here forms cycles, and looking for them costs a fifth of the time
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller, who wants only the exit code
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -41,10 +44,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again on exit
         return _fail("the output was closed before the report ended", "Use `--output FILE` to keep all of it")
     except OSError as error:
         return _fail(str(error), "Check the path, its permissions and the free disk space")
+    except MemoryError:
+        return _fail("there is not enough memory", "Free some, or leave large files out with `exclude`")
     except Exception:
         import traceback
 
@@ -77,5 +81,10 @@ def _run(argv: list[str]) -> int:
 
 
 def _fail(problem: str, next_step: str) -> int:
-    print(printable(f"clonegate: error: {problem}. {next_step}."), file=sys.stderr)
+    message = printable(f"clonegate: error: {problem}. {next_step}.")
+    for stream, text in ((sys.stdout, ""), (sys.stderr, f"{message}\n")):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except OSError:  # Python would try again on exit, complain, and change the exit code
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     return BAD_INPUT
