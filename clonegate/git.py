@@ -1,8 +1,9 @@
 """The only caller of git. Everything travels as bytes and NUL-separated, so any file name survives."""
 
 import os
+import re
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -12,6 +13,7 @@ from clonegate.errors import ClonegateError
 REGULAR_MODES = (b"100644", b"100755")  # symlinks and submodules can be named *.java too
 STAGED = ":staged"  # stands for git's index wherever a commit is expected
 RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules")
+_ID = rb"([0-9a-f]{40,64})"
 
 
 class FileChange(NamedTuple):
@@ -106,13 +108,9 @@ class Repository:
 
     def files(self, tree: str) -> dict[str, str]:
         """Blob ids by path."""
-        files = {}
-        for entry in self.run("ls-tree", "-r", "-z", "--full-tree", tree).split(b"\0")[:-1]:
-            facts, path = entry.split(b"\t", 1)
-            mode, _, blob = facts.split()
-            if mode in REGULAR_MODES:
-                files[decode_path(path)] = blob.decode()
-        return files
+        listed = self.run("ls-tree", "-r", "-z", "--full-tree", tree)
+        entries = _records(rb"(\d+) \w+ %b\t([^\0]+)\0" % _ID, listed)
+        return {decode_path(path): blob.decode() for mode, blob, path in entries if mode in REGULAR_MODES}
 
     def file_at(self, commit: str, path: str) -> bytes | None:
         return self.attempt("cat-file", "blob", f":0:{path}" if commit == STAGED else f"{commit}:{path}")
@@ -124,20 +122,23 @@ class Repository:
         if listed is None:  # before 2.45, git dies on the first blob that it may not fetch
             listed = self.run("cat-file", "--batch-check", "--batch-all-objects", "--unordered")
         wanted = set(blobs)
-        rows = (line.split() for line in listed.decode().splitlines())
-        return {row[0]: int(row[2]) for row in rows if row[0] in wanted and row[1] == "blob"}
+        rows = _records(rb"%b (\w+)(?: (\d{1,20}))?\n" % _ID, listed)
+        return {
+            blob.decode(): int(size)
+            for blob, kind, size in rows
+            if kind == b"blob" and size and blob.decode() in wanted
+        }
 
     def read_blobs(self, blobs: Sequence[str]) -> list[bytes]:
         output = self.run("cat-file", "--batch", "--buffer", stdin="".join(f"{blob}\n" for blob in blobs).encode())
         contents = []
         position = 0
+        header = re.compile(rb"\w+ \w+ (\d{1,20})\n")
         for blob in blobs:
-            start = output.index(b"\n", position) + 1
-            size = output[position:start].split()[-1]
-            if not size.isdigit():
+            found = header.match(output, position)
+            if not found or (position := found.end() + int(found[1]) + 1) > len(output):
                 raise ClonegateError(f"git cannot read blob {blob}", "Check the repository with `git fsck`")
-            contents.append(output[start : start + int(size)])
-            position = start + int(size) + 1
+            contents.append(output[found.end() : position - 1])
         return contents
 
     def with_attribute(self, attribute: str, paths: Iterable[str], commit: str) -> set[str]:
@@ -153,25 +154,33 @@ class Repository:
             answer = self.run(
                 "check-attr", "--cached", "-z", "--stdin", attribute, stdin=request, environment=environment
             )
-        fields = answer.split(b"\0")[:-1]
-        values = zip(fields[::3], fields[2::3], strict=True)
+        values = _records(rb"([^\0]+)\0[^\0]+\0([^\0]*)\0", answer)
         return {decode_path(path) for path, value in values if value in (b"set", b"true")}
 
 
 def parse_raw_diff(output: bytes) -> list[FileChange]:
-    *fields, rest = output.split(b"\0")
-    records = [facts.removeprefix(b":").decode("ascii", "replace").split() for facts in fields[::2]]
-    if rest or len(fields) % 2 or any(len(record) != 5 for record in records):
-        raise ClonegateError("git printed a diff that clonegate cannot read", "Check that `git` on PATH is git itself")
     changes = []
-    for (old_mode, new_mode, old, new, status), path in zip(records, map(decode_path, fields[1::2]), strict=True):
-        if status == "U":
-            raise ClonegateError(f"{path} has an unresolved conflict", "Resolve it and stage it with `git add`")
+    records = _records(rb":(\d+) (\d+) %b %b (\w+)\0([^\0]+)\0" % (_ID, _ID), output)
+    for old_mode, new_mode, old, new, status, path in records:
+        if status == b"U":
+            raise ClonegateError(
+                f"{decode_path(path)} has an unresolved conflict", "Resolve it and stage it with `git add`"
+            )
         change = FileChange(
-            path,
-            old if old_mode.encode() in REGULAR_MODES else None,
-            new if new_mode.encode() in REGULAR_MODES else None,
+            decode_path(path),
+            old.decode() if old_mode in REGULAR_MODES else None,
+            new.decode() if new_mode in REGULAR_MODES else None,
         )
         if change.old != change.new:
             changes.append(change)
     return changes
+
+
+def _records(pattern: bytes, output: bytes) -> Iterator[tuple[bytes, ...]]:
+    """The groups of each match. The matches must make up the whole output, so that no file is lost unnoticed."""
+    record, position = re.compile(pattern), 0
+    while position < len(output):
+        if not (found := record.match(output, position)):
+            raise ClonegateError("git printed what clonegate cannot read", "Check that `git` on PATH is git itself")
+        yield found.groups()
+        position = found.end()
