@@ -2,11 +2,16 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from clonegate.errors import ClonegateError
 from clonegate.progress import track
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -22,19 +27,44 @@ def cores() -> int:
 
 def map_batches(work: Callable[[Batch], Result], batches: Sequence[Batch], description: str) -> Iterator[Result]:
     """Results in order. `work` must be picklable; it is sent to each worker once. One batch starts no process."""
-    workers = min(cores(), len(batches))
-    if workers <= 1:
+    pool = _pool(work, min(cores(), len(batches)))
+    if pool is None:
         yield from track(map(work, batches), len(batches), description)
         return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from concurrent.futures.process import BrokenProcessPool
 
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,))
     try:
-        yield from track(pool.map(_run_batch, batches), len(batches), description)
+        with _interrupts_held():
+            results = pool.map(_run_batch, batches)
+        yield from track(results, len(batches), description)
     except BrokenProcessPool as error:
         raise ClonegateError(f"a worker process died while {description}", "Free some memory and run again") from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _pool(work: Callable[[Any], Any], workers: int) -> "Executor | None":
+    if workers <= 1:
+        return None
+    from concurrent.futures.process import ProcessPoolExecutor
+
+    try:
+        return ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,))
+    except (NotImplementedError, OSError):  # sandboxes without /dev/shm have no semaphores
+        return None
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A spawned worker imports for a while before it can ignore Ctrl-C, so it inherits the signal blocked."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:

@@ -9,7 +9,7 @@ from workspace import Repo
 def isolated_environment(monkeypatch, tmp_path_factory):
     """The tests may themselves run in a hook or in CI, whose variables would steer git and clonegate."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "GITHUB_")):
+        if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "GITHUB_", "PYTHONUNBUFFERED")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("user-cache")))  # of scans outside a repository
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)

@@ -105,7 +105,8 @@ _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
 
 
 def _entries(path: str, content: bytes) -> Iterator[tuple[int, str, Any]]:
-    for number, line in enumerate(content.decode("utf-8-sig", "replace").split("\n"), 1):
+    # Split as bytes, since text would also be split at the Unicode separators that a reason may hold.
+    for number, line in enumerate((raw.decode("utf-8-sig", "replace") for raw in content.splitlines()), 1):
         if line.startswith(_CONFLICT_MARKS):
             raise ClonegateError(f"{path}:{number}: unresolved merge conflict", "Keep one side and remove the markers")
         if not line.strip() or line.startswith("#"):
