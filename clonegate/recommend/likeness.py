@@ -15,6 +15,7 @@ from clonegate.records import Method
 
 STRONG_T3 = 0.7  # BigCloneBench's bound, which RioCC's types follow
 _MASKED = frozenset([Role.VARIABLE, Role.STRING, Role.CHARACTER, Role.NUMBER])
+_PUNCTUATION = frozenset("(){};,.")  # with these counted, two methods of one outline pass as strong T3
 
 
 class Lexed:
@@ -29,7 +30,7 @@ class Lexed:
     def masked(self) -> str:
         tokens = self._tokens[:MOST_TOKENS]
         roles = zip(tokens, roles_of(tokens, set()), strict=True)
-        return "".join([chr(role) if role in _MASKED else symbol(token) for token, role in roles])
+        return "".join([chr(role) if role in _MASKED else symbol(t) for t, role in roles if t not in _PUNCTUATION])
 
 
 def best_by_tokens(query: Lexed, found: Sequence[tuple[Lexed, bool]], renamed: Sequence[Lexed]) -> MethodMatch | None:

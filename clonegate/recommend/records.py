@@ -20,7 +20,7 @@ class MethodMatch(NamedTuple):
     method: Method  # of the query
     match: Method
     type: Likeness
-    similarity: float  # of the tokens, with variables and literals masked
+    similarity: float  # of the tokens, without punctuation and with variables and literals masked
 
 
 @dataclass(frozen=True)
