@@ -29,6 +29,7 @@ $(VENV)/base.installed: pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'clonegate needs Python 3.11 or later: set PYTHON')"
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) --editable .
+	@$(BIN)/python -m compileall -q clonegate
 	@touch $@
 
 # gensim's wheels lag behind new Python releases, and everything but training works without it.

@@ -39,6 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         code = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
+        gc.freeze()  # or the exit walks every object of every import
     except ClonegateError as error:
         return _fail(error.problem, error.next_step)
     except KeyboardInterrupt:
