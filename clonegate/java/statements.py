@@ -9,7 +9,7 @@ from clonegate.java.logic import logic_of
 from clonegate.java.methods import digest_of
 from clonegate.java.syntax import MEMBER_PREFIX, parse_member, parts_of
 from clonegate.java.tokens import lex, token_offsets
-from clonegate.records import Method
+from clonegate.records import Lines, Method
 
 _STATEMENT_LISTS = ("block", "constructor_body", "switch_block_statement_group")
 
@@ -60,6 +60,13 @@ def cut_block(method: Method, span: Span) -> Method:
         token_count=len(tokens),
         digest=digest_of(tokens),
     )
+
+
+def block_at(method: Method, lines: Lines) -> Method:
+    """The block of the method's tokens on these lines."""
+    line_starts = [0, *accumulate(len(line) + 1 for line in method.code.split("\n"))]
+    bounds = (line_starts[line - method.code_line] for line in (lines.start, lines.end + 1))
+    return cut_block(method, Span(*(bisect_left(_offsets(method.code), at) for at in bounds)))
 
 
 @lru_cache(maxsize=512)

@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-import numpy as np
-
 from clonegate.detect.explain import explain
-from clonegate.java.statements import Span, cut_block
-from clonegate.java.tokens import COMMENT_OR_LITERAL, token_offsets
+from clonegate.java.statements import block_at
+from clonegate.java.tokens import COMMENT_OR_LITERAL
 from clonegate.model.lexicon import Lexicon
 from clonegate.parallel import map_batches
-from clonegate.ragged import Array
 from clonegate.records import Explanation, Method
 from clonegate.scan_records import Group, Link, Part
 
@@ -44,12 +41,4 @@ def _explain(lexicon: Lexicon, links: Sequence[Link]) -> list[Explanation]:
 
 
 def _as_method(part: Part) -> Method:
-    if part.block is None:
-        return part.method
-    bounds = np.searchsorted(_token_lines(part.method), [part.block.start, part.block.end + 1])
-    return cut_block(part.method, Span(*bounds.tolist()))
-
-
-def _token_lines(method: Method) -> Array:
-    line_ends = np.cumsum([len(line) + 1 for line in method.code.split("\n")])
-    return np.asarray(method.code_line + np.searchsorted(line_ends, token_offsets(method.code), "right"))
+    return part.method if part.block is None else block_at(part.method, part.block)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from clonegate.detect.blocks import shared_blocks
 from clonegate.errors import ClonegateError
 from clonegate.index.tree import Index
-from clonegate.records import Method
+from clonegate.java.statements import block_at
+from clonegate.records import Lines, Method
 from clonegate.training.examples import Example
 
 
@@ -38,7 +38,7 @@ def method_at(index: Index, path: str, lines: str) -> Method | None:
     """The innermost method that holds the lines. None in generated code, which the index leaves out."""
     if index.listing.find(path) is None:
         raise ClonegateError(f"the sources lack {path}", "Use the releases that docs/model.md names")
-    start, end = map(int, lines.split("-"))
+    start, end = _lines(lines)
     methods = map(index.method, reversed(index.numbers_in(path)))
     return next((method for method in methods if method.start_line <= start and end <= method.end_line), None)
 
@@ -49,14 +49,10 @@ def labelled_examples(index: Index, project: str, labels: list[dict[str, str]]) 
             continue
         first, second = (method_at(index, row[f"{side}_path"], row[f"{side}_lines"]) for side in "ab")
         if first and second and row["unit"] == "block":
-            first, second = _blocks_at(first, second, row["a_lines"])
+            first, second = block_at(first, _lines(row["a_lines"])), block_at(second, _lines(row["b_lines"]))
         if first and second:
             yield Example(first, second, row["label"], row["sample"], project, row["sure"] == "1")
 
 
-def _blocks_at(first: Method, second: Method, lines: str) -> tuple[Method | None, Method | None]:
-    start, end = map(int, lines.split("-"))
-    for shared in shared_blocks(first, second):
-        if shared.block.start_line <= end and start <= shared.block.end_line:
-            return shared.block, shared.match_block
-    return None, None
+def _lines(text: str) -> Lines:
+    return Lines(*map(int, text.split("-")))
