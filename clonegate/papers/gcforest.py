@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 
 from clonegate.errors import ClonegateError
 from clonegate.java.syntax import parse_member, parts_of
-from clonegate.java.tokens import lex
+from clonegate.java.tokens import Role, lex, role_of
 from clonegate.papers.plan import Plan
 from clonegate.papers.recipe import Predictor, embed
 from clonegate.ragged import Array
@@ -105,10 +105,19 @@ class GcForest:
         """Not in the paper, where nothing compares the two methods."""
         if not self.plan.likeness:
             return columns
-        views = {n: (self.sequences[n].tolist(), lex(self.methods[n].code)) for n in np.unique(sides).tolist()}
+        views = {n: _views(self.methods[n].text) for n in np.unique(sides).tolist()}
         ratios = [list(map(Indel.normalized_similarity, views[a], views[b])) for a, b in sides.tolist()]
         return np.hstack([columns, ratios])
 
 
 def starts_of(width: int, plan: Plan) -> Array:
     return np.arange(0, plan.nodes - width + 1, plan.stride)
+
+
+def _views(code: str) -> tuple[list[str], ...]:
+    """Nodes, tokens, masked tokens and masked lines. BigCloneBench's types are bands of such likeness."""
+    return preorder(code), lex(code), _masked(code), [" ".join(_masked(line)) for line in code.splitlines()]
+
+
+def _masked(code: str) -> list[str]:
+    return [token if role_of(token) == Role.SYNTAX else "_" for token in lex(code)]
