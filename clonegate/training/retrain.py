@@ -70,7 +70,7 @@ def shipped_examples() -> Table:
         table = Table.load(path)
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
         raise ClonegateError(f"cannot read the shipped examples {path} ({error})", "Reinstall clonegate") from None
-    if table.rows.shape[1] != len(FEATURE_NAMES):
+    if table.rows.shape[1] != len(FEATURE_NAMES) or REFERENCE not in table.sources:
         raise ClonegateError(f"the shipped examples {path} belong to another version", "Reinstall clonegate")
     return table
 
