@@ -21,10 +21,10 @@ from clonegate.java.logic import logic_of
 from clonegate.java.tokens import Role, lex
 from clonegate.model.bundle import default_model
 from clonegate.model.profile import roles_of
-from clonegate.recommend.pool import Pool, open_pool, shown_path
+from clonegate.recommend.pool import Pool, open_pool
 from clonegate.recommend.query import class_name, query_of
 from clonegate.recommend.ranking import recommend
-from clonegate.recommend.records import Likeness, Recommendation
+from clonegate.recommend_records import Likeness, Recommendation, shown_path
 from clonegate.records import Method
 from clonegate.training.mutations import spelled
 

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, settings_of
-from clonegate.commands.recommend_report import render_json, render_text
 from clonegate.errors import ClonegateError
 from clonegate.index.disk import Sources
 from clonegate.java.source import MAX_FILE_BYTES
@@ -14,9 +13,10 @@ from clonegate.model.bundle import choose_model
 from clonegate.recommend.pool import open_pool
 from clonegate.recommend.query import query_of
 from clonegate.recommend.ranking import recommend
-from clonegate.recommend.records import Answer
 from clonegate.recommend.shortlist import SHORTLIST
+from clonegate.recommend_records import Answer
 from clonegate.report.output import emit, wants_colour
+from clonegate.report.recommended import render_json, render_text
 
 STANDARD_INPUT = "standard input"
 

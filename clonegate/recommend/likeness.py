@@ -10,7 +10,7 @@ from clonegate.detect.classify import HALF_ALIKE, rows_of
 from clonegate.java.tokens import Role, lex
 from clonegate.model.bundle import CLASSES, Model
 from clonegate.model.profile import MOST_TOKENS, roles_of, shape_of, symbol
-from clonegate.recommend.records import Likeness, MethodMatch
+from clonegate.recommend_records import Likeness, MethodMatch
 from clonegate.records import Method
 
 STRONG_T3 = 0.7  # BigCloneBench's bound, which RioCC's types follow

@@ -13,6 +13,7 @@ from clonegate.index.disk import Sources, index_sources
 from clonegate.index.listing import Listing
 from clonegate.index.tree import Index
 from clonegate.ragged import Array, Ragged, grouped, offsets_of
+from clonegate.recommend_records import shown_path
 from clonegate.records import Method, Skipped
 
 
@@ -72,10 +73,6 @@ class Pool:
             for project in self.projects
             for skipped in project.index.skipped(np.flatnonzero(project.searched))
         ]
-
-
-def shown_path(label: str | None, path: str) -> str:
-    return path if label is None else Path(label, path).as_posix()
 
 
 def open_pool(

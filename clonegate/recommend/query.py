@@ -7,7 +7,7 @@ from clonegate.errors import ClonegateError
 from clonegate.java.methods import ParsedFile, parse_file, parse_text
 from clonegate.java.source import FileState, decode
 from clonegate.recommend.mending import WRAPPER, mended
-from clonegate.recommend.records import Query
+from clonegate.recommend_records import Query
 from clonegate.records import Method
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from clonegate.recommend.pool import shown_path
-from clonegate.recommend.records import Answer, Likeness, Query, Recommendation
+from clonegate.recommend_records import Answer, Likeness, Query, Recommendation, shown_path
 from clonegate.records import Method
 from clonegate.report.json_report import dump, method_json
 from clonegate.report.styled import Line, as_text, plain

@@ -1,7 +1,8 @@
-"""What `recommend` answers."""
+"""What `recommend` answers: all that its reports see."""
 
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from clonegate.records import Method, Skipped
@@ -51,3 +52,7 @@ class Answer:
     skipped: tuple[Skipped, ...]
     notices: tuple[str, ...]
     model: str
+
+
+def shown_path(label: str | None, path: str) -> str:
+    return path if label is None else Path(label, path).as_posix()
