@@ -53,6 +53,14 @@ class Method(NamedTuple):
         return self.path == other.path and self.start_byte < other.end_byte and other.start_byte < self.end_byte
 
 
+Places = frozenset[tuple[str, int]]
+
+
+def places_of(one: Method, other: Method) -> Places:
+    """Identifies a pair within one tree, in either order."""
+    return frozenset((one.place, other.place))
+
+
 class Lines(NamedTuple):
     start: int
     end: int

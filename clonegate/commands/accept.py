@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from clonegate.commands.options import add_settings, settings_of
+from clonegate.commands.options import add_settings, head_of, settings_of
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.decision_files import decision_path, is_day, write_decision
@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--not-a-clone", action="store_true", help="the finding is wrong; retraining learns from it")
     parser.add_argument("--until", metavar="DATE", help="the last day on which the decision holds, as YYYY-MM-DD")
     parser.add_argument("--base", metavar="REF", help="the ID came from `check --base REF`")
-    parser.add_argument("--head", default="HEAD", metavar="REF", help="with --base: as for `check`")
+    parser.add_argument("--head", metavar="REF", help="with --base: as for `check`")
     add_settings(parser, ("types", "threshold", "min-tokens", "exclude", "tests", "encoding", "model"))
 
 
@@ -82,10 +82,9 @@ def _subjects(gate: Gate, arguments: Namespace) -> Iterator[_Subject]:
 
 
 def _changes(repository: Repository, arguments: Namespace) -> Iterator[Change]:
+    head = head_of(arguments)
     if arguments.base is not None:
-        yield Change.since(repository, arguments.base, arguments.head)
-    if arguments.base is None and arguments.head != "HEAD":
-        raise ClonegateError("`--head` needs `--base`", "Name the branch to compare with, as in `--base main`")
+        yield Change.since(repository, arguments.base, head)
     yield Change.staged(repository)
     if arguments.base is None and repository.find_commit("HEAD"):
         bases = dict.fromkeys(filter(None, map(repository.find_commit, USUAL_BASES)))

@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from clonegate.commands.options import add_settings, flags_of, settings_of
+from clonegate.commands.options import add_settings, flags_of, head_of, settings_of
 from clonegate.commands.reports import Report, add_reports, failure_reported, render_for_ci, reports_of
-from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.run import Gate
 from clonegate.git import STAGED, Repository
@@ -57,9 +56,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _subject(repository: Repository, arguments: Namespace) -> _Subject:
-    base, head = arguments.base, "HEAD" if arguments.head is None else arguments.head
-    if base is None and arguments.head is not None:
-        raise ClonegateError("`--head` needs `--base`", "Name the branch to compare with, as in `--base main`")
+    base, head = arguments.base, head_of(arguments)
     if arguments.ci:
         from clonegate.gate.events import event_range, named_range
         from clonegate.gate.remote import Remote

@@ -47,6 +47,13 @@ def settings_of(root: Path, arguments: Namespace) -> Settings:
     return load_settings(root, flags_of(arguments))
 
 
+def head_of(arguments: Namespace) -> str:
+    """The commit that is compared with `--base`."""
+    if arguments.base is None and arguments.head is not None:
+        raise ClonegateError("`--head` needs `--base`", "Name the branch to compare with, as in `--base main`")
+    return "HEAD" if arguments.head is None else str(arguments.head)
+
+
 def working_root() -> Path:
     """The top of the working tree, or the current folder outside one."""
     with suppress(ClonegateError):

@@ -14,7 +14,7 @@ from clonegate.index.tree import Index
 from clonegate.model.bundle import Model
 from clonegate.parallel import map_batches
 from clonegate.ragged import Array
-from clonegate.records import CloneType, Method
+from clonegate.records import CloneType, Method, places_of
 
 ALIGNMENTS_IN_A_BATCH = 500
 
@@ -54,7 +54,7 @@ class Detector:
     def whole_pairs(self, queries: Array) -> list[Pair]:
         """The pairs worth classifying as whole methods, each once."""
         pairs = self._pairs(self.whole_candidates(queries))
-        return list({_identity(*pair): pair for pair in reversed(pairs)}.values())[::-1]
+        return list({places_of(*pair): pair for pair in reversed(pairs)}.values())[::-1]
 
     def whole_clones(self, queries: Array) -> list[Clone]:
         pairs = self.whole_pairs(queries)
@@ -63,8 +63,8 @@ class Detector:
 
     def block_pairs(self, queries: Array, known: Iterable[Clone]) -> list[tuple[Pair, SharedBlock]]:
         """The blocks worth classifying, leaving out pairs that are known as whole clones."""
-        taken = {_identity(clone.method, clone.match) for clone in known}
-        pairs = [pair for pair in self._pairs(self.block_candidates(queries)) if _identity(*pair) not in taken]
+        taken = {places_of(clone.method, clone.match) for clone in known}
+        pairs = [pair for pair in self._pairs(self.block_candidates(queries)) if places_of(*pair) not in taken]
         return [(pair, shared) for pair, blocks in zip(pairs, align(pairs), strict=True) for shared in blocks]
 
     def block_clones(self, queries: Array, known: Iterable[Clone]) -> list[Clone]:
@@ -89,10 +89,6 @@ def align(pairs: Sequence[Pair]) -> list[list[SharedBlock]]:
     """The blocks that each pair shares."""
     batches = [pairs[at : at + ALIGNMENTS_IN_A_BATCH] for at in range(0, len(pairs), ALIGNMENTS_IN_A_BATCH)]
     return [blocks for batch in map_batches(_align, batches, "looking for pasted blocks") for blocks in batch]
-
-
-def _identity(one: Method, other: Method) -> frozenset[tuple[str, int]]:
-    return frozenset((one.place, other.place))
 
 
 def _align(pairs: Sequence[Pair]) -> list[list[SharedBlock]]:

@@ -1,11 +1,11 @@
-"""Which budget a path falls under, and which paths are never compared."""
+"""Which clones the settings report, and which budget each counts against."""
 
 from collections.abc import Iterable
 from functools import cache
 
 from clonegate.config import Settings
-from clonegate.records import Budget
-from clonegate.scope import matcher
+from clonegate.records import Budget, CloneType, Method
+from clonegate.scope import is_test, matcher
 
 
 def new_budget_of(path: str, settings: Settings) -> Budget | None:
@@ -16,6 +16,15 @@ def new_budget_of(path: str, settings: Settings) -> Budget | None:
 def total_budget_of(path: str, settings: Settings) -> Budget | None:
     """The last matching table that sets `max-total`."""
     return _last_matching(path, (budget for budget in settings.budgets if budget.max_total is not None))
+
+
+def is_counted(path: str, settings: Settings) -> bool:
+    """Against any budget. Test code only warns, unless `tests` says otherwise."""
+    return settings.tests == "fail" or not is_test(path)
+
+
+def is_reportable(clone_type: CloneType, one: Method, other: Method, settings: Settings) -> bool:
+    return clone_type in settings.types and not are_apart(one.path, other.path, settings)
 
 
 def are_apart(one: str, other: str, settings: Settings) -> bool:

@@ -4,15 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations, product
-from pathlib import Path
-from typing import Self
 
 from clonegate.gate.anchors import anchor_of, key_of, locate, lookalikes
-from clonegate.gate.decision_files import read_decisions
 from clonegate.index.tree import Index
-from clonegate.records import Decision, Method
+from clonegate.records import Decision, Method, Places, places_of
 
-Place = tuple[str, int]
 # Whether a method is known to have been written after a decision, and so cannot be one of its own in a new place.
 IsYounger = Callable[[Method, Decision], bool]
 
@@ -57,13 +53,9 @@ class Decisions:
         self._index = index
         self._is_younger = is_younger
 
-    @classmethod
-    def load(cls, root: Path, index: Index) -> Self:
-        return cls(read_decisions(root), index)
-
     def covering(self, one: Method, other: Method) -> Decision | None:
         """The decision that settles this pair of the index's methods, in either order."""
-        return self._by_pair.get(frozenset((one.place, other.place)))
+        return self._by_pair.get(places_of(one, other))
 
     def not_clones(self) -> list[tuple[Method, Method]]:
         """The pairs marked `--not-a-clone`."""
@@ -71,9 +63,9 @@ class Decisions:
         return list(dict.fromkeys(pair for decision in marked for pair in pairs_of(decision, self._index)))
 
     @cached_property
-    def _by_pair(self) -> dict[frozenset[Place], Decision]:
+    def _by_pair(self) -> dict[Places, Decision]:
         return {
-            frozenset((one.place, other.place)): decision
+            places_of(one, other): decision
             for decision in self._in_force
             for one, other in pairs_of(decision, self._index, self._is_younger)
         }

@@ -8,11 +8,10 @@ from hashlib import sha256
 from clonegate.detect.explain import explain
 from clonegate.detect.pipeline import Clone, Detector
 from clonegate.detect.screen import MOST_MATCHES
-from clonegate.gate.budget import new_budget_of
+from clonegate.gate.budget import is_counted, new_budget_of
 from clonegate.gate.decisions import Decisions
 from clonegate.gate.history import History
 from clonegate.records import Finding, Match, Method
-from clonegate.scope import is_test
 
 
 def pair_id(one: Method, other: Method) -> str:
@@ -56,7 +55,7 @@ def _finding(clones: list[Clone], detector: Detector, history: History) -> Findi
         explanation=explain(detector.model.lexicon, *compared),
         edited=any(old.name == method.name for old in earlier),
         changed_line=_first_changed_line(method, compared[0], earlier),
-        counted=detector.settings.tests == "fail" or not is_test(method.path),
+        counted=is_counted(method.path, detector.settings),
         budget=new_budget_of(method.path, detector.settings),
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
 from clonegate.detect.classify import classify
 from clonegate.detect.pipeline import Clone, Detector, threshold_of
-from clonegate.gate.budget import are_apart
+from clonegate.gate.budget import is_reportable
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
 from clonegate.java.tokens import lex
@@ -32,8 +32,7 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
     clones = [_blame(clone, history) for clone in _not_alike_before(detector, history, whole)]
     clones += [_blame(clone, history) for clone in blocks if not _is_idiom(clone) and _is_new_block(clone, history)]
-    settings = detector.settings
-    return [c for c in clones if c.type in settings.types and not are_apart(c.method.path, c.match.path, settings)]
+    return [clone for clone in clones if is_reportable(clone.type, clone.method, clone.match, detector.settings)]
 
 
 def _whole_clones(detector: Detector, written: Mapping[int, Method]) -> list[Clone]:

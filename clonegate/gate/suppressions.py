@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from clonegate.detect.pipeline import Detector
-from clonegate.gate.budget import are_apart
+from clonegate.gate.budget import is_reportable
 from clonegate.gate.decisions import has_expired, pairs_of
 from clonegate.records import Decision, Method, Suppression
 
@@ -43,7 +43,7 @@ def _clones_around(detector: Detector, methods: Iterable[Method]) -> set[frozens
     return {
         frozenset((clone.method, clone.match))
         for clone in (*whole, *detector.block_clones(queries, whole))
-        if clone.type in settings.types and not are_apart(clone.method.path, clone.match.path, settings)
+        if is_reportable(clone.type, clone.method, clone.match, settings)
     }
 
 

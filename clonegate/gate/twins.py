@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from clonegate.detect.classify import classify
 from clonegate.detect.pipeline import Detector, threshold_of
 from clonegate.detect.screen import MOST_MATCHES
-from clonegate.gate.budget import are_apart
+from clonegate.gate.budget import are_apart, is_counted
 from clonegate.gate.decisions import Decisions
 from clonegate.gate.history import History
 from clonegate.gate.lineage import header_and_body
@@ -52,7 +52,7 @@ def missed_twins(
         and earlier[0].token_count >= settings.min_tokens
         and LEAST_KEPT <= method.token_count / earlier[0].token_count <= 1 / LEAST_KEPT**2
         and (earlier[0].name == method.name or earlier[0].path == method.path)
-        and (settings.tests == "fail" or not is_test(method.path))
+        and is_counted(method.path, settings)
     ]
     reported: list[Method] = []
     for (old, method), numbers in zip(edits, _close_to([old for old, _ in edits], detector.index), strict=True):

@@ -1,7 +1,6 @@
 """`max-total` budgets, and the ratchet that lowers them."""
 
 import codecs
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -47,4 +46,3 @@ def _rewrite(path: Path, settings: Settings, slack: Sequence[TotalBudget]) -> No
         document["budget"][budget.number - 1]["max-total"] = len(budget.cloned)
     with replacing(path) as file:
         file.write(document.as_string().encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"))
-        shutil.copymode(path, file.name)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from clonegate.gate.budget import are_apart
+from clonegate.gate.budget import is_counted, is_reportable
 from clonegate.gate.decisions import Decisions
 from clonegate.index.search import Candidates
 from clonegate.ragged import Array, ranks_in_runs
-from clonegate.records import Method
+from clonegate.records import Method, Places, places_of
 from clonegate.scan.clusters import (
     Cluster,
     Coverage,
@@ -34,7 +34,7 @@ class Grouping:
     judge: Judge
     decisions: Decisions
     accepted: set[frozenset[Method]] = field(default_factory=set)  # the pairs left out for a decision or a marker
-    _alike: set[frozenset[tuple[str, int]]] = field(default_factory=set)  # as whole methods, accepted or not
+    _alike: set[Places] = field(default_factory=set)  # as whole methods, accepted or not
 
     def groups(self) -> list[Group]:
         """Most lines saved first."""
@@ -59,14 +59,14 @@ class Grouping:
 
     def _whole_links(self, candidates: Candidates) -> list[Link]:
         found = self.judge.whole_links(candidates)
-        self._alike.update(map(_places, found))
+        self._alike.update(places_of(*link.methods) for link in found)
         return self._standing(found)
 
     def _block_clusters(self, wholes: Sequence[Cluster]) -> list[Cluster]:
         detector = self.judge.detector
         candidates = detector.block_candidates(np.arange(len(detector.index)))
         found = self.judge.block_links(candidates.keep(self._uncovered(candidates, wholes)))
-        blocks = [link for link in found if _places(link) not in self._alike]
+        blocks = [link for link in found if places_of(*link.methods) not in self._alike]
         return clusters_of(with_blocks_merged(self._standing(blocks)))
 
     def _uncovered(self, candidates: Candidates, clusters: Sequence[Cluster]) -> Array:
@@ -80,7 +80,7 @@ class Grouping:
         standing = []
         for link in links:
             one, other = link.methods
-            if link.type not in settings.types or are_apart(one.path, other.path, settings):
+            if not is_reportable(link.type, one, other, settings):
                 continue
             if one.suppression is not None or other.suppression is not None or self.decisions.covering(one, other):
                 self.accepted.add(frozenset(link.methods))
@@ -91,10 +91,6 @@ class Grouping:
     def _group(self, cluster: Cluster) -> Group:
         # Each copy would shrink to a call, and could share no more lines than its match has.
         copies = [Copy(s, max(min(code_lines(s.part), code_lines(s.match)) - 1, 0)) for s in cluster.spokes]
-        in_tests = is_test(cluster.centre.method.path)
-        counted = self.judge.detector.settings.tests == "fail" or not in_tests
-        return Group(cluster.centre, tuple(copies), tuple(cluster.links), counted, in_tests)
-
-
-def _places(link: Link) -> frozenset[tuple[str, int]]:
-    return frozenset((link.part.method.place, link.match.method.place))
+        path = cluster.centre.method.path
+        counted = is_counted(path, self.judge.detector.settings)
+        return Group(cluster.centre, tuple(copies), tuple(cluster.links), counted, is_test(path))
