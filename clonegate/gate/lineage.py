@@ -8,6 +8,7 @@ handed is new.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
@@ -27,6 +28,7 @@ LEAST_KEPT_NAMES, LEAST_KEPT_TOKENS = 0.65, 0.55
 FEW_STATEMENTS = 48  # tokens
 
 Runs = Counter[int]
+_Offer = tuple[bool, float, bool, int, int]  # its rank, then the receiver and the giver
 
 
 @dataclass
@@ -119,6 +121,28 @@ class _Unpaired:
         return pairs
 
 
+class _Givers:
+    """Finds the old methods that lost the rarest of some runs."""
+
+    def __init__(self, losses: list[Runs]) -> None:
+        self.spent: set[int] = set()
+        self._holders: dict[int, list[int]] = defaultdict(list)
+        for giver, lost in enumerate(losses):
+            for run in lost if lost.total() >= LEAST_HANDED_RUNS else ():
+                self._holders[run].append(giver)
+        self._votes = lru_cache(maxsize=16)(self._count_votes)  # clones all ask the same
+
+    def likeliest(self, runs: Runs, position: int) -> list[int]:
+        """Among equals, those in the same position come first, so that many clones moved at once all find one."""
+        held = sorted((run for run in runs if run in self._holders), key=lambda run: len(self._holders[run]))
+        votes = self._votes(tuple(held[:PROBE_RUNS]))
+        ranked = sorted(votes.keys() - self.spent, key=lambda giver: (-votes[giver], abs(giver - position), giver))
+        return ranked[:MOST_GIVERS_TRIED]
+
+    def _count_votes(self, probe: tuple[int, ...]) -> Counter[int]:
+        return Counter(giver for run in probe for giver in self._holders[run])
+
+
 class _Estate:
     """The runs that old methods have yet to hand on, and those that new methods have yet to account for."""
 
@@ -154,29 +178,32 @@ class _Estate:
         heritage.inherited = min(1 - heritage.gained.total() / self.sizes[receiver], 0.999)
 
     def hand_over_the_rest(self) -> None:
-        holders = defaultdict(list)
-        for giver, lost in enumerate(self.lost):
-            for run in lost if lost.total() >= LEAST_HANDED_RUNS else ():
-                holders[run].append(giver)
+        givers = _Givers(self.lost)
         # A probe may see only the first of several methods that were merged into one, so whoever received asks again.
         asking = set(range(len(self.receivers)))
-        while offers := sorted(offer for receiver in asking for offer in self._offers(receiver, holders)):
-            asking = set()
-            for *_, receiver, giver in offers:
-                if self._is_enough(self._overlap(giver, receiver), giver, receiver):
-                    self.hand_over(giver, receiver)
-                    asking.add(receiver)
+        while offers := sorted(offer for receiver in asking for offer in self._offers(receiver, givers)):
+            asking = self._accept(offers, givers)
+            # Among many clones, others may take all that one was offered. Asking in turn, each finds what is left.
+            for outbid in sorted({receiver for *_, receiver, _ in offers} - asking):
+                asking |= self._accept(sorted(self._offers(outbid, givers)), givers)
 
-    def _offers(self, receiver: int, holders: dict[int, list[int]]) -> Iterator[tuple[bool, float, bool, int, int]]:
+    def _accept(self, offers: list[_Offer], givers: _Givers) -> set[int]:
+        """Returns those who received."""
+        served = set()
+        for *_, receiver, giver in offers:
+            if self._is_enough(self._overlap(giver, receiver), giver, receiver):
+                self.hand_over(giver, receiver)
+                served.add(receiver)
+                if self.lost[giver].total() < LEAST_HANDED_RUNS:
+                    givers.spent.add(giver)
+        return served
+
+    def _offers(self, receiver: int, givers: _Givers) -> Iterator[_Offer]:
         """Sortable so that a method that only changed its parameters comes first, then the closest fits."""
         gained, method = self.gained[receiver], self.receivers[receiver]
         if gained.total() < LEAST_HANDED_RUNS:
             return
-        rarest = sorted((holders[run] for run in gained if run in holders), key=len)[:PROBE_RUNS]
-        votes = Counter(giver for givers in rarest for giver in givers)
-        # Among equal givers, those in the same position come first, so that many clones moved at once all find one.
-        nearby = sorted(votes, key=lambda giver: (-votes[giver], abs(giver - receiver)))
-        for giver in nearby[:MOST_GIVERS_TRIED]:
+        for giver in givers.likeliest(gained, receiver):
             overlap = self._overlap(giver, receiver)
             if self._is_enough(overlap, giver, receiver):
                 fit = overlap / max(gained.total(), self.lost[giver].total())
