@@ -5,6 +5,7 @@ python benchmarks/commands.py REPOSITORY [--runs N] [--skip NAME...]
 
 import argparse
 import random
+import shlex
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,7 +37,8 @@ def peer_runs(scratch: Scratch, names: list[str]) -> dict[str, Run]:
     runs = {}
     for name in names:
         arguments, codes = PEERS[name]
-        run = measure([name, *arguments], scratch.root, None)
+        # Through a shell, since conda-forge's `pmd` is a script with no `#!` line.
+        run = measure(["sh", "-c", shlex.join([name, *arguments])], scratch.root, None)
         if run.code in codes:
             runs[name] = run._replace(stdout="")
         else:

@@ -31,7 +31,8 @@ def no_code(scratch: Scratch, count: int, chance: random.Random) -> Rows:
         turns = [(measure([sys.executable, "-c", ""], scratch.root), scratch.clonegate("check")) for _ in range(count)]
         bare, check = map(typical, zip(*turns, strict=True))
         numpy = "numpy imported" if "numpy" in imports else "no numpy"
-        yield name, check, f"{(check.seconds - bare.seconds) * 1000:.0f} ms over bare Python; {numpy}"
+        wall, cpu = (check.seconds - bare.seconds) * 1000, (check.cpu_seconds - bare.cpu_seconds) * 1000
+        yield name, check, f"{wall:.0f} ms over bare Python ({cpu:.0f} by CPU time); {numpy}"
         scratch.commit()
 
 
