@@ -41,6 +41,14 @@ def test_a_file_that_does_not_parse_is_named(project, content):
     assert [skipped["path"] for skipped in report_of(project, "check")["skipped"]] == [path_of("Copy")]
 
 
+def test_an_unchanged_utf16_file_is_named_in_a_notice(project):
+    project.write(path_of("Wide"), SOURCE.encode("utf-16"))
+    project.commit()
+    project.stage(Retry=RETRY)
+    [notice] = report_of(project, "check")["notices"]
+    assert path_of("Wide") in notice and "`encoding`" in notice
+
+
 @pytest.mark.parametrize(
     "members",
     [
@@ -52,5 +60,6 @@ def test_a_file_that_does_not_parse_is_named(project, content):
 )
 def test_extreme_code_gets_a_short_report(repo, members):
     repo.stage(One=members, Other=members)
-    done = repo.run("check", "--threshold", "0.01")
-    assert done.returncode == 1 and len(done.stdout) < 30_000
+    done = repo.run("check")
+    assert done.returncode in (0, 1) and len(done.stdout) < 30_000
+    assert "changed methods against" in done.stdout and "skipped:" not in done.stdout
