@@ -10,10 +10,10 @@ from clonegate.records import Method
 from clonegate.training.examples import Example
 from clonegate.training.labelled import labelled_examples, read_labels, read_tickets
 from clonegate.training.rewritten import ADDED, as_files, rewrite_examples, utility_examples
-from clonegate.training.sampling import copies, main_methods, pasted_blocks, unrelated
+from clonegate.training.sampling import adaptations, copies, main_methods, pasted_blocks, unrelated
 from clonegate.training.sources import find_release, java_files
 
-COPIES_A_PROJECT = 250
+COPIES_A_PROJECT = 300
 BLOCKS_A_PROJECT = 250
 UNRELATED_A_PROJECT = 100
 
@@ -39,6 +39,7 @@ def gather(sources: Path, data: Path, seed: int) -> Corpus:
             corpus.examples.extend(labelled_examples(index, project, labels))
             corpus.examples.extend(rewrite_examples(index, project, tickets, methods, chance))
             corpus.examples.extend(copies(methods, COPIES_A_PROJECT, project, chance))
+            corpus.examples.extend(adaptations(methods, COPIES_A_PROJECT, project, chance))
             corpus.examples.extend(pasted_blocks(methods, BLOCKS_A_PROJECT, project, chance))
             corpus.examples.extend(unrelated(methods, UNRELATED_A_PROJECT, project, chance))
         utilities = {ticket.number: ticket.solutions for ticket in tickets if ticket.project is None}

@@ -15,7 +15,7 @@ from clonegate.training.fit_forest import export, fit
 THRESHOLD = 0.55  # chosen with projects left out; see docs/model.md
 LABELLED = ("neighbours", "close", "reported", "blocks")  # the sources that were judged by the rubric
 SURE_WEIGHT, UNSURE_WEIGHT = 3.0, 1.5
-SOURCE_WEIGHTS = {"rewrites": 2.0, "copies": 0.5, "pasted": 0.7, "utilities": 0.8, "other utilities": 0.5}
+SOURCE_WEIGHTS = {"rewrites": 2.5, "copies": 0.7, "pasted": 0.7, "utilities": 1.2, "other utilities": 0.5}
 REFERENCE = "reference"  # the source of the examples that no model is fitted on, so that models can be compared
 KNOTS = 41
 

@@ -23,6 +23,12 @@ _NOISE = (
     "listener . notifyChanged ( $ ) ;",
     "counter ++ ;",
 )
+_HANDLERS = (
+    "catch (Exception e) { e.printStackTrace(); }",
+    'catch (RuntimeException e) { throw new IllegalStateException("failed", e); }',
+    "finally { if (resource != null) { resource.release(); } }",
+)
+_PARAMETERS = ("boolean strict", "String label", "int limit", "Context context")
 _FOR_EACH = re.compile(r"for \( (?:final )?([\w$]+) ([\w$]+) : ([\w$]+) \) \{")
 _COUNTED_FOR = re.compile(r"for \( ([^;:]+) ; ([^;]+) ; ([\w$]+ \+\+) \) \{")
 
@@ -33,7 +39,7 @@ def has_logic(method: Method) -> bool:
     if size["is_object_method"] or size["is_constructor"] or size["cases"] > 4 or size["variety"] < 0.6:
         return False
     decisions = size["branches"] + 2 * size["loops"] + size["catches"] - size["throws"] / 2
-    worked = size["locals"] >= 3 and size["distinct_calls"] >= 4
+    worked = size["locals"] >= 2 and size["distinct_calls"] >= 4
     return size["steps"] >= 12 and size["field_write_share"] < 0.4 and (decisions >= 3 or worked)
 
 
@@ -65,6 +71,32 @@ def mutated(method: Method, others: Sequence[Method], chance: Random) -> Method 
     for likelihood, edit in edits if chance.random() < 0.9 else ():
         if chance.random() < likelihood:
             tokens = edit(tokens)
+    return _finished(tokens, method, others, chance)
+
+
+def adapted(method: Method, others: Sequence[Method], chance: Random) -> Method | None:
+    """A copy that was worked into a new setting: another header, other error handling, several statements changed."""
+    tokens = lex(method.code)
+    for _ in range(chance.randrange(3)):
+        tokens = _drop_statement(tokens, chance)
+    for _ in range(chance.randrange(5)):
+        tokens = add_statement(tokens, chance.choice(others), chance)
+    if chance.random() < 0.6:
+        tokens = _change_some(tokens, lex(chance.choice(others).code), chance)
+    if chance.random() < 0.7:
+        tokens = rename_locals(tokens, chance)
+    opening = tokens.index("{")
+    header, body = tokens[:opening], tokens[opening:]
+    if chance.random() < 0.3:
+        body = ["{", "try", *body, *lex(chance.choice(_HANDLERS)), "}"]
+    if chance.random() < 0.6 and method.name in header:
+        parameters = [token for token in header[header.index(method.name) + 1 :] if token != "final"]
+        extra = lex(chance.choice(_PARAMETERS)) + [","] * (parameters[1:2] != [")"]) if chance.random() < 0.7 else []
+        header = [chance.choice(["void", "boolean", "Object"]), method.name, "(", *extra, *parameters[1:]]
+    return _finished(header + body, method, others, chance)
+
+
+def _finished(tokens: Tokens, method: Method, others: Sequence[Method], chance: Random) -> Method | None:
     name = chance.choice(others).name if chance.random() < 0.6 else method.name
     modifiers = method.modifiers if name == method.name else chance.choice(["private ", "static ", "public "])
     copy = parse_snippet(modifiers + spelled([name if token == method.name else token for token in tokens]))

@@ -17,7 +17,7 @@ from clonegate.java.tokens import lex
 from clonegate.ragged import Array
 from clonegate.records import Method
 from clonegate.training.examples import Example
-from clonegate.training.mutations import add_statement, has_logic, mutated, placed, rename_locals, spelled
+from clonegate.training.mutations import adapted, add_statement, has_logic, mutated, placed, rename_locals, spelled
 
 MIN_TOKENS = Settings.min_tokens
 
@@ -33,6 +33,14 @@ def copies(methods: Sequence[Method], count: int, group: str, chance: Random) ->
     for original in _some_with_logic(methods, count, chance):
         if copy := mutated(original, methods, chance):
             yield Example(copy, original, "clone", "copies", group)
+
+
+def adaptations(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
+    """Only those that are still half alike: beyond that, edits at random leave no copy to speak of."""
+    for original in _some_with_logic(methods, count, chance):
+        copy = adapted(original, methods, chance)
+        if copy and type_of(cached_profile(copy), cached_profile(original))[0] != "T4":
+            yield Example(copy, original, "clone", "adaptations", group)
 
 
 def unrelated(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
