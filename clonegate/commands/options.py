@@ -19,7 +19,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "exclude": {"action": "append", "metavar": "PATTERN", "help": "leave out paths, in gitignore syntax; repeatable"},
     "tests": {"metavar": "warn|fail|skip", "help": "what clones in test code do (default warn)"},
     "encoding": {"metavar": "NAME", "help": "of the Java sources (default UTF-8)"},
-    "model": {"metavar": "FILE", "help": "a model made by `clonegate train`"},
+    "model": {"metavar": "FILE|branch:NAME", "help": "a model made by `clonegate train`"},
 }
 PAIR_SETTINGS = ("types", "threshold", "min-tokens", "encoding", "model")
 INDEX_SETTINGS = ("exclude", "tests", "encoding")

@@ -12,7 +12,7 @@ from clonegate.model.lexicon import Lexicon, term_hashes
 from clonegate.progress import track
 from clonegate.ragged import Array, locate
 from clonegate.records import Method
-from clonegate.training.fit_lexicon import LEAST_COUNT, _weight, quantised, read_methods
+from clonegate.training.fit_lexicon import LEAST_COUNT, idf_weight, quantised, read_methods
 
 EPOCHS = 5
 # The shipped vectors were centred and scaled to length one. Skip-gram needs back a usual length, and one
@@ -26,7 +26,7 @@ def with_words_of(methods: Sequence[Method], lexicon: Lexicon, seed: int) -> Lex
     if not vectors:
         return lexicon
     holders = Counter(word for sentence in sentences for word in set(sentence))
-    weights = np.array([_weight(holders[word], len(sentences)) for word in vectors], np.uint8)
+    weights = np.array([idf_weight(holders[word], len(sentences)) for word in vectors], np.uint8)
     words, order = np.unique(np.concatenate([lexicon.words, _hashes(list(vectors))]), return_index=True)
     return replace(
         lexicon,

@@ -26,7 +26,7 @@ CLASSIFIERS: dict[str, Callable[[int], Any]] = {
 }
 
 
-class _Tree(NamedTuple):
+class Tree(NamedTuple):
     """Nodes in preorder, which is how scikit-learn lays them out."""
 
     features: Array  # negative at a leaf
@@ -41,18 +41,18 @@ def fit(classifier: str, rows: Array, labels: Array, weights: Array, seed: int) 
 
 def export(estimator: Any) -> Forest:
     if isinstance(estimator, HistGradientBoostingClassifier):
-        return _joined(list(_boosted_trees(estimator)), boosted=True)
-    return _joined(list(_averaged_trees(estimator, np.eye(estimator.n_classes_))), boosted=False)
+        return forest_of(list(_boosted_trees(estimator)), boosted=True)
+    return forest_of(list(_averaged_trees(estimator, np.eye(estimator.n_classes_))), boosted=False)
 
 
 def export_together(forests: Iterable[Any], class_count: int) -> Forest:
     """The trees of several forests as one. Each may have seen only some of the classes."""
     outputs = np.eye(class_count)
     trees = [tree for forest in forests for tree in _averaged_trees(forest, outputs[forest.classes_])]
-    return _joined(trees, boosted=False)
+    return forest_of(trees, boosted=False)
 
 
-def _joined(trees: list[_Tree], *, boosted: bool) -> Forest:
+def forest_of(trees: list[Tree], *, boosted: bool) -> Forest:
     starts = offsets_of([len(tree.features) for tree in trees])
     features, thresholds, _, values = map(np.concatenate, zip(*trees, strict=True))
     rights = np.concatenate([tree.rights + start for tree, start in zip(trees, starts, strict=False)])
@@ -71,20 +71,20 @@ def _joined(trees: list[_Tree], *, boosted: bool) -> Forest:
     )
 
 
-def _averaged_trees(forest: Any, outputs: Array) -> Iterable[_Tree]:
+def _averaged_trees(forest: Any, outputs: Array) -> Iterable[Tree]:
     for tree in (estimator.tree_ for estimator in forest.estimators_):
-        yield _Tree(tree.feature, tree.threshold, tree.children_right, tree.value[:, 0] @ outputs)
+        yield Tree(tree.feature, tree.threshold, tree.children_right, tree.value[:, 0] @ outputs)
 
 
-def _boosted_trees(booster: Any) -> Iterable[_Tree]:
+def _boosted_trees(booster: Any) -> Iterable[Tree]:
     """scikit-learn has no public view of these trees; a test holds the export to its predictions."""
     baseline = booster._baseline_prediction
     outputs = np.eye(len(booster.classes_))[-baseline.shape[1] :]  # two classes share one tree, for the second
-    yield _Tree(np.array([-1]), np.zeros(1), np.zeros(1, np.int64), baseline @ outputs)
+    yield Tree(np.array([-1]), np.zeros(1), np.zeros(1, np.int64), baseline @ outputs)
     for predictors in booster._predictors:
         for output, predictor in zip(outputs, predictors, strict=True):
             nodes = predictor.nodes
             features = np.where(nodes["is_leaf"], -1, nodes["feature_idx"].astype(np.int64))
-            yield _Tree(
+            yield Tree(
                 features, nodes["num_threshold"], nodes["right"].astype(np.int64), np.outer(nodes["value"], output)
             )

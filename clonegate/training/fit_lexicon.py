@@ -31,7 +31,7 @@ def fit_lexicon(projects: Mapping[str, Sequence[Method]], seed: int) -> Lexicon:
     total = sum(map(len, projects.values()))
     uses = {term: [project[term] for project in by_project] for term in set().union(*by_project)}
     spread = {term: sum(each) - max(each) for term, each in uses.items()}
-    weights = {term: _weight(count, total) for term, count in spread.items() if count}
+    weights = {term: idf_weight(count, total) for term, count in spread.items() if count}
     terms = sorted(term for term, weight in weights.items() if weight < UNSEEN_WEIGHT)
     vectors = skip_gram(sentences, seed).wv
     holders = Counter(word for sentence in sentences for word in set(sentence))
@@ -40,7 +40,7 @@ def fit_lexicon(projects: Mapping[str, Sequence[Method]], seed: int) -> Lexicon:
         np.array(terms, np.uint32),
         np.array([weights[term] for term in terms], np.uint8),
         np.array(list(words), np.uint32),
-        np.array([_weight(holders[word], total) for word in words.values()], np.uint8),
+        np.array([idf_weight(holders[word], total) for word in words.values()], np.uint8),
         quantised(vectors[list(words.values())] - vectors.vectors.mean(axis=0)),
     )
 
@@ -69,7 +69,7 @@ def quantised(vectors: Array) -> Array:
     return np.asarray(np.rint(127 * vectors / np.linalg.norm(vectors, axis=1, keepdims=True)), np.int8)
 
 
-def _weight(count: int, total: int) -> int:
+def idf_weight(count: int, total: int) -> int:
     return int(np.clip(round(WEIGHT_STEPS * np.log(total / count)), 1, UNSEEN_WEIGHT))
 
 

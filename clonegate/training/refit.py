@@ -13,7 +13,7 @@ from clonegate.model.forest import Forest
 from clonegate.progress import track
 from clonegate.ragged import Array
 from clonegate.training.examples import Table
-from clonegate.training.fit_forest import _joined, _Tree
+from clonegate.training.fit_forest import Tree, forest_of
 from clonegate.training.fit_model import weights_of
 from clonegate.training.local_examples import DECISIONS, UNDISPUTED
 
@@ -40,7 +40,7 @@ def added_trees(forest: Forest, shipped: Table, own: Table, seed: int) -> Forest
         tree, steps = _grow(rows, weights * (targets - votes), weights * votes * (1 - votes), weights, random)
         trees.append(tree)
         odds += steps
-    return _joined(trees, boosted=True)
+    return forest_of(trees, boosted=True)
 
 
 def extended(forest: Forest, added: Forest, strength: float) -> Forest:
@@ -67,7 +67,7 @@ def _own_weights(own: Table, votes: Array) -> Array:
 
 def _grow(
     rows: Array, slopes: Array, curvatures: Array, weights: Array, random: np.random.RandomState
-) -> tuple[_Tree, Array]:
+) -> tuple[Tree, Array]:
     """One tree, and what it adds to each row's log-odds."""
     some = np.argsort(-(np.abs(slopes) + curvatures), kind="stable")[:ROWS_FOR_SPLITS]
     damped = curvatures[some] + 0.02 * weights[some]
@@ -77,4 +77,4 @@ def _grow(
     slope, curvature = (np.bincount(reached, each, tree.node_count) for each in (slopes, curvatures))
     values = RATE * slope / (curvature + SHRINKAGE)
     outputs = np.outer(values, np.eye(len(CLASSES))[CLONE])
-    return _Tree(tree.feature, tree.threshold, tree.children_right, outputs), values[reached]
+    return Tree(tree.feature, tree.threshold, tree.children_right, outputs), values[reached]
