@@ -12,7 +12,7 @@ from clonegate.errors import ClonegateError
 # A `java` folder with a `src` below it is no source root: it sets one language apart from others.
 _SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main/|(?:java|org|com)/(?!(?:.*/)?src/))")
 _TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:src/(?:it|\w*[a-z]Tests?|test[A-Z-][^/]*)|(?:[^/]*[-_.])?(?:tests?|testcases|testsuite)"
+    r"(?:^|/)(?:src/(?:\w*[a-z]Tests?|test[A-Z-][^/]*)|(?:[^/]*[-_.])?(?:tests?|testcases|testsuite)"
     r"|(?:java|integration|unit)tests?)/"
 )
 
@@ -32,7 +32,11 @@ def is_test(path: str) -> bool:
 @cache
 def _is_test_folder(folder: str) -> bool:
     root = _SOURCE_ROOT.search(folder)
-    return bool(_TEST_FOLDER.search(folder[: root.end()] if root else folder))
+    if root is None:
+        return bool(_TEST_FOLDER.search(folder))
+    # Only above a source root: in a plain `src` folder, `it` begins the packages of Italian domains.
+    above = folder[: root.end()]
+    return bool(_TEST_FOLDER.search(above)) or "/src/it/" in f"/{above}"
 
 
 @cache

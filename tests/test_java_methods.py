@@ -189,6 +189,8 @@ def test_a_generated_method_leaves_its_neighbours_checked():
         ("src/java/org/acme/tests", False),
         ("contest/src/main/java", False),
         ("src/latest", False),
+        ("src/it/java/it/acme", True),
+        ("src/it/acme/billing", False),
     ],
 )
 def test_which_folders_hold_tests(folder, expected):
