@@ -189,6 +189,7 @@ class Verdict:
     missed_twins: tuple[MissedTwins, ...] = ()
     loosened: tuple[str, ...] = ()  # how the change weakens the gate, each to follow "This change"
     base: str | None = None  # as `--base` named it
+    head: str | None = None  # as `--head` named it
 
     @property
     def spending(self) -> list[Spending]:

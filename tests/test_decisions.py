@@ -1,5 +1,8 @@
 """`accept` and `suppressions`."""
 
+import re
+import shlex
+
 import pytest
 from samples import CHECKSUM, EDITED_WRAP, RENAMED_WRAP, RETRY, TINY, WRAP, renamed
 from workspace import Repo
@@ -38,6 +41,14 @@ def test_the_printed_command_settles_the_finding(branch):
     assert done.returncode == 0
     assert "1 accepted" in done.stdout and "This change adds 1 decision." in done.stdout
     assert "is not staged" not in done.stdout
+
+
+def test_the_printed_command_works_for_a_branch_that_is_not_checked_out(branch):
+    branch.commit()
+    branch.git("switch", "--quiet", "main")
+    printed = branch.run("check", "--base", "main", "--head", "work").stdout
+    assert branch.run(*shlex.split(re.search("`clonegate (accept .*)`", printed)[1])).returncode == 0
+    assert branch.found("--base", "main", "--head", "work") == []
 
 
 @pytest.mark.parametrize("options", [(), ("--base", "main")])

@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
     with failure_reported("check", reports):
         repository = Repository.discover(Path.cwd())
         subject = _subject(repository, arguments)
-        verdict = _verdict(repository, subject, arguments)
+        verdict = replace(_verdict(repository, subject, arguments), head=arguments.head)
     for report in reports:
         emit(_render(verdict, subject, report), report.output)
     return 0 if verdict.passed else 1

@@ -59,8 +59,10 @@ def how_to_keep(finding: Finding) -> str:
 
 def how_to_accept(finding: Finding, verdict: Verdict) -> str:
     # A ref may hold characters that a shell obeys, and this line is made to be pasted into one.
-    base = f" --base {verdict.base}" if verdict.base and re.fullmatch(r"\w[\w./~-]*", verdict.base) else ""
-    return f'or record a team decision: `clonegate accept {finding.id}{base} --reason "..."`'
+    refs = {flag: ref for flag, ref in (("--base", verdict.base), ("--head", verdict.head)) if ref}
+    is_safe = all(re.fullmatch(r"\w[\w./~-]*", ref) for ref in refs.values())
+    flags = "".join(f" {flag} {ref}" for flag, ref in refs.items() if is_safe)
+    return f'or record a team decision: `clonegate accept {finding.id}{flags} --reason "..."`'
 
 
 def missed_twin(missed: MissedTwins) -> str:
