@@ -53,3 +53,8 @@ def test_a_few_statements_that_equal_a_private_method_elsewhere_pass(repo):
         repo.commit(Text=WRAP, Journal=f"{access} {helper}")
         repo.stage(Text=WRAP.replace("        for (", f"        {steps}\n        for ("))
         assert repo.found("--min-tokens", 36) == expected
+
+
+def test_a_new_field_is_not_taken_for_an_unreadable_method(project):
+    project.stage(Text=f"int width;{WRAP}")
+    assert project.json("check")["nothing_checked"] == "no method was added or edited"

@@ -49,7 +49,7 @@ def judge(change: Change, cache: Cache, model: Model, stored: Sequence[Decision]
         notices=(*_unseen(index), *cache.notices()),
         max_new=settings.max_new,
         enforced=settings.mode == "fail",
-        nothing_checked=None if changed else "no method that could be read was added or edited",
+        nothing_checked=None if changed else f"no method{' that could be read' if skipped else ''} was added or edited",
         changed_methods=len(changed),
         indexed_methods=len(index),
         model=model.id,
