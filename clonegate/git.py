@@ -65,6 +65,15 @@ class Repository:
             answers = [_call(folder, ["rev-parse", question]).stdout.removesuffix(b"\n") for question in questions]
         return cls(*((folder / os.fsdecode(answer)).resolve() for answer in answers))
 
+    @property
+    def cache_folder(self) -> Path:
+        return self.common_dir / "clonegate"
+
+    def shallow_commits(self) -> set[str]:
+        """Those whose parents a shallow clone hides."""
+        shallow = self.common_dir / "shallow"
+        return set(shallow.read_text().split()) if shallow.exists() else set()
+
     def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None) -> bytes:
         done = _call(self.root, arguments, stdin, environment)
         if done.returncode:

@@ -11,6 +11,8 @@ from clonegate.errors import ClonegateError
 # modules named as tests. Only folders above the source root count: `src/main/java/org/acme/test` is a package.
 # A `java` folder with a `src` below it is no source root: it sets one language apart from others.
 _SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main/|(?:java|org|com)/(?!(?:.*/)?src/))")
+# The main sources of a module such as `spring-test` or `ab-test` are a product.
+_TESTING_MODULE = re.compile(r"[^/]+[-_.]test/src/main/$")
 _TEST_FOLDER = re.compile(
     r"(?:^|/)(?:src/(?:\w*[a-z]Tests?|test[A-Z-][^/]*)|(?:[^/]*[-_.])?(?:tests?|testcases|testsuite)"
     r"|(?:java|integration|unit)tests?)/"
@@ -35,7 +37,7 @@ def _is_test_folder(folder: str) -> bool:
     if root is None:
         return bool(_TEST_FOLDER.search(folder))
     # Only above a source root: in a plain `src` folder, `it` begins the packages of Italian domains.
-    above = folder[: root.end()]
+    above = _TESTING_MODULE.sub("", folder[: root.end()])
     return bool(_TEST_FOLDER.search(above)) or "/src/it/" in f"/{above}"
 
 

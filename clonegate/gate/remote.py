@@ -31,7 +31,9 @@ class Remote:
     def obtain(self, commit: str) -> str:
         """`--depth` would cut a full clone short, and the history of a commit that is already here."""
         if not self.repository.find_commit(commit):
-            self._fetch(*(["--depth=1"] if self._boundary() else []), "--end-of-options", ORIGIN, commit)
+            self._fetch(
+                *(["--depth=1"] if self.repository.shallow_commits() else []), "--end-of-options", ORIGIN, commit
+            )
         return self.repository.commit(commit)
 
     def branch(self, name: str) -> str:
@@ -78,15 +80,11 @@ class Remote:
     def _deepening(self, *commits: str) -> Iterator[set[str]]:
         """Yields the commits at which history is cut off, and fetches more of it each time that it is resumed."""
         for step in DEEPENINGS:
-            if not (boundary := self._boundary()):
+            if not (boundary := self.repository.shallow_commits()):
                 break
             yield boundary
             self._fetch(step, ORIGIN, *commits)
         yield set()
-
-    def _boundary(self) -> set[str]:
-        shallow = self.repository.common_dir / "shallow"
-        return set(shallow.read_text().split()) if shallow.exists() else set()
 
     def _fetch(self, *arguments: str) -> None:
         self._ask("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", *arguments)

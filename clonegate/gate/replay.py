@@ -25,8 +25,7 @@ def recent_commits(repository: Repository, count: int, head: str = "HEAD") -> li
         return []
     options = ("--first-parent", f"--max-count={min(count, 2**31 - 1)}", "--encoding=UTF-8", "--format=%P%x00%s")
     lines = repository.run("rev-list", *options, tip, "--").decode(errors="replace").split("\n")
-    shallow = repository.common_dir / "shallow"
-    cut_off = shallow.read_text().split() if shallow.exists() else []
+    cut_off = repository.shallow_commits()
     commits = []
     for header, facts in zip(lines[::2], lines[1::2], strict=False):
         parents, _, subject = facts.partition("\0")

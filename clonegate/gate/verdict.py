@@ -46,7 +46,7 @@ def judge(change: Change, cache: Cache, model: Model, stored: Sequence[Decision]
         loosened=tuple(added_markers(cache.repository, change, marked)),
         ignored=tuple(finding for finding in findings if finding.method.suppression is not None),
         skipped=tuple(skipped),
-        notices=(*_unseen(index), *cache.notices()),
+        notices=(*_unseen(index), *cache.store.notices()),
         max_new=settings.max_new,
         enforced=settings.mode == "fail",
         nothing_checked=None if changed else f"no method{' that could be read' if skipped else ''} was added or edited",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -31,17 +30,13 @@ class _Base(NamedTuple):
     marks_generated: bool  # some .gitattributes mentions the attribute, so git must be asked about new paths
 
 
-def cache_folder(repository: Repository) -> Path:
-    return repository.common_dir / "clonegate"
-
-
 class Cache:
     """Keep one for a run: it holds the open segments and the last listing."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self.repository = repository
         self.settings = settings
-        self.store = Store(cache_folder(repository), repository, settings.encoding)
+        self.store = Store(repository.cache_folder, repository, settings.encoding)
         # One listing for each worktree, since they sit on different branches.
         identity = [ascii(repository.git_dir.name), ascii(settings.exclude), str(settings.tests == "skip")]
         self._listing_name = f"{digest_of(identity):016x}.listing"
@@ -69,11 +64,6 @@ class Cache:
         if absent := np.flatnonzero(index.states == FileState.ABSENT).tolist():
             raise absent_file_error(index.listing.path(absent[0]))
         return [index.method(number) for number in range(len(index))]
-
-    def notices(self) -> list[str]:
-        if not self.store.write_failure:
-            return []
-        return [f"the index could not be saved in {self.store.folder} ({self.store.write_failure}); checks stay slow"]
 
     def _listing(self, parent: str, head: str, changes: Sequence[FileChange]) -> Listing:
         base, drift = self._base_near(parent)

@@ -13,7 +13,7 @@ from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, 
 from clonegate.records import Method
 
 FILE_COLUMNS = ("keys", "states", "row_counts")
-ROW_COLUMNS = ("token_counts", "digests", "is_initializer", "norms", "fingerprint_counts", "sketches")
+ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")
 ROW_LISTS = ("terms", "records")
 _FIELD_SEPARATOR = "\x1f"
 
@@ -41,7 +41,6 @@ class Rows:
                 "states": np.array([file.state for file in files], np.uint8),
                 "row_counts": np.array([len(file.methods) for file in files], np.int32),
                 "token_counts": np.array([method.token_count for method in methods], np.int32),
-                "digests": np.array([method.digest for method in methods], np.uint64),
                 "is_initializer": np.array([method.kind == "initializer" for method in methods], bool),
                 "norms": np.sqrt(searched).astype(np.float32),
                 "fingerprint_counts": (terms.lengths() - searched).astype(np.int32),

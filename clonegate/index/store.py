@@ -25,7 +25,7 @@ from clonegate.java.source import MAX_FILE_BYTES, FileState
 from clonegate.parallel import map_batches
 from clonegate.ragged import Array
 
-FORMAT = 3  # raise it whenever parsing, terms or the stored arrays change
+FORMAT = 4  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES = 1 << 20
 MOST_SEGMENTS = 8
 ABANDONED_AFTER_SECONDS = 600
@@ -74,6 +74,11 @@ class Store:
             self.write_failure = error.strerror or str(error)
             return False
         return True
+
+    def notices(self) -> list[str]:
+        if not self.write_failure:
+            return []
+        return [f"the index could not be saved in {self.folder} ({self.write_failure}); runs stay slow"]
 
     def remove(self, name: str) -> None:
         with suppress(OSError):  # Windows cannot remove a file that is mapped; a later merge will

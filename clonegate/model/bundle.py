@@ -125,7 +125,7 @@ def _branch_model(repository: Repository, branch: ModelBranch) -> Model:
         fetch = f"run `git fetch origin +{branch.name}:refs/remotes/origin/{branch.name}`"
         held = ", ".join(dict.fromkeys(model.id for model in branch.models(repository)))
         raise UnfetchedModelError(f"{fetch}, or pin one of {held}" if held else fetch)
-    copy = repository.common_dir / "clonegate" / "models" / f"{published.blob}.model"
+    copy = repository.cache_folder / "models" / f"{published.blob}.model"
     with suppress(OSError, arrayfile.DamagedFileError):  # the copy is disposable
         if (model := model_from(arrayfile.read(copy))).id == published.id:
             return model

@@ -89,11 +89,7 @@ def open_pool(
             searched[[] if itself is None else itself] = False
         label = None if own and sources.root == own.root and sources.repository == own.repository else _label(sources)
         notices = [f"{label} has no other Java file to search"] if label and not searched.any() else []
-        if store.write_failure:
-            notices.append(
-                f"the index could not be saved in {store.folder} ({store.write_failure}); searches stay slow"
-            )
-        projects.append(Project(label, indexed.index, searched, tuple(notices)))
+        projects.append(Project(label, indexed.index, searched, (*notices, *store.notices())))
     return Pool(projects)
 
 

@@ -101,8 +101,7 @@ class Survey:
         return total_budgets(self.settings, all_groups, None if "." in self.sources.paths else files)
 
     def _notices(self, indexed: Indexed, files: dict[str, int]) -> Iterator[str]:
-        if failure := indexed.store.write_failure:
-            yield f"nothing could be saved in {indexed.store.folder} ({failure}), so scans stay slow"
+        yield from indexed.store.notices()
         limited = [budget for budget in self.settings.budgets if budget.max_total is not None]
         if limited and not self._sees_project:
             yield f"`max-total` was not checked, since that needs a scan of all of {self.sources.root}"
