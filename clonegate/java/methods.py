@@ -2,39 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node
 
 from clonegate.errors import ClonegateError
+from clonegate.java.declarations import MEMBER_KINDS, declarations_of
 from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, reason_to_skip
 from clonegate.java.suppressions import Suppressions
-from clonegate.java.syntax import JAVA, parse, text_of
+from clonegate.java.syntax import parse, text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL, lex
-from clonegate.records import Method, MethodKind
+from clonegate.records import Method
 
 # Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
 MAX_NESTING = 8
 
-_TYPES = (
-    "class_declaration",
-    "interface_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "annotation_type_declaration",
-)
-_KINDS: dict[str, MethodKind] = {
-    "method_declaration": "method",
-    "constructor_declaration": "constructor",
-    "compact_constructor_declaration": "constructor",
-    "static_initializer": "initializer",
-    "block": "initializer",
-    "field_declaration": "initializer",
-    "constant_declaration": "initializer",
-}
 _GENERATED = re.compile(r"@\s*(?:[\w.]+\.)?Generated\b")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _ANNOTATION = re.compile(r"@[\w.]+\s*(?:\((?:[^()]|\([^()]*\))*\))?")
@@ -100,7 +85,7 @@ def parse_text(path: str, text: str) -> ParsedFile:
                 scope.owner,
                 name,
                 parameters,
-                _KINDS[node.type],
+                MEMBER_KINDS[node.type],
                 scope.supertypes,
                 node.start_point[0] + 1,
                 node.end_point[0] + 1,
@@ -129,18 +114,11 @@ def digest_of(tokens: list[str]) -> int:
     return int.from_bytes(blake2b(" ".join(tokens).encode(), digest_size=8).digest())
 
 
-@cache
-def _declarations() -> Query:
-    # Patterns of one node each: nested ones take tree-sitter tens of milliseconds to compile.
-    kinds = [*_TYPES, *_KINDS.keys() - {"block"}, "class_body", "enum_body_declarations", "enum_constant"]
-    return Query(JAVA, f"[{' '.join(f'({kind})' for kind in kinds)}] @declaration")
-
-
 def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int]]:
     """Each declaration that holds code, with its scope and the byte at which its modifiers end."""
     scopes = [_Scope(len(source) + 1, "", "", False, 0)]
     named_bodies = set()
-    for node in _in_source_order(root):
+    for node in declarations_of(source, root):
         start, kind = node.start_byte, node.type
         while scopes[-1].end_byte <= start:
             scopes.pop()
@@ -153,7 +131,7 @@ def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int]]:
             code_start = (node.child(1) or first).start_byte
             if source.find(b"Generated", start, code_start) >= 0 and _GENERATED.search(_code_only(text_of(first))):
                 scope = scope._replace(generated=True)
-        if kind in _KINDS:
+        if kind in MEMBER_KINDS:
             scopes.append(_Scope(node.end_byte, scope.owner, scope.supertypes, scope.generated, scope.nesting + 1))
             if _holds_code(node, source):
                 yield node, scope, code_start
@@ -165,16 +143,6 @@ def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int]]:
             heading = _without_type_arguments(source[name.end_byte : body.start_byte].decode(errors="replace"))
             supertypes = _SUPERTYPE.findall(heading.rpartition(")")[2].partition("permits")[0])
             scopes.append(_inner(scope, node, text_of(name), " ".join(supertypes)))
-
-
-def _in_source_order(root: Node) -> list[Node]:
-    nodes = []
-    for node in QueryCursor(_declarations()).captures(root).get("declaration", []):
-        if node.type in ("class_body", "enum_body_declarations"):
-            nodes += [child for child in node.children if child.type == "block"]
-        if node.type != "enum_body_declarations":
-            nodes.append(node)
-    return sorted(nodes, key=lambda node: node.start_byte)
 
 
 def _inner(scope: _Scope, node: Node, name: str, supertypes: str) -> _Scope:
@@ -191,7 +159,7 @@ def _anonymous_name(body: Node) -> tuple[str, str]:
 def _holds_code(node: Node, source: bytes) -> bool:
     if node.type in ("field_declaration", "constant_declaration"):  # only through a lambda
         return source.find(b"->", node.start_byte, node.end_byte) >= 0
-    return _KINDS[node.type] == "initializer" or node.child_by_field_name("body") is not None
+    return MEMBER_KINDS[node.type] == "initializer" or node.child_by_field_name("body") is not None
 
 
 def _name_and_parameters(node: Node) -> tuple[str, str]:

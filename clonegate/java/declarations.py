@@ -1,0 +1,81 @@
+"""The nodes of a file that declare a type or a member."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from tree_sitter import Node, Query, QueryCursor
+
+from clonegate.java.syntax import JAVA
+from clonegate.records import MethodKind
+
+_TYPES = (
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+    "annotation_type_declaration",
+)
+MEMBER_KINDS: dict[str, MethodKind] = {
+    "method_declaration": "method",
+    "constructor_declaration": "constructor",
+    "compact_constructor_declaration": "constructor",
+    "static_initializer": "initializer",
+    "block": "initializer",
+    "field_declaration": "initializer",
+    "constant_declaration": "initializer",
+}
+_CLASS_BODIES = ("class_body", "enum_body_declarations")  # where a bare block is an initializer
+_BODIES = frozenset([*_CLASS_BODIES, "enum_body", "interface_body", "annotation_type_body"])
+_BESIDE_THE_CODE = frozenset(["line_comment", "block_comment", "package_declaration", "import_declaration"])
+# From a `new` to the first thing that could open a class body or hide one, or else to the end of its statement.
+_CREATION = re.compile(rb"""new\b(?:[^;{"'/]++|"(?:[^"\\\n]++|\\.)++"|/(?![/*]))*+(;?)""")
+_LOCAL_TYPE = re.compile(rb"(?:class|enum|record|interface)[\s/]")
+
+
+def declarations_of(source: bytes, root: Node) -> list[Node]:
+    """In source order, with the bodies of anonymous classes."""
+    nodes = _searched(root) if root.has_error else _descended(source, root)
+    return sorted(nodes, key=lambda node: node.start_byte)
+
+
+def _descended(source: bytes, root: Node) -> Iterator[Node]:
+    """Searching every node is a tenth of a cold index, so a member is searched only if it may hold a class."""
+    pending = [root]
+    while pending:
+        parent = pending.pop()
+        for node in parent.named_children:
+            kind = node.type
+            if kind in _BODIES:
+                pending.append(node)
+            elif kind in _TYPES:
+                yield node
+                pending += filter(None, [node.child_by_field_name("body")])
+            elif kind == "block":
+                yield from [node] if parent.type in _CLASS_BODIES else []
+                yield from _searched(node)
+            elif kind in MEMBER_KINDS and not _may_hold_class(source[node.start_byte : node.end_byte]):
+                yield node
+            elif kind not in _BESIDE_THE_CODE:
+                yield from _searched(node)
+
+
+def _may_hold_class(code: bytes) -> bool:
+    if b"" in _CREATION.findall(code):
+        return True
+    return any(word in code for word in (b"class", b"enum", b"record", b"interface")) and bool(_LOCAL_TYPE.search(code))
+
+
+def _searched(top: Node) -> Iterator[Node]:
+    for node in QueryCursor(_query()).captures(top).get("declaration", []):
+        if node.type in _CLASS_BODIES:
+            yield from (child for child in node.children if child.type == "block")
+        if node.type != "enum_body_declarations":
+            yield node
+
+
+@cache
+def _query() -> Query:
+    # Patterns of one node each: nested ones take tree-sitter tens of milliseconds to compile.
+    kinds = [*_TYPES, *MEMBER_KINDS.keys() - {"block"}, *_CLASS_BODIES, "enum_constant"]
+    return Query(JAVA, f"[{' '.join(f'({kind})' for kind in kinds)}] @declaration")
