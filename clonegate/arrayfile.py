@@ -21,6 +21,8 @@ from clonegate.files import replacing
 MAGIC = b"clonegate arrays"
 PREAMBLE = struct.Struct(f"<{len(MAGIC)}sIII")
 ALIGNMENT = 64
+# Linux caches a file in pieces as large as its writes, and maps a whole piece for each row that a check reads.
+WRITE_BYTES = 1 << 16
 NUMBER_KINDS = "buif"
 # Checksumming a large cache file would cost what the repository costs. It is given this modification time
 # once it is safely on disk; any later write moves the time, and then the whole file is verified.
@@ -39,7 +41,8 @@ class ArrayFile(NamedTuple):
 
 def write(path: Path, content: ArrayFile, *, seal: bool = False) -> None:
     with replacing(path) as file:
-        file.writelines(_pieces(content))
+        for piece in _pieces(content):
+            file.writelines(piece[at : at + WRITE_BYTES] for at in range(0, len(piece), WRITE_BYTES))
         seal = seal and file.tell() > ALWAYS_VERIFIED_BYTES
         if seal:
             file.flush()

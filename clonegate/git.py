@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -48,8 +47,7 @@ def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     return fatal.removeprefix("fatal: ").rstrip(".")
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(NamedTuple):
     root: Path
     git_dir: Path  # this worktree's
     common_dir: Path  # shared by all worktrees

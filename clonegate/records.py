@@ -1,4 +1,7 @@
-"""What the stages hand to each other, and all that a report sees."""
+"""What the stages hand to each other, and all that a report sees.
+
+Named tuples, since defining a dataclass adds a millisecond to every commit.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -66,8 +69,7 @@ class Lines(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """A run of statements that stands in both methods."""
 
     lines: Lines
@@ -83,15 +85,13 @@ class AlignedLine(NamedTuple):
     same: bool  # but for layout, comments and the names of locals
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(NamedTuple):
     shared: str
     differs: str
     alignment: tuple[AlignedLine, ...]
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     method: Method
     type: CloneType
     score: float
@@ -129,8 +129,7 @@ class Decision(NamedTuple):
         return (self.method, *self.matches) if self.method else self.matches
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     id: str
     method: Method
     matches: tuple[Match, ...]  # best first, never empty
@@ -172,8 +171,7 @@ class MissedTwins(NamedTuple):
     twins: tuple[tuple[Method, int], ...]  # each with the line where the old code still stands
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     findings: tuple[Finding, ...] = ()
     ignored: tuple[Finding, ...] = ()
     skipped: tuple[Skipped, ...] = ()
@@ -238,8 +236,7 @@ class Suppression(NamedTuple):
     decision: Decision | None = None
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """The answer of `compare`."""
 
     first: Method
@@ -254,8 +251,7 @@ class Comparison:
     block: Block | None = None
 
 
-@dataclass(frozen=True)
-class Figures:
+class Figures(NamedTuple):
     """How one set of labelled pairs fared. A ratio is None where it would divide by zero or say nothing."""
 
     name: str

@@ -2,7 +2,6 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -49,7 +48,7 @@ def run(arguments: Namespace) -> int:
     with failure_reported("check", reports):
         repository = Repository.discover(Path.cwd())
         subject = _subject(repository, arguments)
-        verdict = replace(_verdict(repository, subject, arguments), head=arguments.head)
+        verdict = _verdict(repository, subject, arguments)._replace(head=arguments.head)
     for report in reports:
         emit(_render(verdict, subject, report), report.output)
     return 0 if verdict.passed else 1
@@ -77,7 +76,7 @@ def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) ->
 
     with gate_of_base(repository, subject.target, flags_of(arguments)) as gate:
         verdict = _check(gate, subject.change, arguments.ci)
-    return replace(verdict, notices=(*verdict.notices, NOTICE)) if verdict.loosened else verdict
+    return verdict._replace(notices=(*verdict.notices, NOTICE)) if verdict.loosened else verdict
 
 
 def _check(gate: Gate, change: Change, may_fetch: bool) -> Verdict:

@@ -1,16 +1,14 @@
 """Which two states of the repository a check compares, and the files that differ."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 from clonegate.errors import ClonegateError
 from clonegate.git import STAGED, FileChange, Repository
 from clonegate.scope import is_java
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     head: str  # a commit, or STAGED
     files_by_parent: dict[str, list[FileChange]]  # first parent first; the empty tree stands in for none
     base: str | None = None  # the ref that the user named
@@ -30,7 +28,7 @@ class Change:
         """What `head` adds since it left `base`."""
         commit = repository.commit(head)
         if merge_bases := repository.merge_bases(repository.commit(base), commit):
-            return replace(cls.between(repository, merge_bases, commit), base=base)
+            return cls.between(repository, merge_bases, commit)._replace(base=base)
         raise ClonegateError(
             f"`{base}` and `{head}` have no common commit here",
             "In a shallow clone, fetch more history with `git fetch --unshallow`",

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import reduce
 from pathlib import Path
@@ -28,7 +28,7 @@ class Range:
     def change(self, remote: Remote) -> Change:
         for parent in self.parents:
             remote.fetch_replaced_files(parent, self.head)
-        return replace(Change.between(remote.repository, self.parents, self.head), base=self.name)
+        return Change.between(remote.repository, self.parents, self.head)._replace(base=self.name)
 
     def shown_line(self, remote: Remote, path: str, line: int) -> int:
         """GitHub draws annotations on the pull request's commit, where the base's later edits shift no line."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from hashlib import sha256
 
 from clonegate.detect.explain import explain
@@ -35,7 +34,7 @@ def findings_of(clones: Iterable[Clone], detector: Detector, history: History, d
             shown = own[:MOST_MATCHES]
             unsettled = [clone for clone in shown if not decisions.covering(method, clone.match)]
             finding = _finding(unsettled or shown, detector, history)
-            findings.append(replace(finding, decision=decisions.covering(method, finding.best.method)))
+            findings.append(finding._replace(decision=decisions.covering(method, finding.best.method)))
     return findings
 
 

@@ -1,8 +1,8 @@
 """Where each method of a change comes from, over all its parents."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 from clonegate.gate.change import Change
 from clonegate.gate.lineage import Heritage, Runs, follow
@@ -12,8 +12,7 @@ from clonegate.records import Method
 from clonegate.scope import is_java
 
 
-@dataclass(frozen=True)
-class History:
+class History(NamedTuple):
     by_parent: list[dict[Method, Heritage]]  # of the methods in files that differ from each parent
 
     @classmethod

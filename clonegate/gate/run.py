@@ -1,6 +1,5 @@
 """The whole gate behind one call. A change with no code to check waits for neither numpy nor the parser."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -42,7 +41,7 @@ class Gate:
         verdict = self._judge(change)
         loosened = (*loosened_rules(self.repository, change, self.settings), *verdict.loosened)
         notices = (*verdict.notices, *self._uncommitted(verdict, change))
-        return replace(verdict, loosened=loosened, notices=notices, base=change.base)
+        return verdict._replace(loosened=loosened, notices=notices, base=change.base)
 
     def _judge(self, change: Change) -> Verdict:
         if reason := reason_to_check_nothing(self.repository, change, self.settings):
@@ -51,7 +50,7 @@ class Gate:
 
         model, notices = self.model_and_notices
         verdict = judge(change, self.cache, model, self.decisions)
-        return replace(verdict, notices=(*notices, *verdict.notices))
+        return verdict._replace(notices=(*notices, *verdict.notices))
 
     def _uncommitted(self, verdict: Verdict, change: Change) -> list[str]:
         """Decisions are read from the working tree, so one could pass the hook and be missing in CI."""

@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -23,8 +22,7 @@ def blob_keys(blobs: Sequence[str]) -> Array:
     return np.frombuffer(bytes.fromhex("".join(blob[:16] for blob in blobs)), ">u8").astype(np.uint64)
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(NamedTuple):
     """Parsed blobs that cannot be searched yet. A blob's position is its slot; its rows are consecutive."""
 
     arrays: dict[str, Array]

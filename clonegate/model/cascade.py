@@ -1,7 +1,7 @@
 """A deep forest: layers of forests, each seeing the features and the votes of the layer before it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from clonegate.ragged import Array
 Layer = tuple[Forest, ...]
 
 
-@dataclass(frozen=True)
-class Cascade:
+class Cascade(NamedTuple):
     layers: tuple[Layer, ...]
 
     def predict(self, rows: Array) -> Array:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 from clonegate.java.idioms import BRANCH, LOOP, TYPE_FAMILIES
 from clonegate.java.logic import Logic, logic_of
@@ -32,8 +32,7 @@ _MASKS = {Role.LOCAL: "$local", Role.VARIABLE: "$variable", Role.STRING: "$text"
 _MASKS[Role.NUMBER] = "$number"
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(NamedTuple):
     method: Method
     tokens: list[str]
     roles: list[Role]

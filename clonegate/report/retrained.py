@@ -1,7 +1,7 @@
 """What `train` says about a repository's own model."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from clonegate.records import Figures, Finding
@@ -85,7 +85,7 @@ def _learned(result: Retraining) -> Iterator[str]:
 
 
 def _figures(result: Retraining) -> list[str]:
-    rows = [replace(row, name=f"{row.name}, {side}") for t in result.trials for side, row in t._asdict().items()]
+    rows = [row._replace(name=f"{row.name}, {side}") for t in result.trials for side, row in t._asdict().items()]
     return figures_table(rows).splitlines()
 
 
