@@ -13,7 +13,7 @@ from pathlib import Path
 
 from measure import CLONEGATE, Run, measure
 
-RETURN = b" return "
+RETURN = b"return "
 GIT_SETTINGS = {"user.name": "benchmark", "user.email": "benchmark@example.com", "gc.auto": "0"}
 
 
@@ -91,7 +91,7 @@ def edit(files: Sequence[Path], chance: random.Random) -> None:
     for file in files:
         lines = file.read_bytes().split(b"\n")
         at = chance.choice(_returns(lines))
-        lines[at] = lines[at].replace(RETURN, b" return audit(%d) ? null : " % chance.getrandbits(30), 1)
+        lines[at] = lines[at].replace(RETURN, b"return audit(%d) ? null : " % chance.getrandbits(30), 1)
         file.write_bytes(b"\n".join(lines))
 
 
@@ -102,4 +102,4 @@ def sample(files: Sequence[Path], count: int, chance: random.Random) -> list[Pat
 
 
 def _returns(lines: list[bytes]) -> list[int]:
-    return [at for at, line in enumerate(lines) if RETURN in line and line.lstrip().startswith(b"return ")]
+    return [at for at, line in enumerate(lines) if line.lstrip().startswith(RETURN)]

@@ -59,6 +59,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     return code
 
 
+def run_and_exit() -> int:
+    """The `clonegate` command. Taking the interpreter apart is a noticeable share of a check, and serves nothing."""
+    code = main()
+    if code in (0, 1) and "multiprocessing" not in sys.modules:  # which has its own clean-up at exit
+        sys.stderr.flush()
+        os._exit(code)
+    return code
+
+
 def _run(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="clonegate", description="Stops new Java clones from entering a repository.")
     parser.add_argument("--version", action="store_true", help="print the version")

@@ -33,7 +33,8 @@ def judge(change: Change, cache: Cache, model: Model, stored: Sequence[Decision]
     skipped = _skipped(index, paths, settings.encoding)
     history = History.of(change, cache)
     detector = Detector(index, model, settings)
-    methods = {number: detector.method(number) for path in paths for number in index.numbers_in(path)}
+    files = [file for file in map(index.listing.find, paths) if file is not None]
+    methods = dict(pair for file in files for pair in enumerate(index.methods_in(file), int(index.first_methods[file])))
     changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
     decisions = Decisions(stored, index, partial(_is_younger, cache.repository, change, history))
     findings = findings_of(new_clones(detector, history, changed), detector, history, decisions)

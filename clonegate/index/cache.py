@@ -63,7 +63,7 @@ class Cache:
         index = Index(self.store, Listing.of(dict(files)))
         if absent := np.flatnonzero(index.states == FileState.ABSENT).tolist():
             raise absent_file_error(index.listing.path(absent[0]))
-        return [index.method(number) for number in range(len(index))]
+        return [method for file in range(len(index.listing)) for method in index.methods_in(file)]
 
     def _listing(self, parent: str, head: str, changes: Sequence[FileChange]) -> Listing:
         base, drift = self._base_near(parent)

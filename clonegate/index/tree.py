@@ -17,9 +17,11 @@ class Index:
     """Every answer depends on the listing alone, never on how the cache happens to be laid out."""
 
     def __init__(self, store: Store, listing: Listing) -> None:
-        store.ensure(listing.keys, listing.blob)
         self.listing = listing
         self._segments, self._homes, self._slots = store.locate(listing.keys)
+        if (self._homes < 0).any():
+            store.ensure(listing.keys, listing.blob)
+            self._segments, self._homes, self._slots = store.locate(listing.keys)
         self._files_by_slot: dict[int, Ragged] = {}  # one blob can stand at several paths, or at none
         self.states = np.full(len(listing), FileState.ABSENT, np.uint8)
         method_counts = np.zeros(len(listing), np.int64)
@@ -54,6 +56,12 @@ class Index:
         segment = self._segments[int(self._homes[file])]
         row = segment.arrays["first_rows"][self._slots[file]] + number - self.first_methods[file]
         return segment.method(row, self.listing.path(file))
+
+    def methods_in(self, file: int) -> list[Method]:
+        if self.first_methods[file] == self.first_methods[file + 1]:
+            return []
+        segment, path, slot = self._segments[int(self._homes[file])], self.listing.path(file), self._slots[file]
+        return [segment.method(row, path) for row in range(*segment.arrays["first_rows"][slot : slot + 2])]
 
     def skipped(self, files: Array | None = None) -> list[Skipped]:
         """Those of the files (all, by default) that were not parsed whole, with the cause."""
