@@ -6,7 +6,31 @@ from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RENAMED_WRAP, RETRY, WRAP, r
 from test_pasted_blocks import BLOCK, HANDLER, IMPORTER
 from workspace import assert_refused, java_class, path_of, run_clonegate
 
-HOST, OTHER_HOST = (host.replace("HERE", BLOCK) for host in (IMPORTER, HANDLER))
+OWN_CODE = (
+    """\
+        for (Auditor auditor : registry.auditorsOf(file.getParent())) {
+            synchronized (auditor) {
+                auditor.expect(new Delivery(file, Files.size(file), clock.instant().plus(GRACE)));
+            }
+        }
+        Checksum sum = new CRC32();
+        sum.update(Files.readAllBytes(file));
+        journal.record(file.getFileName(), Long.toHexString(sum.getValue()), Operator.current().badge());
+""",
+    """\
+        int status = switch (request.verb()) {
+            case GET, HEAD -> cache.isFresh(request.path()) ? 304 : 200;
+            case POST -> quota.consume(session.user(), request.length() >> 10) ? 201 : 429;
+            default -> 405;
+        };
+        metrics.timer("http." + status).stop(request.startedAt(), TimeUnit.NANOSECONDS);
+        request.headers().forEach((name, value) -> tracer.active().tag(name, redact(value)));
+""",
+)
+# Enough code of their own that only the block is alike.
+HOST, OTHER_HOST = (
+    host.replace("HERE", BLOCK + own) for host, own in ((IMPORTER, OWN_CODE[0]), (HANDLER, OWN_CODE[1]))
+)
 ANONYMOUS = f"\n    Object wrapper() {{\n        return new Wrapper() {{{WRAP}        }};\n    }}\n"
 
 

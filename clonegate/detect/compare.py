@@ -6,11 +6,12 @@ from clonegate.config import Settings
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Judgement, Pair, cached_profile, classify, rows_of
 from clonegate.detect.explain import explain
-from clonegate.detect.pipeline import threshold_of
+from clonegate.detect.pipeline import Clone, narrowed, threshold_of
 from clonegate.model.bundle import CLASSES, Model
 from clonegate.model.features import calls_other
 from clonegate.records import Comparison, Method
 
+SHARED_BLOCK = "they share a block of statements"
 UNALIKE = "they do different jobs, or share too little"
 
 
@@ -35,12 +36,17 @@ def compare(model: Model, settings: Settings, first: Method, second: Method) -> 
     threshold = threshold_of(model, settings)
     [(judgement, objection)] = objections(model, settings, [(first, second)])
     compared, block, reason = (first, second), None, objection or "they hold the same logic"
-    if objection == UNALIKE:
+    if not objection:
+        clone = narrowed(Clone(first, second, judgement.score, judgement.type))
+        if clone.shared:
+            judgement, reason = judgement._replace(type=clone.type), SHARED_BLOCK
+            compared, block = (clone.shared.block, clone.shared.match_block), clone.shared.as_lines()
+    elif objection == UNALIKE:
         reason = _why_not(model, first, second)
         for shared in shared_blocks(first, second) + [found.reversed() for found in shared_blocks(second, first)]:
             [partial] = classify(model, [(shared.block, shared.match_block)])
             if partial.score >= threshold and partial.type in settings.types:
-                judgement, objection, reason = partial, None, "they share a block of statements"
+                judgement, objection, reason = partial, None, SHARED_BLOCK
                 compared, block = (shared.block, shared.match_block), shared.as_lines()
                 break
     explanation = explain(model.lexicon, *compared)

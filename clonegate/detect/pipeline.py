@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clonegate.config import Settings
 from clonegate.detect.blocks import SharedBlock, shared_blocks
-from clonegate.detect.classify import Pair, classify
+from clonegate.detect.classify import Pair, cached_profile, classify, type_of
 from clonegate.detect.screen import screen
 from clonegate.index.search import Candidates, search, search_fingerprints
 from clonegate.index.tree import Index
@@ -17,6 +17,7 @@ from clonegate.ragged import Array
 from clonegate.records import CloneType, Method, places_of
 
 ALIGNMENTS_IN_A_BATCH = 500
+ALIKE_THROUGHOUT = 0.75  # token similarity
 
 
 class Clone(NamedTuple):
@@ -83,6 +84,17 @@ class Detector:
     def _passing(self, clones: Iterable[Clone]) -> list[Clone]:
         threshold = threshold_of(self.model, self.settings)
         return [clone for clone in clones if clone.score >= threshold]
+
+
+def narrowed(clone: Clone) -> Clone:
+    """Whole methods that owe their likeness to one pasted block are better shown, and advised on, as that block."""
+    sides = map(cached_profile, (clone.method, clone.match))
+    if clone.type in ("T1", "T2") or type_of(*sides)[1] >= ALIKE_THROUGHOUT:
+        return clone
+    for shared in shared_blocks(clone.method, clone.match)[:1]:
+        kind, _ = type_of(cached_profile(shared.block), cached_profile(shared.match_block))
+        return clone._replace(type=kind, shared=shared)
+    return clone
 
 
 def align(pairs: Sequence[Pair]) -> list[list[SharedBlock]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
 from clonegate.detect.classify import classify
-from clonegate.detect.pipeline import Clone, Detector, threshold_of
+from clonegate.detect.pipeline import Clone, Detector, narrowed, threshold_of
 from clonegate.gate.budget import is_reportable
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
@@ -30,7 +30,7 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     grown = [number for number, heritage in heritages.items() if _may_hold_new_block(heritage)]
     whole = _whole_clones(detector, {number: changed[number] for number in written}) if written else []
     blocks = detector.block_clones(np.array(grown, np.int64), whole) if grown else []
-    clones = [_blame(clone, history) for clone in _not_alike_before(detector, history, whole)]
+    clones = [narrowed(_blame(clone, history)) for clone in _not_alike_before(detector, history, whole)]
     clones += [_blame(clone, history) for clone in blocks if not _is_idiom(clone) and _is_new_block(clone, history)]
     return [clone for clone in clones if is_reportable(clone.type, clone.method, clone.match, detector.settings)]
 
