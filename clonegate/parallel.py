@@ -13,6 +13,7 @@ from clonegate.progress import track
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+Item = TypeVar("Item")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 MOST_WORKERS = 16
@@ -23,6 +24,10 @@ _work: Callable[[Any], Any]
 def cores() -> int:
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(available, MOST_WORKERS)
+
+
+def batches_of(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[at : at + size] for at in range(0, len(items), size)]
 
 
 def map_batches(work: Callable[[Batch], Result], batches: Sequence[Batch], description: str) -> Iterator[Result]:

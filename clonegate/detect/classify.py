@@ -11,7 +11,7 @@ from clonegate.model.bundle import Model
 from clonegate.model.features import FEATURE_NAMES, feature_rows
 from clonegate.model.lexicon import Embedded, Lexicon
 from clonegate.model.profile import Profile, profile_of
-from clonegate.parallel import cores, map_batches
+from clonegate.parallel import batches_of, cores, map_batches
 from clonegate.ragged import Array
 from clonegate.records import CloneType, Method
 
@@ -26,7 +26,6 @@ Pair = tuple[Method, Method]
 class Judgement(NamedTuple):
     score: float
     type: CloneType
-    similarity: float  # of the tokens, with variables and literals masked
 
 
 def classify(model: Model, pairs: Sequence[Pair]) -> list[Judgement]:
@@ -46,6 +45,7 @@ def cached_profile(method: Method) -> Profile:
 
 
 def type_of(first: Profile, second: Profile) -> tuple[CloneType, float]:
+    """With the similarity of the tokens, variables and literals masked."""
     similarity = Indel.normalized_similarity(first.sequence("api"), second.sequence("api"))
     if first.method.digest == second.method.digest:
         return "T1", similarity
@@ -56,7 +56,7 @@ def type_of(first: Profile, second: Profile) -> tuple[CloneType, float]:
 
 def _batches(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
     size = min(max(len(pairs) // (BATCHES_A_CORE * cores()) + 1, SMALLEST_BATCH), LARGEST_BATCH)
-    return [pairs[at : at + size] for at in range(0, len(pairs), size)]
+    return batches_of(pairs, size)
 
 
 def _embed(lexicon: Lexicon, pairs: Sequence[Pair]) -> list[tuple[Embedded, Embedded]]:
@@ -71,4 +71,4 @@ def _describe(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
 def _classify(model: Model, pairs: Sequence[Pair]) -> list[Judgement]:
     embedded = _embed(model.lexicon, pairs)
     scores = model.scores(feature_rows(embedded)).tolist()
-    return [Judgement(s, *type_of(a.profile, b.profile)) for s, (a, b) in zip(scores, embedded, strict=True)]
+    return [Judgement(s, type_of(a.profile, b.profile)[0]) for s, (a, b) in zip(scores, embedded, strict=True)]

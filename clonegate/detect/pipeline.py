@@ -12,7 +12,7 @@ from clonegate.detect.screen import screen
 from clonegate.index.search import Candidates, search, search_fingerprints
 from clonegate.index.tree import Index
 from clonegate.model.bundle import Model
-from clonegate.parallel import map_batches
+from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array
 from clonegate.records import CloneType, Method, places_of
 
@@ -60,7 +60,7 @@ class Detector:
     def whole_clones(self, queries: Array) -> list[Clone]:
         pairs = self.whole_pairs(queries)
         judged = zip(pairs, classify(self.model, pairs), strict=True)
-        return self._passing(Clone(*pair, score, kind) for pair, (score, kind, _) in judged)
+        return self._passing(Clone(*pair, score, kind) for pair, (score, kind) in judged)
 
     def block_pairs(self, queries: Array, known: Iterable[Clone]) -> list[tuple[Pair, SharedBlock]]:
         """The blocks worth classifying, leaving out pairs that are known as whole clones."""
@@ -73,7 +73,7 @@ class Detector:
         found = self.block_pairs(queries, known)
         judged = classify(self.model, [(shared.block, shared.match_block) for _, shared in found])
         return self._passing(
-            Clone(*pair, score, kind, shared) for (pair, shared), (score, kind, _) in zip(found, judged, strict=True)
+            Clone(*pair, score, kind, shared) for (pair, shared), (score, kind) in zip(found, judged, strict=True)
         )
 
     def _pairs(self, candidates: Candidates) -> list[Pair]:
@@ -99,7 +99,7 @@ def narrowed(clone: Clone) -> Clone:
 
 def align(pairs: Sequence[Pair]) -> list[list[SharedBlock]]:
     """The blocks that each pair shares."""
-    batches = [pairs[at : at + ALIGNMENTS_IN_A_BATCH] for at in range(0, len(pairs), ALIGNMENTS_IN_A_BATCH)]
+    batches = batches_of(pairs, ALIGNMENTS_IN_A_BATCH)
     return [blocks for batch in map_batches(_align, batches, "looking for pasted blocks") for blocks in batch]
 
 

@@ -9,7 +9,7 @@ from clonegate.detect.explain import explain
 from clonegate.java.statements import block_at
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 from clonegate.model.lexicon import Lexicon
-from clonegate.parallel import map_batches
+from clonegate.parallel import batches_of, map_batches
 from clonegate.records import Explanation, Method
 from clonegate.scan_records import Group, Link, Part
 
@@ -30,7 +30,7 @@ def _without_comment(found: re.Match[str]) -> str:
 
 def explained(groups: Sequence[Group], lexicon: Lexicon) -> tuple[Group, ...]:
     links = [copy.link for group in groups for copy in group.copies]
-    batches = [links[at : at + LINKS_IN_A_BATCH] for at in range(0, len(links), LINKS_IN_A_BATCH)]
+    batches = batches_of(links, LINKS_IN_A_BATCH)
     results = map_batches(partial(_explain, lexicon), batches, f"aligning {len(links):,} copies")
     found = iter([explanation for batch in results for explanation in batch])
     return tuple(replace(g, copies=tuple(replace(c, explanation=next(found)) for c in g.copies)) for g in groups)

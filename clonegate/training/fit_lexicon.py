@@ -9,7 +9,7 @@ from gensim.models import Word2Vec
 from clonegate.java.tokens import stable_hash
 from clonegate.model.lexicon import UNSEEN_WEIGHT, WEIGHT_STEPS, Lexicon, term_hashes
 from clonegate.model.profile import profile_of
-from clonegate.parallel import map_batches
+from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array
 from clonegate.records import Method
 
@@ -46,7 +46,7 @@ def fit_lexicon(projects: Mapping[str, Sequence[Method]], seed: int) -> Lexicon:
 
 
 def read_methods(methods: Sequence[Method], description: str) -> list[tuple[list[list[str]], Counter[int]]]:
-    batches = [methods[at : at + METHODS_IN_A_BATCH] for at in range(0, len(methods), METHODS_IN_A_BATCH)]
+    batches = batches_of(methods, METHODS_IN_A_BATCH)
     return list(map_batches(_read_batch, batches, description))
 
 
