@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import average_precision_score
 
+from clonegate.features.rows import FEATURE_NAMES
 from clonegate.model.bundle import DEFAULT_MODEL
-from clonegate.model.features import FEATURE_NAMES
-from clonegate.report.figures import aligned
+from clonegate.report.models.figures import aligned
 from clonegate.training.default_model import REVIEW_LIKE, examples_path
 from clonegate.training.examples import Table
 from clonegate.training.fit_forest import fit

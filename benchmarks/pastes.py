@@ -11,7 +11,7 @@ from clonegate.java.methods import parse_file
 from clonegate.java.source import FileState, decode
 from clonegate.java.statements import Span, statement_lists
 from clonegate.java.tokens import Role, lex, role_of, token_offsets
-from clonegate.records import Method
+from clonegate.records.methods import Method
 from clonegate.scope import is_test
 
 VARIANTS = ("as is", "renamed", "statement added")

@@ -16,16 +16,16 @@ from pathlib import Path
 from random import Random
 
 from clonegate.config import load_settings
-from clonegate.index.disk import Sources
+from clonegate.features.profile import roles_of
+from clonegate.index.folders import Sources
 from clonegate.java.logic import logic_of
 from clonegate.java.tokens import Role, lex
 from clonegate.model.bundle import default_model
-from clonegate.model.profile import roles_of
 from clonegate.recommend.pool import Pool, open_pool
 from clonegate.recommend.query import class_name, query_of
 from clonegate.recommend.ranking import recommend
-from clonegate.recommend_records import Likeness, Recommendation, shown_path
-from clonegate.records import Method
+from clonegate.records.methods import Method
+from clonegate.records.recommend import Likeness, Recommendation, shown_path
 from clonegate.training.mutations import spelled
 
 TOP = 10

@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from clonegate.config import load_settings
-from clonegate.index.disk import Sources
+from clonegate.index.folders import Sources
 from clonegate.recommend.pool import open_pool
 
 MOST_TOKENS = 150  # of a method

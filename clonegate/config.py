@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from clonegate.errors import ClonegateError
-from clonegate.records import CLONE_TYPES, Budget, CloneType
+from clonegate.records.clones import CLONE_TYPES, CloneType
+from clonegate.records.policy import Budget
 
 SETTINGS_FILE = ".clonegate.toml"
 

@@ -22,8 +22,8 @@ from samples import RENAMED_WRAP, RETRY, WRAP
 from workspace import path_of
 
 from clonegate.git import Repository
-from clonegate.model.branch import ModelBranch
 from clonegate.model.bundle import DEFAULT_MODEL, default_model
+from clonegate.publishing.branch import ModelBranch
 
 ROOT = Path(__file__).parent.parent
 STAND_INS = ROOT / "tests" / "stand-ins"

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from clonegate.errors import ClonegateError
+from clonegate.features.rows import FEATURE_NAMES
 from clonegate.model.bundle import CLASSES, default_model, load_model, make_model, save_model
 from clonegate.model.cascade import Cascade, with_votes
-from clonegate.model.features import FEATURE_NAMES
 
 pytest.importorskip("sklearn")
 

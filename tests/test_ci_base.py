@@ -8,8 +8,8 @@ from samples import CHECKSUM, OVERDUE, RENAMED_WRAP, RETRY, WRAP, renamed
 from workspace import assert_refused, path_of
 
 from clonegate.git import Repository
-from clonegate.model.branch import ModelBranch
 from clonegate.model.bundle import DEFAULT_MODEL, default_model
+from clonegate.publishing.branch import ModelBranch
 
 RENAMED_CHECKSUM = renamed(CHECKSUM, passesLuhn="isValid", digits="number", sum="total")
 

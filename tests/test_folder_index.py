@@ -6,8 +6,8 @@ from samples import CHECKSUM, RETRY, WRAP
 from workspace import java_class
 
 from clonegate.config import Settings
-from clonegate.index import disk
-from clonegate.index.disk import Sources, index_sources
+from clonegate.index import folders as disk
+from clonegate.index.folders import Sources, index_sources
 
 LONG_AGO = 1_500_000_000
 

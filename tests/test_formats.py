@@ -14,9 +14,9 @@ from markdown_it import MarkdownIt
 from samples import CHECKSUM, EDITED_WRAP, RENAMED_WRAP, RETRY, WRAP, renamed
 from workspace import assert_refused, java_class, path_of
 
-from clonegate.records import Lines
-from clonegate.report import github, markdown
-from clonegate.report.alerts import Alert, Alerts, Place
+from clonegate.records.methods import Lines
+from clonegate.report.ci import github, markdown
+from clonegate.report.ci.alerts import Alert, Alerts, Place
 from clonegate.report.wording import printable
 
 FORMATS = ("github", "sarif", "gitlab", "markdown", "outputs", "json")

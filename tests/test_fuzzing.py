@@ -12,12 +12,12 @@ from clonegate import arrayfile, git
 from clonegate.config import RULES, parse_settings
 from clonegate.detect.classify import classify
 from clonegate.errors import ClonegateError
-from clonegate.gate.decision_files import parse_decision, read_decisions, write_decision
 from clonegate.index.segment import Rows, blob_keys
 from clonegate.java.methods import parse_file, parse_snippet
 from clonegate.java.source import decode
 from clonegate.model.bundle import DEFAULT_MODEL, ForeignModelError, model_from
-from clonegate.records import Anchor, Decision
+from clonegate.policy.decision_files import parse_decision, read_decisions, write_decision
+from clonegate.records.policy import Anchor, Decision
 from clonegate.scope import matcher
 
 SPLINTERS = (

@@ -7,8 +7,9 @@ from workspace import assert_refused
 from clonegate import arrayfile
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
-from clonegate.model.branch import MODELS_KEPT, ModelBranch
-from clonegate.model.bundle import DEFAULT_MODEL, MOST_TREES, choose_model, default_model
+from clonegate.model.bundle import DEFAULT_MODEL, MOST_TREES, default_model
+from clonegate.publishing.branch import MODELS_KEPT, ModelBranch
+from clonegate.publishing.choice import choose_model
 
 BRANCH = ModelBranch("clonegate-model")
 SETTING = "branch:clonegate-model"

@@ -13,15 +13,15 @@ from workspace import java_class, run_clonegate
 pytest.importorskip("sklearn")
 pytest.importorskip("gensim")
 
-from clonegate.benchmark.datasets import read_dataset
 from clonegate.cli import main
-from clonegate.papers.ensemble import over_sample
-from clonegate.papers.gcforest import GcForest, preorder
-from clonegate.papers.outcome import class_figures, clone_figures
-from clonegate.papers.pairs import Pairs, across_groups, joined, read_pairs
-from clonegate.papers.plan import SPLITS, make_plan
-from clonegate.papers.review_set import convert
-from clonegate.papers.splits import rounds_of
+from clonegate.evaluation.datasets import read_dataset
+from clonegate.evaluation.papers.ensemble import over_sample
+from clonegate.evaluation.papers.gcforest import GcForest, preorder
+from clonegate.evaluation.papers.outcome import class_figures, clone_figures
+from clonegate.evaluation.papers.pairs import Pairs, across_groups, joined, read_pairs
+from clonegate.evaluation.papers.plan import SPLITS, make_plan
+from clonegate.evaluation.papers.review_set import convert
+from clonegate.evaluation.papers.splits import rounds_of
 
 FAMILY_SIZE = 18
 

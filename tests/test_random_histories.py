@@ -9,7 +9,8 @@ from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RETRY, REWRITTEN_OVERDUE, WR
 from workspace import java_class
 
 from clonegate import arrayfile
-from clonegate.index import cache, store
+from clonegate.index import indexer as cache
+from clonegate.index import store
 
 METHODS = (WRAP, EDITED_WRAP, CHECKSUM, RETRY, OVERDUE, REWRITTEN_OVERDUE)
 FOLDERS = ("src/main/java", "src/main/java/gen", "lib", "src/test/java")
@@ -86,7 +87,7 @@ def calls(monkeypatch):
 
     count(store.Store, "_merge", lambda _: "merged")
     count(store.Store, "_drop_oldest_spares", lambda _: "dropped")
-    count(cache.Cache, "_base_near", lambda result: "drifted" if result[1] else "exact")
+    count(cache.Indexer, "_base_near", lambda result: "drifted" if result[1] else "exact")
     return counts
 
 

@@ -8,7 +8,7 @@ from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RENAMED_WRAP, RETRY, REWRITT
 from workspace import Repo, assert_refused, java_class, path_of, run_clonegate
 
 from clonegate.config import Settings
-from clonegate.index.disk import Sources
+from clonegate.index.folders import Sources
 from clonegate.model.bundle import default_model
 from clonegate.recommend import shortlist
 from clonegate.recommend.pool import open_pool

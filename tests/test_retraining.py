@@ -11,9 +11,9 @@ from samples import CHECKSUM, WRAP, renamed
 from workspace import assert_refused, path_of
 
 from clonegate.cli import main
+from clonegate.features.lexicon import term_hashes
 from clonegate.java.methods import parse_snippet
 from clonegate.model.bundle import default_model, load_model, save_model
-from clonegate.model.lexicon import term_hashes
 from clonegate.ragged import locate
 
 pytest.importorskip("gensim")

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from clonegate.index.search import Candidates, best_of
-from clonegate.records import Method
+from clonegate.records.methods import Method
+from clonegate.records.scan import Link, Part
 from clonegate.scan import memo
 from clonegate.scan.clusters import clusters_of
-from clonegate.scan_records import Link, Part
 
 
 def link(one, other, score=1.0):

@@ -8,15 +8,16 @@ from typing import NamedTuple
 from clonegate.commands.options import add_settings, head_of, settings_of
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.gate.decision_files import decision_path, is_day, write_decision
-from clonegate.gate.decisions import decide, today
-from clonegate.gate.run import Gate
 from clonegate.git import Repository
-from clonegate.index.disk import Sources, index_working_tree
-from clonegate.records import Decision, Method
+from clonegate.index.folders import Sources, index_working_tree
+from clonegate.policy.decision_files import decision_path, is_day, write_decision
+from clonegate.policy.decisions import decide, today
+from clonegate.records.methods import Method
+from clonegate.records.policy import Decision
+from clonegate.report.check.decisions import render_accepted
 from clonegate.report.output import emit
-from clonegate.report.suppressed import render_accepted
 from clonegate.scan.survey import Survey
+from clonegate.workspace import Workspace
 
 USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 MOST_LISTED = 10
@@ -47,14 +48,14 @@ def run(arguments: Namespace) -> int:
     if arguments.until is not None and not (is_day(arguments.until) and arguments.until >= today()):
         raise ClonegateError(f"`--until` cannot be {arguments.until!r}", "Give a day from today on, as YYYY-MM-DD")
     repository = Repository.discover(Path.cwd())
-    decision = _decision(Gate(repository, settings_of(repository.root, arguments)), arguments)
+    decision = _decision(Workspace(repository, settings_of(repository.root, arguments)), arguments)
     decision = decision._replace(not_a_clone=arguments.not_a_clone, until=arguments.until)
     write_decision(repository.root, decision)
     emit(render_accepted(decision, decision_path(decision.id)), None)
     return 0
 
 
-def _decision(gate: Gate, arguments: Namespace) -> Decision:
+def _decision(gate: Workspace, arguments: Namespace) -> Decision:
     wanted, reason = arguments.id.lower(), arguments.reason.strip()
     current: dict[str, _Subject] = {}
     for subject in _subjects(gate, arguments):
@@ -68,7 +69,7 @@ def _decision(gate: Gate, arguments: Namespace) -> Decision:
     raise _unknown(wanted, list(current.values()))
 
 
-def _subjects(gate: Gate, arguments: Namespace) -> Iterator[_Subject]:
+def _subjects(gate: Workspace, arguments: Namespace) -> Iterator[_Subject]:
     """The cheapest places first, since the search stops at the ID."""
     for change in _changes(gate.repository, arguments):
         for finding in gate.check(change).findings:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from clonegate.commands.options import add_settings, flags_of, head_of, settings_of
 from clonegate.commands.reports import Report, add_reports, failure_reported, render_for_ci, reports_of
 from clonegate.gate.change import Change
-from clonegate.gate.run import Gate
 from clonegate.git import STAGED, Repository
-from clonegate.records import Verdict
-from clonegate.report import json_report, terminal
+from clonegate.records.verdict import Verdict
+from clonegate.report.check import document, text
 from clonegate.report.output import emit, wants_colour
+from clonegate.workspace import Workspace
 
 if TYPE_CHECKING:
-    from clonegate.report.github import LineFinder
+    from clonegate.report.ci.github import LineFinder
 
 
 class _Subject(NamedTuple):
@@ -57,8 +57,8 @@ def run(arguments: Namespace) -> int:
 def _subject(repository: Repository, arguments: Namespace) -> _Subject:
     base, head = arguments.base, head_of(arguments)
     if arguments.ci:
-        from clonegate.gate.events import event_range, named_range
-        from clonegate.gate.remote import Remote
+        from clonegate.ci.events import event_range, named_range
+        from clonegate.ci.remote import Remote
 
         remote = Remote(repository)
         found = event_range(remote, os.environ) if base is None else named_range(remote, base, head)
@@ -71,17 +71,17 @@ def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) ->
     # Read even where the base's settings judge: once merged, a broken file would fail every later change.
     settings = settings_of(repository.root, arguments)
     if arguments.settings_from == "head":
-        return _check(Gate(repository, settings), subject.change, arguments.ci)
-    from clonegate.gate.base_rules import NOTICE, gate_of_base
+        return _check(Workspace(repository, settings), subject.change, arguments.ci)
+    from clonegate.ci.base_rules import NOTICE, gate_of_base
 
     with gate_of_base(repository, subject.target, flags_of(arguments)) as gate:
         verdict = _check(gate, subject.change, arguments.ci)
     return verdict._replace(notices=(*verdict.notices, NOTICE)) if verdict.loosened else verdict
 
 
-def _check(gate: Gate, change: Change, may_fetch: bool) -> Verdict:
+def _check(gate: Workspace, change: Change, may_fetch: bool) -> Verdict:
     if may_fetch:
-        from clonegate.gate.remote import Remote
+        from clonegate.ci.remote import Remote
 
         Remote(gate.repository).fetch_model(gate.settings.model)
     return gate.check(change)
@@ -89,10 +89,10 @@ def _check(gate: Gate, change: Change, may_fetch: bool) -> Verdict:
 
 def _render(verdict: Verdict, subject: _Subject, report: Report) -> str:
     if report.format == "text":
-        return terminal.render_verdict(verdict, wants_colour(report.output))
+        return text.render_verdict(verdict, wants_colour(report.output))
     if report.format == "json":
-        return json_report.render_verdict(verdict)
-    from clonegate.report.alerts import verdict_alerts
+        return document.render_verdict(verdict)
+    from clonegate.report.check.alerts import verdict_alerts
 
     commit = None if subject.change.head == STAGED else subject.change.head
     return render_for_ci(report.format, verdict_alerts(verdict), commit, subject.shown_line)

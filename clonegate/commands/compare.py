@@ -9,9 +9,9 @@ from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, 
 from clonegate.detect.compare import compare
 from clonegate.errors import ClonegateError
 from clonegate.java.methods import read_file
-from clonegate.model.bundle import choose_model
-from clonegate.records import Method
-from clonegate.report import comparison, json_report
+from clonegate.publishing.choice import choose_model
+from clonegate.records.methods import Method
+from clonegate.report.check import comparison, document
 from clonegate.report.output import emit, notify, wants_colour
 
 # Editors add a column, and reports a last line.
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
     notify(notices)
     answer = compare(model, settings, first, second)
     if arguments.format == "json":
-        emit(json_report.render_comparison(answer), arguments.output)
+        emit(document.render_comparison(answer), arguments.output)
     else:
         emit(comparison.render_comparison(answer, wants_colour(arguments.output)), arguments.output)
     return 0

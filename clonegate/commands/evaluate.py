@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from clonegate.benchmark.datasets import read_dataset
-from clonegate.benchmark.gate import reported_by_gate
-from clonegate.benchmark.metrics import figures_by_kind
 from clonegate.commands.extras import require_train_extra
 from clonegate.commands.options import add_output, add_settings, flags_of, settings_of, working_root
 from clonegate.detect.pipeline import threshold_of
 from clonegate.errors import ClonegateError
-from clonegate.model.bundle import choose_model
-from clonegate.papers.plan import DEFAULT_PLANS, SPLITS, Plan, make_plan
-from clonegate.report.figures import figures_json, figures_table
-from clonegate.report.json_report import dump
+from clonegate.evaluation.datasets import read_dataset
+from clonegate.evaluation.papers.plan import DEFAULT_PLANS, SPLITS, Plan, make_plan
+from clonegate.evaluation.verdicts import reported_by_gate
+from clonegate.model.metrics import figures_by_kind
+from clonegate.publishing.choice import choose_model
+from clonegate.report.documents import dump
+from clonegate.report.models.figures import figures_json, figures_table
 from clonegate.report.output import emit, notify
 from clonegate.report.wording import counted
 
@@ -80,8 +80,8 @@ def _reproduce(arguments: Namespace, given: dict[str, Any]) -> int:
     others = {str(folder): read_dataset(folder) for folder in given.pop("also", ())}
     plan = make_plan(arguments.recipe, given)
     require_train_extra("a recipe")
-    from clonegate.papers.experiment import reproduce
-    from clonegate.papers.outcome import outcome_json, outcome_text
+    from clonegate.evaluation.papers.experiment import reproduce
+    from clonegate.evaluation.papers.outcome import outcome_json, outcome_text
 
     outcome = reproduce(read_dataset(arguments.folder), others, plan)
     if outcome.left_out:

@@ -6,11 +6,11 @@ from pathlib import Path
 from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, settings_of
 from clonegate.errors import ClonegateError
 from clonegate.git import STAGED, Repository
-from clonegate.index.cache import Cache
-from clonegate.report.json_report import dump
+from clonegate.index.indexer import Indexer
+from clonegate.report.check.text import skipped_lines
+from clonegate.report.documents import dump
 from clonegate.report.output import emit
 from clonegate.report.styled import as_text, plain
-from clonegate.report.terminal import skipped_lines
 from clonegate.report.wording import counted
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     repository = Repository.discover(Path.cwd())
-    cache = Cache(repository, settings_of(repository.root, arguments))
+    cache = Indexer(repository, settings_of(repository.root, arguments))
     index = cache.index(STAGED)
     if failure := cache.store.write_failure:
         raise ClonegateError(f"cannot save the index in {cache.store.folder}: {failure}", "Make room or allow writing")

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, settings_of
 from clonegate.errors import ClonegateError
-from clonegate.index.disk import Sources
+from clonegate.index.folders import Sources
 from clonegate.java.source import MAX_FILE_BYTES
-from clonegate.model.bundle import choose_model
+from clonegate.publishing.choice import choose_model
 from clonegate.recommend.pool import open_pool
 from clonegate.recommend.query import query_of
 from clonegate.recommend.ranking import recommend
 from clonegate.recommend.shortlist import SHORTLIST
-from clonegate.recommend_records import Answer
+from clonegate.records.recommend import Answer
 from clonegate.report.output import emit, wants_colour
-from clonegate.report.recommended import render_json, render_text
+from clonegate.report.recommend import render_json, render_text
 
 STANDARD_INPUT = "standard input"
 

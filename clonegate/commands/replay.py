@@ -5,11 +5,11 @@ from pathlib import Path
 
 from clonegate.commands.options import add_output, add_settings, settings_of
 from clonegate.errors import ClonegateError
-from clonegate.gate.replay import recent_commits, replay
-from clonegate.gate.run import Gate
 from clonegate.git import Repository
-from clonegate.report import replayed
+from clonegate.replay import recent_commits, replay
+from clonegate.report.check import replay as replayed
 from clonegate.report.output import emit, notify, wants_colour
+from clonegate.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
     if arguments.commits < 1:
         raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 1 or more")
     repository = Repository.discover(Path.cwd())
-    gate = Gate(repository, settings_of(repository.root, arguments))
+    gate = Workspace(repository, settings_of(repository.root, arguments))
     commits = recent_commits(repository, arguments.commits, arguments.head)
     if not commits:
         raise ClonegateError("there is no history to replay", "Commit first, or run `git fetch --unshallow`")

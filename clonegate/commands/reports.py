@@ -13,8 +13,8 @@ from clonegate.errors import ClonegateError
 from clonegate.report.output import emit
 
 if TYPE_CHECKING:
-    from clonegate.report.alerts import Alerts
-    from clonegate.report.github import LineFinder
+    from clonegate.report.ci.alerts import Alerts
+    from clonegate.report.ci.github import LineFinder
 
 CI_FORMATS = ("github", "sarif", "gitlab", "markdown", "outputs")
 
@@ -48,7 +48,7 @@ def reports_of(arguments: Namespace) -> list[Report]:
 
 def render_for_ci(name: str, alerts: "Alerts", commit: str | None, shown_line: "LineFinder | None" = None) -> str:
     """`commit` holds the code that the alerts point to, if any commit does."""
-    from clonegate.report import github, gitlab, links, markdown, sarif
+    from clonegate.report.ci import github, gitlab, links, markdown, sarif
 
     renderers: dict[str, Callable[[Alerts], str]] = {
         "github": partial(github.render_annotations, shown_line=shown_line),
@@ -66,7 +66,7 @@ def failure_reported(command: str, reports: Sequence[Report]) -> Iterator[None]:
     try:
         yield
     except ClonegateError as error:
-        from clonegate.report import github, markdown
+        from clonegate.report.ci import github, markdown
 
         for name, output in reports:
             if name == "github":

@@ -5,21 +5,23 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from clonegate.ci.remote import Remote
 from clonegate.commands.options import PAIR_SETTINGS, add_settings, flags_of, settings_of, working_root
 from clonegate.commands.reports import Report, add_reports, failure_reported, render_for_ci, reports_of
 from clonegate.config import SETTINGS_FILE, Settings
 from clonegate.errors import ClonegateError
-from clonegate.gate.decision_files import is_day
-from clonegate.gate.remote import Remote
-from clonegate.index.disk import Sources
-from clonegate.model.bundle import choose_model
-from clonegate.report import scan_html, scan_json, scan_text
+from clonegate.index.folders import Sources
+from clonegate.policy.decision_files import is_day
+from clonegate.publishing.choice import choose_model
+from clonegate.records.scan import Scan
 from clonegate.report.output import emit, wants_colour
-from clonegate.report.scan_alerts import scan_alerts
+from clonegate.report.page import html
+from clonegate.report.scan import document
+from clonegate.report.scan import text as scan_text
+from clonegate.report.scan.alerts import scan_alerts
 from clonegate.scan.budgets import ratchet
 from clonegate.scan.parts import explained
 from clonegate.scan.survey import Survey
-from clonegate.scan_records import Scan
 
 FORMATS = ("text", "json", "html")
 HISTORY_POINTS = 12
@@ -93,9 +95,9 @@ def _render(scan: Scan, report: Report, sources: Sources, top: int | None) -> st
     if report.format == "text":
         return scan_text.render_scan(scan, wants_colour(report.output), top)
     if report.format == "json":
-        return scan_json.render_scan(scan)
+        return document.render_scan(scan)
     if report.format == "html":
-        return scan_html.render_scan(scan)
+        return html.render_scan(scan)
     commit = sources.repository.find_commit("HEAD") if sources.repository else None
     return render_for_ci(report.format, scan_alerts(scan), commit)
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, settings_of
 from clonegate.detect.pipeline import Detector
-from clonegate.gate.run import Gate
-from clonegate.gate.suppressions import suppressions_in
 from clonegate.git import Repository
-from clonegate.index.disk import index_working_tree
-from clonegate.report import suppressed
+from clonegate.index.folders import index_working_tree
+from clonegate.report.check import decisions as suppressed
 from clonegate.report.output import emit, notify, wants_colour
+from clonegate.scan.suppressions import suppressions_in
+from clonegate.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     repository = Repository.discover(Path.cwd())
-    gate = Gate(repository, settings_of(repository.root, arguments))
+    gate = Workspace(repository, settings_of(repository.root, arguments))
     model, notices = gate.model_and_notices
     notify(notices)
     listed = suppressions_in(Detector(index_working_tree(gate.cache), model, gate.settings), gate.decisions)

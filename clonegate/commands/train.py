@@ -7,14 +7,14 @@ from pathlib import Path
 from clonegate.commands.extras import require_train_extra
 from clonegate.commands.options import add_output, add_settings, settings_of
 from clonegate.errors import ClonegateError
-from clonegate.gate.run import Gate
 from clonegate.git import Repository
-from clonegate.model.branch import DEFAULT_BRANCH
-from clonegate.model.destination import DEFAULT_FILE, Destination
-from clonegate.report import retrained
-from clonegate.report.figures import figures_json, figures_table
-from clonegate.report.json_report import dump
+from clonegate.publishing.branch import DEFAULT_BRANCH
+from clonegate.publishing.destination import DEFAULT_FILE, Destination
+from clonegate.report.documents import dump
+from clonegate.report.models import retraining as retrained
+from clonegate.report.models.figures import figures_json, figures_table
 from clonegate.report.output import emit, notify
+from clonegate.workspace import Workspace
 
 MOST_SEED = 2**32 - 1
 
@@ -61,7 +61,7 @@ def _retrain(arguments: Namespace) -> str:
     notify(notices)
     from clonegate.training.retrain import retrain
 
-    model, result = retrain(Gate(repository, settings, current), arguments.commits, arguments.seed)
+    model, result = retrain(Workspace(repository, settings, current), arguments.commits, arguments.seed)
     if model:
         destination.store(model)
         branch = destination.branch and destination.branch.name

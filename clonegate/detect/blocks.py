@@ -6,10 +6,11 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from clonegate.detect.chains import Run, chains
+from clonegate.features.profile import shape_of
 from clonegate.java.statements import Span, cut_block, statement_lists
 from clonegate.java.tokens import Role, lex, role_of
-from clonegate.model.profile import shape_of
-from clonegate.records import Block, Lines, Method
+from clonegate.records.clones import Block
+from clonegate.records.methods import Lines, Method
 
 BLOCK_TOKENS = 100
 LEAST_BODY_TOKENS = 32  # of a whole body; shorter ones are idioms

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel
 
+from clonegate.features.lexicon import Embedded, Lexicon
+from clonegate.features.profile import Profile, profile_of
+from clonegate.features.rows import FEATURE_NAMES, feature_rows
 from clonegate.model.bundle import Model
-from clonegate.model.features import FEATURE_NAMES, feature_rows
-from clonegate.model.lexicon import Embedded, Lexicon
-from clonegate.model.profile import Profile, profile_of
 from clonegate.parallel import batches_of, cores, map_batches
 from clonegate.ragged import Array
-from clonegate.records import CloneType, Method
+from clonegate.records.clones import CloneType
+from clonegate.records.methods import Method
 
 # Each batch profiles its methods anew, so batches grow with the work, as far as every core stays busy.
 SMALLEST_BATCH, LARGEST_BATCH = 1000, 4000

@@ -7,9 +7,10 @@ from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Judgement, Pair, cached_profile, classify, rows_of
 from clonegate.detect.explain import explain
 from clonegate.detect.pipeline import Clone, narrowed, threshold_of
+from clonegate.features.rows import calls_other
 from clonegate.model.bundle import CLASSES, Model
-from clonegate.model.features import calls_other
-from clonegate.records import Comparison, Method
+from clonegate.records.clones import Comparison
+from clonegate.records.methods import Method
 
 SHARED_BLOCK = "they share a block of statements"
 UNALIKE = "they do different jobs, or share too little"

@@ -6,11 +6,12 @@ from itertools import zip_longest
 from rapidfuzz.distance import Indel, LCSseq
 
 from clonegate.detect.classify import cached_profile
+from clonegate.features.differences import Differences, differences_of
+from clonegate.features.lexicon import Lexicon
+from clonegate.features.profile import Profile, roles_of
 from clonegate.java.tokens import Role, lex, token_offsets
-from clonegate.model.differences import Differences, differences_of
-from clonegate.model.lexicon import Lexicon
-from clonegate.model.profile import Profile, roles_of
-from clonegate.records import AlignedLine, Explanation, Method
+from clonegate.records.clones import AlignedLine, Explanation
+from clonegate.records.methods import Method
 
 MOST_NAMES = 5
 MOST_SWAPS = 3

@@ -14,7 +14,8 @@ from clonegate.index.tree import Index
 from clonegate.model.bundle import Model
 from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array
-from clonegate.records import CloneType, Method, places_of
+from clonegate.records.clones import CloneType
+from clonegate.records.methods import Method, places_of
 
 ALIGNMENTS_IN_A_BATCH = 500
 ALIKE_THROUGHOUT = 0.75  # token similarity

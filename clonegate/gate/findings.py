@@ -7,10 +7,12 @@ from hashlib import sha256
 from clonegate.detect.explain import explain
 from clonegate.detect.pipeline import Clone, Detector
 from clonegate.detect.screen import MOST_MATCHES
-from clonegate.gate.budget import is_counted, new_budget_of
-from clonegate.gate.decisions import Decisions
 from clonegate.gate.history import History
-from clonegate.records import Finding, Match, Method
+from clonegate.policy.budgets import is_counted, new_budget_of
+from clonegate.policy.decisions import Decisions
+from clonegate.records.clones import Match
+from clonegate.records.methods import Method
+from clonegate.records.verdict import Finding
 
 
 def pair_id(one: Method, other: Method) -> str:

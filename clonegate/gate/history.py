@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 from clonegate.gate.change import Change
 from clonegate.gate.lineage import Heritage, Runs, follow
 from clonegate.git import FileChange
-from clonegate.index.cache import Cache
-from clonegate.records import Method
+from clonegate.index.indexer import Indexer
+from clonegate.records.methods import Method
 from clonegate.scope import is_java
 
 
@@ -16,7 +16,7 @@ class History(NamedTuple):
     by_parent: list[dict[Method, Heritage]]  # of the methods in files that differ from each parent
 
     @classmethod
-    def of(cls, change: Change, cache: Cache) -> Self:
+    def of(cls, change: Change, cache: Indexer) -> Self:
         return cls([_follow_files(files, cache) for files in change.files_by_parent.values()])
 
     def heritage(self, method: Method) -> Heritage:
@@ -28,7 +28,7 @@ class History(NamedTuple):
         return replace(max(heritages, key=lambda heritage: heritage.inherited), predecessors=list(predecessors))
 
 
-def _follow_files(files: Iterable[FileChange], cache: Cache) -> dict[Method, Heritage]:
+def _follow_files(files: Iterable[FileChange], cache: Indexer) -> dict[Method, Heritage]:
     """Files that the settings leave out are followed too: code that moves out of one is not new."""
     java = [file for file in files if is_java(file.path)]
     before = cache.methods([(file.path, file.old) for file in java if file.old])

@@ -15,7 +15,7 @@ from rapidfuzz.distance import LCSseq
 
 from clonegate.index.terms import gram_hashes, stream_of
 from clonegate.java.tokens import Role, lex, role_of
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 # Two views, so that renaming every call still leaves most runs, while unrelated code shares few.
 NAMED_RUN, SHAPE_RUN = 3, 6

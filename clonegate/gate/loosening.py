@@ -6,10 +6,11 @@ from contextlib import suppress
 from clonegate.config import SETTINGS_FILE, Settings, parse_settings
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.gate.decision_files import is_decision_file, parse_decision
 from clonegate.git import FileChange, Repository
 from clonegate.java.source import MARKER_HINTS
-from clonegate.records import Decision, Method
+from clonegate.policy.decision_files import is_decision_file, parse_decision
+from clonegate.records.methods import Method
+from clonegate.records.policy import Decision
 from clonegate.scope import is_java
 
 MOST_NAMED = 3

@@ -9,11 +9,11 @@ import numpy as np
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
 from clonegate.detect.classify import classify
 from clonegate.detect.pipeline import Clone, Detector, narrowed, threshold_of
-from clonegate.gate.budget import is_reportable
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
 from clonegate.java.tokens import lex
-from clonegate.records import Method
+from clonegate.policy.budgets import is_reportable
+from clonegate.records.methods import Method
 
 # A method that kept this much of its code was only edited, and an edit never makes an old pair new.
 MOSTLY_INHERITED = 0.65

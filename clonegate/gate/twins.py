@@ -12,15 +12,16 @@ from rapidfuzz.distance import Levenshtein
 from clonegate.detect.classify import classify
 from clonegate.detect.pipeline import Detector, threshold_of
 from clonegate.detect.screen import MOST_MATCHES
-from clonegate.gate.budget import are_apart, is_counted
-from clonegate.gate.decisions import Decisions
 from clonegate.gate.history import History
 from clonegate.gate.lineage import header_and_body
 from clonegate.index.terms import is_fingerprint, terms_of
 from clonegate.index.tree import Index
 from clonegate.java.tokens import Role, lex, role_of, token_offsets
+from clonegate.policy.budgets import are_apart, is_counted
+from clonegate.policy.decisions import Decisions
 from clonegate.ragged import numbered
-from clonegate.records import Method, MissedTwins
+from clonegate.records.methods import Method
+from clonegate.records.verdict import MissedTwins
 from clonegate.scope import is_test
 
 LEAST_KEPT = 0.7  # of its size: a method that shrinks or grows more was restructured, not corrected

@@ -8,25 +8,27 @@ import numpy as np
 from clonegate.detect.pipeline import Detector, threshold_of
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.gate.decision_files import decision_path
-from clonegate.gate.decisions import Decisions
 from clonegate.gate.findings import findings_of
 from clonegate.gate.history import History
 from clonegate.gate.loosening import added_markers
 from clonegate.gate.novelty import is_new, new_clones
 from clonegate.gate.twins import missed_twins
 from clonegate.git import Repository
-from clonegate.index.cache import Cache
+from clonegate.index.indexer import Indexer
 from clonegate.index.tree import Index
 from clonegate.java.source import FileState
 from clonegate.model.bundle import Model
-from clonegate.records import Decision, Method, Skipped, Verdict
+from clonegate.policy.decision_files import decision_path
+from clonegate.policy.decisions import Decisions
+from clonegate.records.methods import Method, Skipped
+from clonegate.records.policy import Decision
+from clonegate.records.verdict import Verdict
 from clonegate.scope import is_left_out
 
 UNSEEN_STATES = (FileState.UNREADABLE, FileState.ABSENT)
 
 
-def judge(change: Change, cache: Cache, model: Model, stored: Sequence[Decision] = ()) -> Verdict:
+def judge(change: Change, cache: Indexer, model: Model, stored: Sequence[Decision] = ()) -> Verdict:
     settings = cache.settings
     index = cache.index_after(change.parent, change.head, change.files)
     paths = [file.path for file in change.written_java_files if not is_left_out(file.path, settings)]

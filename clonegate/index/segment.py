@@ -9,7 +9,7 @@ import numpy as np
 from clonegate.index.terms import is_fingerprint, sketches_of, terms_of
 from clonegate.java.methods import ParsedFile
 from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, run_starts
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 FILE_COLUMNS = ("keys", "states", "row_counts")
 ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")

@@ -10,7 +10,7 @@ from clonegate.index.segment import Rows, Segment
 from clonegate.index.store import Store
 from clonegate.java.source import FileState
 from clonegate.ragged import Array, Ragged, grouped, joined, locate, offsets_of
-from clonegate.records import Method, Skipped
+from clonegate.records.methods import Method, Skipped
 
 
 class Index:

@@ -7,7 +7,7 @@ from functools import cache
 from tree_sitter import Node, Query, QueryCursor
 
 from clonegate.java.syntax import JAVA
-from clonegate.records import MethodKind
+from clonegate.records.methods import MethodKind
 
 _TYPES = (
     "class_declaration",

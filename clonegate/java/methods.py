@@ -15,7 +15,7 @@ from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, reason_to_s
 from clonegate.java.suppressions import Suppressions
 from clonegate.java.syntax import parse, text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL, lex
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 # Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
 MAX_NESTING = 8

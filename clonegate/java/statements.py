@@ -9,7 +9,7 @@ from clonegate.java.logic import logic_of
 from clonegate.java.methods import digest_of
 from clonegate.java.syntax import MEMBER_PREFIX, parse_member, parts_of
 from clonegate.java.tokens import lex, token_offsets
-from clonegate.records import Lines, Method
+from clonegate.records.methods import Lines, Method
 
 _STATEMENT_LISTS = ("block", "constructor_body", "switch_block_statement_group")
 

@@ -7,11 +7,11 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from clonegate.detect.classify import HALF_ALIKE, rows_of
+from clonegate.features.profile import MOST_TOKENS, roles_of, shape_of, symbol
 from clonegate.java.tokens import Role, lex
 from clonegate.model.bundle import CLASSES, Model
-from clonegate.model.profile import MOST_TOKENS, roles_of, shape_of, symbol
-from clonegate.recommend_records import Likeness, MethodMatch
-from clonegate.records import Method
+from clonegate.records.methods import Method
+from clonegate.records.recommend import Likeness, MethodMatch
 
 STRONG_T3 = 0.7  # BigCloneBench's bound, which RioCC's types follow
 _MASKED = frozenset([Role.VARIABLE, Role.STRING, Role.CHARACTER, Role.NUMBER])

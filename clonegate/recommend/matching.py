@@ -12,8 +12,8 @@ from clonegate.ragged import Array, Ragged, locate, numbered, offsets_of, ranges
 from clonegate.recommend.likeness import Lexed, are_alike, best_by_tokens
 from clonegate.recommend.pool import Pool
 from clonegate.recommend.shortlist import Shortlist
-from clonegate.recommend_records import Likeness, MethodMatch
-from clonegate.records import Method
+from clonegate.records.methods import Method
+from clonegate.records.recommend import Likeness, MethodMatch
 
 
 class Stage(IntEnum):

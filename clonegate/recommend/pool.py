@@ -9,12 +9,12 @@ import numpy as np
 
 from clonegate.config import Settings
 from clonegate.git import encode_path
-from clonegate.index.disk import Sources, index_sources
+from clonegate.index.folders import Sources, index_sources
 from clonegate.index.listing import Listing
 from clonegate.index.tree import Index
 from clonegate.ragged import Array, Ragged, grouped, offsets_of
-from clonegate.recommend_records import shown_path
-from clonegate.records import Method, Skipped
+from clonegate.records.methods import Method, Skipped
+from clonegate.records.recommend import shown_path
 
 
 @dataclass(frozen=True)

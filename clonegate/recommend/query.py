@@ -7,8 +7,8 @@ from clonegate.errors import ClonegateError
 from clonegate.java.methods import ParsedFile, parse_file, parse_text
 from clonegate.java.source import FileState, decode
 from clonegate.recommend.mending import WRAPPER, mended
-from clonegate.recommend_records import Query
-from clonegate.records import Method
+from clonegate.records.methods import Method
+from clonegate.records.recommend import Query
 
 
 def query_of(path: str, content: bytes, encoding: str) -> Query:

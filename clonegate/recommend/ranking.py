@@ -10,7 +10,7 @@ from clonegate.recommend.matching import Matching, Stage
 from clonegate.recommend.pool import Pool
 from clonegate.recommend.query import class_name
 from clonegate.recommend.shortlist import Shortlist, shortlist_of
-from clonegate.recommend_records import Likeness, MethodMatch, Query, Recommendation
+from clonegate.records.recommend import Likeness, MethodMatch, Query, Recommendation
 
 SEARCH_WEIGHT = 0.125
 TYPE_SCORES = np.array([0.875, 0.625, 0.375, 0.125])  # by Likeness

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 LONGEST_LINE = 140
 

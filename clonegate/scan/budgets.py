@@ -9,8 +9,8 @@ from pathlib import Path
 from clonegate.config import SETTINGS_FILE, Settings, parse_settings
 from clonegate.errors import ClonegateError
 from clonegate.files import replacing
-from clonegate.gate.budget import total_budget_of
-from clonegate.scan_records import Group, TotalBudget
+from clonegate.policy.budgets import total_budget_of
+from clonegate.records.scan import Group, TotalBudget
 
 
 def total_budgets(settings: Settings, groups: Iterable[Group], paths: Iterable[str] | None) -> list[TotalBudget]:

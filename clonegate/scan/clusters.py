@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from clonegate.records import Lines, Method
-from clonegate.scan_records import Link, Part
+from clonegate.records.methods import Lines, Method
+from clonegate.records.scan import Link, Part
 
 SAME_BLOCK = 0.6  # of the longer one: two runs of lines in one method that overlap this much are one member
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from clonegate.gate.budget import is_counted, is_reportable
-from clonegate.gate.decisions import Decisions
 from clonegate.index.search import Candidates
+from clonegate.policy.budgets import is_counted, is_reportable
+from clonegate.policy.decisions import Decisions
 from clonegate.ragged import Array, ranks_in_runs
-from clonegate.records import Method, Places, places_of
+from clonegate.records.methods import Method, Places, places_of
+from clonegate.records.scan import Copy, Group, Link
 from clonegate.scan.clusters import (
     Cluster,
     Coverage,
@@ -21,7 +22,6 @@ from clonegate.scan.clusters import (
 )
 from clonegate.scan.judge import Judge
 from clonegate.scan.parts import code_lines
-from clonegate.scan_records import Copy, Group, Link
 from clonegate.scope import is_test
 
 # A method with this many candidates is one of a crowd. Its first few usually settle its group, and the rest can wait.

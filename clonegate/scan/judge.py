@@ -11,9 +11,10 @@ from clonegate.detect.pipeline import Detector, align, threshold_of
 from clonegate.gate.findings import pair_id
 from clonegate.index.search import Candidates
 from clonegate.ragged import Array, distinct
-from clonegate.records import CLONE_TYPES, Lines, Method
+from clonegate.records.clones import CLONE_TYPES
+from clonegate.records.methods import Lines, Method
+from clonegate.records.scan import Link, Part
 from clonegate.scan.memo import Memo, method_key, pair_keys
-from clonegate.scan_records import Link, Part
 
 SCORE_STEPS = 1000  # scores have three decimals
 # A row is a score and a type; for a block, also its first and last line on each side, counted from the method's.

@@ -14,11 +14,11 @@ import numpy as np
 from clonegate.arrayfile import ArrayFile
 from clonegate.index.store import Store
 from clonegate.ragged import Array, ranges
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 FILE_NAME = "pairs.memo"
 LEAST_SPARE_ROWS = 200_000  # of other branches and commits; a large tree may keep as many as it uses itself
-_JUDGING_CODE = ("java/*.py", "model/*.py", "detect/*.py", "scan/judge.py", "scan/memo.py")
+_JUDGING_CODE = ("java/*.py", "features/*.py", "model/*.py", "detect/*.py", "scan/judge.py", "scan/memo.py")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 

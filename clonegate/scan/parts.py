@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from clonegate.detect.explain import explain
+from clonegate.features.lexicon import Lexicon
 from clonegate.java.statements import block_at
 from clonegate.java.tokens import COMMENT_OR_LITERAL
-from clonegate.model.lexicon import Lexicon
 from clonegate.parallel import batches_of, map_batches
-from clonegate.records import Explanation, Method
-from clonegate.scan_records import Group, Link, Part
+from clonegate.records.clones import Explanation
+from clonegate.records.methods import Method
+from clonegate.records.scan import Group, Link, Part
 
 LINKS_IN_A_BATCH = 400
 

@@ -7,22 +7,22 @@ from functools import cached_property
 from clonegate.config import Settings
 from clonegate.detect.pipeline import Detector, threshold_of
 from clonegate.errors import ClonegateError
-from clonegate.gate.budget import total_budget_of
-from clonegate.gate.decision_files import read_decisions
-from clonegate.gate.decisions import Decisions
-from clonegate.index.cache import Cache
-from clonegate.index.disk import Indexed, Sources, index_sources
+from clonegate.index.folders import Indexed, Sources, index_sources
+from clonegate.index.indexer import Indexer
 from clonegate.index.tree import Index
 from clonegate.java.source import FileState
 from clonegate.model.bundle import Model
-from clonegate.records import Decision
+from clonegate.policy.budgets import total_budget_of
+from clonegate.policy.decision_files import read_decisions
+from clonegate.policy.decisions import Decisions
+from clonegate.records.policy import Decision
+from clonegate.records.scan import Group, Scan, TotalBudget, TrendPoint
 from clonegate.scan.budgets import total_budgets
 from clonegate.scan.groups import Grouping
 from clonegate.scan.judge import Judge
 from clonegate.scan.memo import Memo
 from clonegate.scan.totals import folder_of, grand_total, methods_by_file, modules_of, totals_by
 from clonegate.scan.trend import sampled_commits
-from clonegate.scan_records import Group, Scan, Snapshot, TotalBudget
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,12 @@ class Survey:
             complete=self._sees_project and FileState.ABSENT not in indexed.index.states,
         )
 
-    def history(self, count: int, since: str | None) -> Iterator[Snapshot]:
+    def history(self, count: int, since: str | None) -> Iterator[TrendPoint]:
         """Past trees under today's settings, decisions and model, so that only the code varies."""
         repository = self.sources.repository
         if repository is None:
             raise ClonegateError("`--history` needs a git repository", "Leave it out for a plain folder")
-        cache = Cache(repository, self.settings)
+        cache = Indexer(repository, self.settings)
         memo = Memo(cache.store, self.model.id)
         for commit, day in sampled_commits(repository, count, since):
             index = cache.index(commit)
@@ -75,7 +75,7 @@ class Survey:
                 )
             groups = self._named_groups(self._grouping(index, memo).groups())
             if (totals := grand_total(self._named_files(index), groups)).methods:
-                yield Snapshot(commit, day, totals)
+                yield TrendPoint(commit, day, totals)
         memo.save()
 
     @cached_property

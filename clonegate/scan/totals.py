@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from clonegate.index.tree import Index
-from clonegate.records import Method
-from clonegate.scan_records import Group, Totals
+from clonegate.records.methods import Method
+from clonegate.records.scan import Group, Totals
 
 LARGEST_MODULE = 1 / 3  # of all methods, where folders have to stand in for modules
 ROOT = "."

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 from gensim.models import Word2Vec
 
+from clonegate.features.lexicon import Lexicon, term_hashes
 from clonegate.java.tokens import stable_hash
-from clonegate.model.lexicon import Lexicon, term_hashes
 from clonegate.progress import track
 from clonegate.ragged import Array, locate
-from clonegate.records import Method
+from clonegate.records.methods import Method
 from clonegate.training.fit_lexicon import LEAST_COUNT, idf_weight, quantised, read_methods
 
 EPOCHS = 5

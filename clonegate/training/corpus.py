@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from clonegate.index.memory import index_files
-from clonegate.records import Method
+from clonegate.records.methods import Method
 from clonegate.training.examples import Example
 from clonegate.training.labelled import labelled_examples, read_labels, read_tickets
 from clonegate.training.rewritten import ADDED, as_files, rewrite_examples, utility_examples

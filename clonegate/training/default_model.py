@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from clonegate.benchmark.metrics import figures_by_kind, figures_of
 from clonegate.model.bundle import Model, save_model
+from clonegate.model.metrics import figures_by_kind, figures_of
 from clonegate.ragged import Array
-from clonegate.records import Figures
+from clonegate.records.figures import Figures
 from clonegate.training.corpus import gather
 from clonegate.training.examples import Example, Table
 from clonegate.training.fit_lexicon import fit_lexicon

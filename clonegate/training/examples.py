@@ -8,11 +8,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clonegate.detect.classify import rows_of
+from clonegate.features.lexicon import Lexicon
 from clonegate.files import replacing
 from clonegate.model.bundle import CLASSES
-from clonegate.model.lexicon import Lexicon
 from clonegate.ragged import Array
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 
 class Example(NamedTuple):

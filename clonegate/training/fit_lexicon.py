@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from gensim.models import Word2Vec
 
+from clonegate.features.lexicon import UNSEEN_WEIGHT, WEIGHT_STEPS, Lexicon, term_hashes
+from clonegate.features.profile import profile_of
 from clonegate.java.tokens import stable_hash
-from clonegate.model.lexicon import UNSEEN_WEIGHT, WEIGHT_STEPS, Lexicon, term_hashes
-from clonegate.model.profile import profile_of
 from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 DIMENSIONS = 48
 LEAST_COUNT = 5

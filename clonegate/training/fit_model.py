@@ -3,9 +3,9 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from clonegate.features.lexicon import Lexicon
 from clonegate.model.bundle import Model, make_model
 from clonegate.model.cascade import Classifier
-from clonegate.model.lexicon import Lexicon
 from clonegate.progress import track
 from clonegate.ragged import Array
 from clonegate.training.examples import Table

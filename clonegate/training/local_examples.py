@@ -13,13 +13,13 @@ from clonegate.detect.classify import Judgement, Pair, classify
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.history import History
-from clonegate.gate.replay import Commit, recent_commits
 from clonegate.git import Repository
-from clonegate.index.cache import Cache
+from clonegate.index.indexer import Indexer
 from clonegate.index.tree import Index
 from clonegate.model.bundle import Model
 from clonegate.progress import track
-from clonegate.records import Method
+from clonegate.records.methods import Method
+from clonegate.replay import Commit, recent_commits
 from clonegate.scope import is_java, is_left_out, is_test
 from clonegate.training.examples import Example
 from clonegate.training.mutations import has_logic, placed
@@ -36,7 +36,7 @@ FITTED, HELD_BACK = "fitted", "held back"
 
 
 def gather(
-    cache: Cache, index: Index, methods: Sequence[Method], not_clones: Sequence[Pair], model: Model, seed: int
+    cache: Indexer, index: Index, methods: Sequence[Method], not_clones: Sequence[Pair], model: Model, seed: int
 ) -> list[Example]:
     """Each example's group is FITTED or HELD_BACK."""
     chance = Random(seed)
@@ -62,7 +62,7 @@ def ordinary_changes(repository: Repository, count: int) -> Iterator[tuple[Commi
             yield commit, change
 
 
-def versions(cache: Cache, hosts: Sequence[Method], chance: Random) -> Iterator[Example]:
+def versions(cache: Indexer, hosts: Sequence[Method], chance: Random) -> Iterator[Example]:
     """A method before and after an edit, as if one had been pasted into another class."""
     for _, change in track(ordinary_changes(cache.repository, COMMITS_READ), COMMITS_READ, "reading history"):
         with suppress(ClonegateError):  # a partial clone lacks old files

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from clonegate.detect.classify import cached_profile
+from clonegate.features.profile import SIZES, roles_of
 from clonegate.java.logic import logic_of
 from clonegate.java.methods import parse_snippet
 from clonegate.java.statements import Span, statement_lists
 from clonegate.java.tokens import Role, lex, words_of
-from clonegate.model.profile import SIZES, roles_of
-from clonegate.records import Method
+from clonegate.records.methods import Method
 
 Tokens = list[str]
 _NAMES = """value item result tmp current data entry element count index source target buffer text key out input

@@ -8,25 +8,25 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from clonegate.benchmark.metrics import figures_of
 from clonegate.detect.pipeline import threshold_of
 from clonegate.errors import ClonegateError
-from clonegate.gate.decisions import Decisions
-from clonegate.gate.replay import replay
-from clonegate.gate.run import Gate
+from clonegate.features.rows import FEATURE_NAMES
 from clonegate.git import STAGED
 from clonegate.model.bundle import DEFAULT_MODEL, Model, default_model, make_model
-from clonegate.model.features import FEATURE_NAMES
 from clonegate.model.forest import Forest
-from clonegate.records import Figures
-from clonegate.report.retrained import ChangedFinding, Retraining, Trial
+from clonegate.model.metrics import figures_of
+from clonegate.policy.decisions import Decisions
+from clonegate.records.figures import Figures
+from clonegate.records.retraining import ChangedFinding, Retraining, Trial
+from clonegate.replay import replay
+from clonegate.training.added_trees import added_trees, extended
 from clonegate.training.added_words import with_words_of
 from clonegate.training.default_model import examples_path
 from clonegate.training.examples import Example, Table
 from clonegate.training.fit_model import REFERENCE
 from clonegate.training.local_examples import FITTED, HELD_BACK, gather, ordinary_changes
-from clonegate.training.refit import added_trees, extended
 from clonegate.training.sampling import main_methods
+from clonegate.workspace import Workspace
 
 NAME = "team"
 LEAST_METHODS, LEAST_HELD_BACK_CLONES = 100, 5
@@ -34,7 +34,7 @@ MOST_METHODS = 20_000  # a sample of them bounds time and memory
 STRENGTHS = (1.0, 0.5, 0.25, 0.125)  # of what the repository taught, tried in turn until the candidate is no worse
 
 
-def retrain(gate: Gate, commits: int, seed: int) -> tuple[Model | None, Retraining]:
+def retrain(gate: Workspace, commits: int, seed: int) -> tuple[Model | None, Retraining]:
     """The model to promote, if any. It starts from the default, so errors never pile up from day to day."""
     current, default = gate.model_and_notices[0], default_model()
     index = gate.cache.index(STAGED)
@@ -80,7 +80,7 @@ def _too_small(current: Model, detail: str) -> Retraining:
 
 
 def _fit_and_try(
-    gate: Gate, start: Model, examples: Sequence[Example], seed: int
+    gate: Workspace, start: Model, examples: Sequence[Example], seed: int
 ) -> tuple[Model, float, tuple[Trial, ...]]:
     current, shipped = gate.model_and_notices[0], shipped_examples()
     own = Table.of(examples, start.lexicon)
@@ -100,22 +100,26 @@ def _fit_and_try(
         forest = extended(start.forest, added, strength)
         candidate = make_model(NAME, start.lexicon, forest, start.threshold, start.calibration)
         trials = tuple(map(Trial, figures(current, held_back), figures(candidate, own.where(own.groups == HELD_BACK))))
-        if not any(trial.is_worse for trial in trials):
+        if not any(map(_is_worse, trials)):
             break
     return candidate, strength, trials
+
+
+def _is_worse(trial: Trial) -> bool:
+    return (trial.candidate.f1 or 0) < (trial.current.f1 or 0)
 
 
 def _objection(current: Model, candidate: Model, trials: Sequence[Trial]) -> str | None:
     if candidate.id == current.id:
         return "training gave the same model again"
-    worse = " and the ".join(trial.current.name for trial in trials if trial.is_worse)
+    worse = " and the ".join(trial.current.name for trial in trials if _is_worse(trial))
     return f"the candidate's F1 is lower on the {worse} pairs" if worse else None
 
 
-def _changed_findings(gate: Gate, candidate: Model, count: int) -> tuple[int, tuple[ChangedFinding, ...]]:
+def _changed_findings(gate: Workspace, candidate: Model, count: int) -> tuple[int, tuple[ChangedFinding, ...]]:
     """How many commits both models could check, and the findings that only one of them makes."""
     commits = [commit for commit, _ in ordinary_changes(gate.repository, count)][::-1]
-    runs = replay(gate, commits), replay(Gate(gate.repository, gate.settings, candidate), commits)
+    runs = replay(gate, commits), replay(Workspace(gate.repository, gate.settings, candidate), commits)
     replayed, changes = 0, []
     for before, after in zip(*runs, strict=True):
         if before.verdict and after.verdict:

@@ -12,7 +12,7 @@ import numpy as np
 from clonegate.detect.classify import cached_profile, type_of
 from clonegate.index.memory import index_files
 from clonegate.index.tree import Index
-from clonegate.records import Method
+from clonegate.records.methods import Method
 from clonegate.training.examples import Example
 from clonegate.training.labelled import Ticket, method_at
 from clonegate.training.mutations import placed

@@ -15,7 +15,7 @@ from clonegate.java.methods import digest_of
 from clonegate.java.statements import Span, cut_block, statement_lists
 from clonegate.java.tokens import lex
 from clonegate.ragged import Array
-from clonegate.records import Method
+from clonegate.records.methods import Method
 from clonegate.training.examples import Example
 from clonegate.training.mutations import adapted, add_statement, has_logic, mutated, placed, rename_locals, spelled
 

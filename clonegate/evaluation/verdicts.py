@@ -1,0 +1,28 @@
+"""What the gate says of each pair of a dataset."""
+
+import numpy as np
+
+from clonegate.config import Settings
+from clonegate.detect.compare import objections
+from clonegate.evaluation.datasets import Dataset
+from clonegate.java.methods import parse_snippet
+from clonegate.model.bundle import Model
+from clonegate.progress import track
+from clonegate.ragged import Array
+
+
+def reported_by_gate(dataset: Dataset, model: Model, settings: Settings) -> tuple[Array, list[str]]:
+    """Whether each pair is reported, and the ids of the snippets that hold no method, whose pairs are not."""
+    names = sorted({name for pair in dataset.pairs for name in (pair.a, pair.b)})
+    methods = {name: parse_snippet(dataset.code[name], f"{name}.java") for name in track(names, len(names), "parsing")}
+    # Sorted, so that a method's pairs fall in one batch and it is profiled once.
+    order = sorted(range(len(dataset.pairs)), key=dataset.pairs.__getitem__)
+    pairs = {}
+    for number in order:
+        first, second = methods[dataset.pairs[number].a], methods[dataset.pairs[number].b]
+        if first and second:
+            # A method paired with itself stands for two identical ones.
+            pairs[number] = (first, second._replace(path=f"copy/{second.path}") if first is second else second)
+    reported = np.zeros(len(dataset.pairs), bool)
+    reported[list(pairs)] = [not objection for _, objection in objections(model, settings, list(pairs.values()))]
+    return reported, [name for name, method in methods.items() if method is None]

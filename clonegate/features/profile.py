@@ -1,0 +1,161 @@
+"""Everything about one method that the pair features read. It depends on the method alone, not on the model."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from clonegate.java.idioms import BRANCH, LOOP, TYPE_FAMILIES
+from clonegate.java.logic import Logic, logic_of
+from clonegate.java.tokens import Role, lex, role_of, stable_hash, words_of
+from clonegate.records.methods import Method
+
+MOST_TOKENS = 4000  # of a longer method only these are aligned, since alignment is quadratic
+
+SEQUENCES = ("exact", "renamed", "api", "steps", "outline", "control", "call_order", "shape")
+BAGS = (
+    *("calls", "types", "fields", "constants", "literals", "words", "message_words", "name_words", "local_names"),
+    *("step_set", "step_pairs", "flows", "flow_outlines", "statements", "phrases"),
+)
+SIZES = (
+    *("tokens", "steps", "distinct_steps", "loops", "branches", "depth", "calls", "distinct_calls", "locals"),
+    *("statements", "operators", "literals", "parameters", "cases", "catches", "throws", "returns", "noise"),
+    *("field_write_share", "field_share", "call_statement_share", "variety", "statement_variety", "header_share"),
+    *("is_constructor", "is_object_method", "overrides", "is_void", "calls_namesake"),
+    *("synchronizes", "has_inner_class", "is_block"),
+)
+OBJECT_METHODS = frozenset(["equals", "hashCode", "toString", "compareTo", "clone"])
+_CONTROL = frozenset([LOOP, BRANCH, "catch", "throw", "break", "&&"])
+_ARITHMETIC = frozenset("+ - * / % << >> & | ^ ~ <".split())
+_MASKS = {Role.LOCAL: "$local", Role.VARIABLE: "$variable", Role.STRING: "$text", Role.CHARACTER: "$text"}
+_MASKS[Role.NUMBER] = "$number"
+
+
+class Profile(NamedTuple):
+    method: Method
+    tokens: list[str]
+    roles: list[Role]
+    sequences: tuple[str, ...]  # by SEQUENCES; one character an item, which is what rapidfuzz aligns fastest
+    bags: tuple[frozenset[str], ...]  # by BAGS
+    sizes: tuple[float, ...]  # by SIZES
+    returns: str
+    sentence: list[str]  # the steps as words, for Word2Vec
+
+    def sequence(self, name: str) -> str:
+        return self.sequences[SEQUENCES.index(name)]
+
+    def bag(self, name: str) -> frozenset[str]:
+        return self.bags[BAGS.index(name)]
+
+
+def profile_of(method: Method) -> Profile:
+    logic = logic_of(method.code, method.parameters.split(",") if method.kind == "block" else ())
+    tokens = [token for token in lex(method.code) if token != "final"][:MOST_TOKENS]
+    roles = roles_of(tokens, logic.locals)
+    steps = logic.steps[:MOST_TOKENS]
+    by_role: dict[Role, set[str]] = {role: set() for role in Role}
+    for token, role in zip(tokens, roles, strict=True):
+        by_role[role].add(token)
+    api = [_MASKS.get(role, token) for token, role in zip(tokens, roles, strict=True)]
+    renamed = [
+        "$local" if role is Role.LOCAL else "$self" if token == method.name else token
+        for token, role in zip(tokens, roles, strict=True)
+    ]
+    outline = [_outline(step) for step in steps]
+    calls = [step for step in steps if step.startswith("c:")]
+    sequences = [tokens, renamed, api, steps, outline, [step for step in steps if step in _CONTROL], calls]
+    sentence = list(chain.from_iterable(map(_step_words, steps)))
+    name_words = words_of(method.name)
+    bags: list[Iterable[str]] = [
+        by_role[Role.CALL] - {method.name},
+        {TYPE_FAMILIES.get(name, name) for name in by_role[Role.TYPE] | by_role[Role.PRIMITIVE]},
+        (step for step in steps if step.startswith("f:")),
+        by_role[Role.CONSTANT],
+        (step for step in steps if step.startswith(("n:", "s:"))),
+        _words(chain(*(by_role[role] for role in Role if Role.TYPE <= role <= Role.LOCAL))),
+        _words(by_role[Role.STRING]),
+        name_words,
+        _words(by_role[Role.LOCAL]),
+        steps,
+        map(" ".join, pairwise(steps)),
+        logic.flows,
+        map(_flow_outline, logic.flows),
+        logic.statements,
+        map(" ".join, zip(api, api[1:], api[2:], strict=False)),
+    ]
+    encoded = (*("".join(map(symbol, sequence)) for sequence in sequences), shape_of(tokens))
+    sizes = _sizes(method, logic, tokens, encoded[SEQUENCES.index("shape")], calls)
+    return Profile(method, tokens, roles, encoded, tuple(map(frozenset, bags)), sizes, logic.returns, sentence)
+
+
+def roles_of(tokens: list[str], local_names: set[str]) -> list[Role]:
+    roles = list(map(role_of, tokens))
+    last = len(tokens) - 1
+    for at, role in enumerate(roles):
+        if role is Role.VARIABLE:
+            if (at < last and tokens[at + 1] == "(") or tokens[at - 1] == "::":
+                roles[at] = Role.CALL
+            elif tokens[at] in local_names and tokens[at - 1] != ".":
+                roles[at] = Role.LOCAL
+    return roles
+
+
+@lru_cache(maxsize=1 << 18)
+def symbol(item: str) -> str:
+    """A character for an item, from the million above the surrogates."""
+    return chr(0x10000 + stable_hash(item) % 0x100000)
+
+
+def shape_of(tokens: Iterable[str]) -> str:
+    """One character a token, with every name and literal masked."""
+    return "".join(map(_shape_symbol, tokens))
+
+
+@lru_cache(maxsize=1 << 18)
+def _shape_symbol(token: str) -> str:
+    role = role_of(token)
+    return symbol(token if role is Role.SYNTAX else "$name" if role < Role.STRING else "$literal")
+
+
+def _words(names: Iterable[str]) -> Iterable[str]:
+    return chain.from_iterable(map(words_of, names))
+
+
+def _outline(step: str) -> str:
+    """The step without its name: `c:` for any call, `f:` for any field."""
+    return step[:2] if step[1:2] == ":" else step
+
+
+@lru_cache(maxsize=1 << 16)
+def _flow_outline(flow: str) -> str:
+    source, _, target = flow.rpartition(">") if not flow.endswith(">") else (flow[:-3], "", ">>")
+    return " ".join(end if end.startswith(("n:", "p:")) else _outline(end) for end in (source, target))
+
+
+@lru_cache(maxsize=1 << 16)
+def _step_words(step: str) -> tuple[str, ...]:
+    return (words_of(step[2:])[:4] or (step[:8],)) if step[1:2] == ":" else (step,)
+
+
+def _sizes(method: Method, logic: Logic, tokens: list[str], shape: str, calls: list[str]) -> tuple[float, ...]:
+    counts, steps = logic.counts, Counter(logic.steps)
+    kinds = Counter(step[:2] for step in logic.steps)
+    statements = len(logic.statements) or 1
+    outlines = {" ".join(map(_outline, statement.split())) for statement in logic.statements}
+    return (
+        *(method.token_count, len(logic.steps), len(steps), steps[LOOP], steps[BRANCH], counts["depth"]),
+        *(len(calls), len(set(calls)), len(logic.locals) - counts["formal_parameter"], len(logic.statements)),
+        sum(steps[operator] for operator in _ARITHMETIC),
+        *(kinds["n:"] + kinds["s:"], counts["formal_parameter"], counts["switch_label"], steps["catch"]),
+        *(steps["throw"], counts["return_statement"], counts["noise"], counts["field_write"] / statements),
+        kinds["f:"] / (len(logic.steps) or 1),
+        counts["expression_statement"] / statements,
+        len({shape[at : at + 5] for at in range(len(shape))}) / (len(shape) or 1),
+        len(outlines) / statements,
+        tokens.index("{") / len(tokens) if "{" in tokens else 0,
+        *(method.kind == "constructor", method.name in OBJECT_METHODS, "@Override" in method.modifiers),
+        logic.returns == "void",
+        f"c:{method.name}" in steps or counts["explicit_constructor_invocation"] > 0,
+        *(counts["synchronized_statement"] + steps["c:lock"], counts["class_body"], method.kind == "block"),
+    )

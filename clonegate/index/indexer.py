@@ -1,0 +1,123 @@
+"""A repository's index: the listing of a recent commit, patched with what has changed since."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from clonegate.arrayfile import ArrayFile
+from clonegate.config import Settings
+from clonegate.errors import ClonegateError
+from clonegate.git import STAGED, FileChange, Repository
+from clonegate.index.listing import Listing
+from clonegate.index.segment import blob_keys
+from clonegate.index.store import Store
+from clonegate.index.tree import Index
+from clonegate.java.methods import digest_of
+from clonegate.java.source import FileState
+from clonegate.records.methods import Method
+from clonegate.scope import is_java, is_left_out
+
+GENERATED_ATTRIBUTE = "linguist-generated"
+MOST_PATCHED_FILES = 150  # beyond this, listing the tree again is cheaper than patching on every check
+MOST_LISTINGS = 16
+
+
+class _Base(NamedTuple):
+    commit: str
+    listing: Listing
+    marks_generated: bool  # some .gitattributes mentions the attribute, so git must be asked about new paths
+
+
+class Indexer:
+    """Keep one for a run: it holds the open segments and the last listing."""
+
+    def __init__(self, repository: Repository, settings: Settings) -> None:
+        self.repository = repository
+        self.settings = settings
+        self.store = Store(repository.cache_folder, repository, settings.encoding)
+        # One listing for each worktree, since they sit on different branches.
+        identity = [ascii(repository.git_dir.name), ascii(settings.exclude), str(settings.tests == "skip")]
+        self._listing_name = f"{digest_of(identity):016x}.listing"
+        self._base = self._stored_base()
+
+    def index(self, commit: str) -> Index:
+        """Of a commit, or of the staged files."""
+        if commit != STAGED:
+            return self.index_after(commit, commit, [])
+        parent = self.repository.find_commit("HEAD") or self.repository.empty_tree()
+        return self.index_after(parent, STAGED, self.repository.changes(parent, STAGED))
+
+    def index_after(self, parent: str, head: str, changes: Sequence[FileChange]) -> Index:
+        """Of `head`, which is `parent` with these changes. The blobs that they replace are parsed too."""
+        listing = self._listing(parent, head, changes)
+        replaced = [change.old for change in changes if change.old and is_java(change.path)]
+        keys = np.concatenate([listing.keys, blob_keys(replaced)])
+        self.store.ensure(keys, lambda at: listing.blob(at) if at < len(listing) else replaced[at - len(listing)])
+        self.store.compact(keys)
+        return Index(self.store, listing)
+
+    def methods(self, files: Sequence[tuple[str, str]]) -> list[Method]:
+        """Of these (path, blob) pairs, whether or not the settings leave them out."""
+        index = Index(self.store, Listing.of(dict(files)))
+        if absent := np.flatnonzero(index.states == FileState.ABSENT).tolist():
+            raise absent_file_error(index.listing.path(absent[0]))
+        return [method for file in range(len(index.listing)) for method in index.methods_in(file)]
+
+    def _listing(self, parent: str, head: str, changes: Sequence[FileChange]) -> Listing:
+        base, drift = self._base_near(parent)
+        if _touch_attributes(changes):
+            return self._list(self.repository.files(parent) | {c.path: c.new or "" for c in changes}, head).listing
+        blobs = {change.path: change.new for change in (*drift, *changes) if is_java(change.path)}
+        wanted = self._in_scope([path for path, blob in blobs.items() if blob], head, base.marks_generated)
+        return base.listing.patched({path: blob if path in wanted else None for path, blob in blobs.items()})
+
+    def _base_near(self, commit: str) -> tuple[_Base, list[FileChange]]:
+        if self._base:
+            with suppress(ClonegateError):  # git may have pruned the listed commit
+                drift = [] if self._base.commit == commit else self.repository.changes(self._base.commit, commit)
+                if len(drift) <= MOST_PATCHED_FILES and not _touch_attributes(drift):
+                    return self._base, drift
+        self._base = self._list(self.repository.files(commit), commit)
+        facts = {"commit": commit, "marks_generated": self._base.marks_generated}
+        self.store.write(self._listing_name, ArrayFile(facts, self._base.listing.to_arrays()))
+        with suppress(OSError):
+            listings = sorted(self.store.folder.glob("*.listing"), key=lambda path: path.stat().st_ctime)
+            for path in listings[:-MOST_LISTINGS]:
+                self.store.remove(path.name)
+        return self._base, []
+
+    def _stored_base(self) -> _Base | None:
+        if content := self.store.read(self._listing_name):
+            return _Base(content.facts["commit"], Listing.from_arrays(content.arrays), content.facts["marks_generated"])
+        return None
+
+    def _list(self, files: dict[str, str], commit: str) -> _Base:
+        attribute_blobs = [blob for path, blob in files.items() if blob and _is_attributes(path)]
+        present = list(self.repository.blob_sizes(attribute_blobs)) if attribute_blobs else []
+        contents = self.repository.read_blobs(present) if present else []
+        marks_generated = any(GENERATED_ATTRIBUTE.encode() in content for content in contents)
+        paths = self._in_scope((p for p, blob in files.items() if blob and is_java(p)), commit, marks_generated)
+        return _Base(commit, Listing.of({path: files[path] for path in paths}), marks_generated)
+
+    def _in_scope(self, paths: Iterable[str], commit: str, marks_generated: bool) -> set[str]:
+        wanted = {path for path in paths if not is_left_out(path, self.settings)}
+        if marks_generated and wanted:
+            wanted -= self.repository.with_attribute(GENERATED_ATTRIBUTE, wanted, commit)
+        return wanted
+
+
+def absent_file_error(path: str) -> ClonegateError:
+    return ClonegateError(
+        f"a version of {path} is not downloaded in this partial clone",
+        "Run `git diff` over the same change, which downloads it, and check again",
+    )
+
+
+def _is_attributes(path: str) -> bool:
+    return path.rpartition("/")[2] == ".gitattributes"
+
+
+def _touch_attributes(changes: Iterable[FileChange]) -> bool:
+    return any(_is_attributes(change.path) for change in changes)

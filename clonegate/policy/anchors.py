@@ -1,0 +1,102 @@
+"""Knows a method again after moves, renames and small edits, from the tree alone."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from clonegate.index.terms import terms_of
+from clonegate.index.tree import Index
+from clonegate.java.tokens import Role, lex, role_of, stable_hash
+from clonegate.records.methods import Method
+from clonegate.records.policy import Anchor
+
+# Sketches are stored in users' repositories: changing how they are made needs a new format of decision files.
+SKETCH_SIZE = 48
+MOST_NAMES = 12
+MOST_CANDIDATES = 100
+MOST_POSTINGS = 5000  # a term that more methods hold points nowhere
+# Jaccard overlaps. A method that kept its place may drift far; one found elsewhere has only its code to show.
+LEAST_IN_PLACE = 0.25
+LEAST_ELSEWHERE = 0.5
+
+
+def anchor_of(method: Method) -> Anchor:
+    tokens = lex(method.code)
+    names = {token for token in tokens if role_of(token) in (Role.TYPE, Role.CONSTANT, Role.VARIABLE)}
+    unmasked = set(_masked(tokens))
+    telling = sorted(names, key=lambda name: (name not in unmasked, -len(name), name))[:MOST_NAMES]
+    sketch = "".join(f"{value:04x}" for value in sorted(_phrases(method.code))[:SKETCH_SIZE])
+    return Anchor(method.path, method.signature, " ".join(sorted(telling)), sketch)
+
+
+def key_of(method: Method) -> str:
+    return f"{stable_hash(f'{method.path} {method.signature}'):08x}"
+
+
+def lookalikes(anchor: Anchor, index: Index) -> list[Method]:
+    """The methods that could be taken for the anchor's, were that gone."""
+    numbers = sorted({*index.numbers_in(anchor.path), *_holders_of_names(anchor, index)})
+    return [method for method in map(index.method, numbers) if _likeness(anchor, method) >= LEAST_ELSEWHERE]
+
+
+def locate(anchors: Sequence[Anchor], index: Index, may_have_moved: Callable[[Method], bool]) -> list[Method | None]:
+    """Each anchor gets at most one method and no method serves two, so a further copy is never among them."""
+    found: list[Method | None] = []
+    for anchor in anchors:
+        in_file = map(index.method, index.numbers_in(anchor.path))
+        named = [method for method in in_file if method.signature == anchor.signature and method not in found]
+        best = max(named, key=lambda method: _likeness(anchor, method), default=None)
+        found.append(best if best and _likeness(anchor, best) >= LEAST_IN_PLACE else None)
+    offers = [
+        (-_fit(anchor, method), method.place, number, method)
+        for number, anchor in enumerate(anchors)
+        if found[number] is None
+        for method in lookalikes(anchor, index)
+        if may_have_moved(method)
+    ]
+    for *_, number, method in sorted(offers):
+        if found[number] is None and method not in found:
+            found[number] = method
+    return found
+
+
+def _fit(anchor: Anchor, method: Method) -> float:
+    """Copies have the same code, so whatever is left of the name and place decides among them."""
+    owner, _, name = anchor.signature.partition("(")[0].rpartition(".")
+    kept = (method.path == anchor.path) + (method.owner == owner) + (method.name == name)
+    return _likeness(anchor, method) + kept / 4
+
+
+def _likeness(anchor: Anchor, method: Method) -> float:
+    """The sketch holds all of the anchor's phrases up to its last, so below that the overlap is exact."""
+    sketch = {int(anchor.sketch[at : at + 4], 16) for at in range(0, len(anchor.sketch), 4)}
+    limit = max(sketch) if len(sketch) >= SKETCH_SIZE else 0xFFFF
+    own = {phrase for phrase in _phrases(method.code) if phrase <= limit}
+    return len(sketch & own) / len(sketch | own)
+
+
+@lru_cache(maxsize=4096)
+def _phrases(code: str) -> frozenset[int]:
+    tokens = ["", "", *_masked(lex(code))]
+    return frozenset(stable_hash(" ".join(tokens[at : at + 3])) & 0xFFFF for at in range(len(tokens) - 2))
+
+
+def _masked(tokens: list[str]) -> list[str]:
+    followed = zip(tokens, [*tokens[1:], ""], strict=False)
+    return ["v" if role_of(token) == Role.VARIABLE and after != "(" else token for token, after in followed]
+
+
+def _holders_of_names(anchor: Anchor, index: Index) -> list[int]:
+    parameters = anchor.signature.partition("(")[2].removesuffix(")")
+    terms = np.unique(terms_of([anchor.names.split()], [parameters]).values)
+    counts = index.counts(terms)
+    telling = (counts > 0) & (counts <= MOST_POSTINGS)
+    if not telling.any():
+        return []
+    postings = index.postings(terms[telling])
+    weights = np.log((len(index) + 1) / counts[telling])
+    votes = np.bincount(postings.values, weights[postings.owners()])
+    holders = np.flatnonzero(votes)
+    best: list[int] = holders[np.argsort(-votes[holders], kind="stable")[:MOST_CANDIDATES]].tolist()
+    return best

@@ -1,0 +1,52 @@
+"""What is known about a pair of methods."""
+
+from typing import Literal, NamedTuple
+
+from clonegate.records.methods import Lines, Method
+
+CloneType = Literal["T1", "T2", "T3", "T4"]
+CLONE_TYPES: tuple[CloneType, ...] = ("T1", "T2", "T3", "T4")
+
+
+class Block(NamedTuple):
+    """A run of statements that stands in both methods."""
+
+    lines: Lines
+    match_lines: Lines
+    whole_match: bool  # the run is the whole body of the match, which could simply be called
+
+
+class AlignedLine(NamedTuple):
+    """One row of a side-by-side view. A line number is None where that side has no counterpart."""
+
+    first: int | None
+    second: int | None
+    same: bool  # but for layout, comments and the names of locals
+
+
+class Explanation(NamedTuple):
+    shared: str
+    differs: str
+    alignment: tuple[AlignedLine, ...]
+
+
+class Match(NamedTuple):
+    method: Method
+    type: CloneType
+    score: float
+    block: Block | None = None
+
+
+class Comparison(NamedTuple):
+    """The answer of `compare`."""
+
+    first: Method
+    second: Method
+    is_clone: bool
+    reason: str
+    type: CloneType
+    score: float
+    threshold: float
+    explanation: Explanation
+    model: str
+    block: Block | None = None

@@ -1,0 +1,72 @@
+"""Methods and places in them.
+
+The records that a check needs are named tuples, since defining a dataclass adds a millisecond to every commit.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+MethodKind = Literal["method", "constructor", "initializer", "block"]
+
+
+class Method(NamedTuple):
+    """A method, constructor or initializer. A tuple, because a cold index makes millions."""
+
+    path: str
+    owner: str  # enclosing types, such as "Outer.Inner"
+    name: str
+    parameters: str  # types only, such as "String,int[]"; for a block, the locals that it takes from its method
+    kind: MethodKind
+    supertypes: str  # of the owner, separated by spaces
+    start_line: int
+    end_line: int
+    start_byte: int  # in the decoded file; orders methods and tells which encloses which
+    end_byte: int
+    modifiers: str  # source from the first annotation up to `code`
+    code: str  # the rest of the declaration: what is compared
+    token_count: int
+    digest: int  # of the tokens of `code`: blind to layout and comments
+    suppression: str | None  # the reason, possibly empty, if the source silences this method
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def signature(self) -> str:
+        return f"{self.qualified_name}({self.parameters})"
+
+    @property
+    def text(self) -> str:
+        return self.modifiers + self.code
+
+    @property
+    def code_line(self) -> int:
+        """The line of the signature, below any annotations."""
+        return self.start_line + self.modifiers.count("\n")
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.path, self.start_byte
+
+    def overlaps(self, other: "Method") -> bool:
+        return self.path == other.path and self.start_byte < other.end_byte and other.start_byte < self.end_byte
+
+
+Places = frozenset[tuple[str, int]]
+
+
+def places_of(one: Method, other: Method) -> Places:
+    """Identifies a pair within one tree, in either order."""
+    return frozenset((one.place, other.place))
+
+
+class Lines(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: str
+    reason: str

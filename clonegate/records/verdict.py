@@ -1,0 +1,100 @@
+"""What `check` and `replay` found: all that their reports see."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from clonegate.records.clones import Explanation, Match
+from clonegate.records.methods import Method, Skipped
+from clonegate.records.policy import Budget, Decision
+
+
+class Finding(NamedTuple):
+    id: str
+    method: Method
+    matches: tuple[Match, ...]  # best first, never empty
+    explanation: Explanation  # of the best match
+    edited: bool  # the method stood here before the change
+    changed_line: int  # a line of the new code that the change touches
+    counted: bool  # against a budget; false for test code that only warns
+    budget: Budget | None = None  # None: the top-level `max-new`
+    decision: Decision | None = None  # that settles it
+
+    @property
+    def best(self) -> Match:
+        return self.matches[0]
+
+
+class Spending(NamedTuple):
+    """What a change took from one budget."""
+
+    paths: tuple[str, ...]  # none for the top-level `max-new`
+    allowed: int
+    new: int
+
+    @property
+    def excess(self) -> int:
+        return max(self.new - self.allowed, 0)
+
+
+class MissedTwins(NamedTuple):
+    """An edit that was not made in the method's clones."""
+
+    method: Method
+    line: int  # of the edit
+    twins: tuple[tuple[Method, int], ...]  # each with the line where the old code still stands
+
+
+class Verdict(NamedTuple):
+    findings: tuple[Finding, ...] = ()
+    ignored: tuple[Finding, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    notices: tuple[str, ...] = ()
+    max_new: int = 0
+    enforced: bool = True  # false in warn mode
+    nothing_checked: str | None = None  # why, if no method was looked at
+    changed_methods: int = 0
+    indexed_methods: int = 0
+    model: str | None = None
+    threshold: float | None = None
+    accepted: tuple[Finding, ...] = ()  # settled by decisions
+    missed_twins: tuple[MissedTwins, ...] = ()
+    loosened: tuple[str, ...] = ()  # how the change weakens the gate, each to follow "This change"
+    base: str | None = None  # as `--base` named it
+    head: str | None = None  # as `--head` named it
+
+    @property
+    def spending(self) -> list[Spending]:
+        """Of each budget that some finding counts against."""
+        counts = Counter(finding.budget for finding in self.findings if finding.counted)
+        return sorted(
+            Spending(budget.paths, budget.max_new or 0, new) if budget else Spending((), self.max_new, new)
+            for budget, new in counts.items()
+        )
+
+    @property
+    def over_budget(self) -> bool:
+        return any(spent.excess for spent in self.spending)
+
+    @property
+    def passed(self) -> bool:
+        return not (self.enforced and self.over_budget)
+
+    def fails_on(self, finding: Finding) -> bool:
+        """Whether the finding is an error rather than a warning."""
+        paths = finding.budget.paths if finding.budget else ()
+        return self.enforced and finding.counted and any(s.excess for s in self.spending if s.paths == paths)
+
+
+class Replayed(NamedTuple):
+    """What the gate says about one past commit."""
+
+    commit: str
+    subject: str
+    verdict: Verdict | None
+    error: str | None  # why there is no verdict
+    seconds: float
+
+    @property
+    def stopped(self) -> bool:
+        """Or would be, were the mode not `warn`."""
+        return self.verdict is not None and self.verdict.over_budget

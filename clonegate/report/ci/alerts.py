@@ -1,0 +1,86 @@
+"""A check or a scan as a list of alerts: all that the formats for CI systems see."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from clonegate.records.methods import Lines, Method, Skipped
+from clonegate.records.verdict import Finding
+
+Level = Literal["error", "warning", "note"]
+Rule = Literal["new-clone", "missed-twin", "clone", "max-total"]
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+
+
+class Place(NamedTuple):
+    name: str
+    path: str
+    lines: Lines
+
+    @property
+    def location(self) -> str:
+        start, end = self.lines
+        return f"{self.path}:{start}" if start == end else f"{self.path}:{start}-{end}"
+
+
+@dataclass(frozen=True)
+class Alert:
+    rule: Rule
+    id: str  # unique in its report, and free of line numbers
+    level: Level
+    title: str
+    headline: str
+    place: Place
+    line: int  # within `place`; in a check, one that the change wrote
+    width: int  # of that line
+    related: tuple[Place, ...] = ()
+    details: tuple[str, ...] = ()
+    finding: Finding | None = None
+
+    @property
+    def is_clone(self) -> bool:
+        return self.rule in ("new-clone", "clone")
+
+    @property
+    def message(self) -> list[str]:
+        """Sentences that make sense without the log."""
+        where = f" at {self.related[0].location}" if self.is_clone else ""
+        return [sentence(text) for text in (self.headline + where, *self.details)]
+
+
+@dataclass(frozen=True)
+class Alerts:
+    command: Literal["check", "scan"]
+    items: tuple[Alert, ...]  # the gravest first
+    summary: str
+    passed: bool
+    over_budget: bool
+    model: str | None
+    skipped: tuple[Skipped, ...]
+    notices: tuple[str, ...]
+    loosened: tuple[str, ...] = ()
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def place_of(method: Method, lines: Lines | None = None) -> Place:
+    return Place(method.qualified_name, method.path, lines or Lines(method.start_line, method.end_line))
+
+
+def width_of(method: Method, line: int) -> int:
+    lines = method.text.split("\n")
+    indentation = len(lines[-1]) - len(lines[-1].lstrip())  # the first line's is not kept, but is the closing brace's
+    return len(lines[line - method.start_line].rstrip()) + (indentation if line == method.start_line else 0)
+
+
+def ranked(alerts: Iterable[Alert]) -> tuple[Alert, ...]:
+    """Methods of anonymous classes can share a signature, and consumers drop an alert whose id they have seen."""
+    seen: Counter[str] = Counter()
+    unique = []
+    for alert in alerts:
+        seen[alert.id] += 1
+        unique.append(replace(alert, id=f"{alert.id}-{seen[alert.id]}") if seen[alert.id] > 1 else alert)
+    return tuple(sorted(unique, key=lambda alert: LEVELS.index(alert.level)))

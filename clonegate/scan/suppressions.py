@@ -1,0 +1,57 @@
+"""Everything that silences a clone in one tree, and whether it still does."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from clonegate.detect.pipeline import Detector
+from clonegate.policy.budgets import is_reportable
+from clonegate.policy.decisions import has_expired, pairs_of
+from clonegate.records.methods import Method
+from clonegate.records.policy import Decision, Suppression
+
+
+def suppressions_in(detector: Detector, decisions: Sequence[Decision]) -> list[Suppression]:
+    index = detector.index
+    marked = [method for method in map(index.method, range(len(index))) if method.suppression is not None]
+    resolved = [pairs_of(decision, index) for decision in decisions]
+    clones = _clones_around(detector, [*marked, *(method for pairs in resolved for pair in pairs for method in pair)])
+    cloned = {method for pair in clones for method in pair}
+    listed = [_standing(decision, pairs, clones) for decision, pairs in zip(decisions, resolved, strict=True)]
+    for methods in _by_marker(marked):
+        is_needed = not cloned.isdisjoint(methods)
+        listed.append(Suppression(methods[0].suppression or "", "active" if is_needed else "stale", tuple(methods)))
+    return listed
+
+
+def _standing(decision: Decision, pairs: list[tuple[Method, Method]], clones: set[frozenset[Method]]) -> Suppression:
+    methods = tuple(dict.fromkeys(method for pair in pairs for method in pair))
+    if has_expired(decision):
+        return Suppression(decision.reason, "expired", methods, decision)
+    # A pair that is not a clone keeps teaching each retrained model, even once the model agrees.
+    is_needed = any(decision.not_a_clone or frozenset(pair) in clones for pair in pairs)
+    return Suppression(decision.reason, "active" if is_needed else "stale", methods, decision)
+
+
+def _clones_around(detector: Detector, methods: Iterable[Method]) -> set[frozenset[Method]]:
+    wanted, settings = set(methods), detector.settings
+    in_files = (number for path in {method.path for method in wanted} for number in detector.index.numbers_in(path))
+    queries = np.array(sorted(number for number in in_files if detector.method(number) in wanted), np.int64)
+    if not len(queries):
+        return set()
+    whole = detector.whole_clones(queries)
+    return {
+        frozenset((clone.method, clone.match))
+        for clone in (*whole, *detector.block_clones(queries, whole))
+        if is_reportable(clone.type, clone.method, clone.match, settings)
+    }
+
+
+def _by_marker(marked: list[Method]) -> Iterator[list[Method]]:
+    """A marker on a class speaks for all its methods, which then share its file and reason."""
+    groups: dict[tuple[str, str | None, int | None], list[Method]] = defaultdict(list)
+    for method in marked:
+        is_own = bool(method.suppression) and str(method.suppression) in method.text
+        groups[method.path, method.suppression, method.start_byte if is_own else None].append(method)
+    yield from groups.values()
