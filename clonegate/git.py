@@ -12,6 +12,7 @@ from clonegate.errors import ClonegateError
 REGULAR_MODES = (b"100644", b"100755")  # symlinks and submodules can be named *.java too
 STAGED = ":staged"  # stands for git's index wherever a commit is expected
 RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules")
+_LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
 _ID = rb"([0-9a-f]{40,64})"
 
 
@@ -97,6 +98,9 @@ class Repository(NamedTuple):
     def empty_tree(self) -> str:
         return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
+    def head_or_empty_tree(self) -> str:
+        return self.find_commit("HEAD") or self.empty_tree()
+
     def merge_bases(self, one: str, other: str) -> list[str]:
         return (self.attempt("merge-base", "--all", one, other) or b"").decode().split()
 
@@ -113,9 +117,31 @@ class Repository(NamedTuple):
             return parse_raw_diff(self.run("diff-index", "--cached", "--ita-invisible-in-index", *RAW_DIFF, old, "--"))
         return parse_raw_diff(self.run("diff-tree", "-r", *RAW_DIFF, old, new, "--"))
 
-    def files(self, tree: str) -> dict[str, str]:
-        """Blob ids by path."""
-        listed = self.run("ls-tree", "-r", "-z", "--full-tree", tree)
+    def changes_on_disk(self, old: str) -> list[FileChange]:
+        """Of tracked files. One that may have been touched since it was staged gets a new id of zeros."""
+        return parse_raw_diff(self.run("diff-index", *RAW_DIFF, old, "--"))
+
+    def untracked_files(self, suffixes: Iterable[str]) -> list[str]:
+        patterns = (f"*{suffix}" for suffix in suffixes)
+        listed = self.run("ls-files", "-z", "--others", "--exclude-standard", "--", *patterns)
+        return [decode_path(path) for path in listed.split(b"\0")[:-1]]
+
+    def files_not_checked_out(self) -> dict[str, str]:
+        """Blob ids by path, of the staged files that a sparse checkout keeps off the disk."""
+        return self._staged_files(b"S", ()) if (self.git_dir / "info/sparse-checkout").exists() else {}
+
+    def _staged_files(self, tags: bytes, paths: Sequence[str]) -> dict[str, str]:
+        listed = self.run("ls-files", "-z", "--stage", "-t", "--", *paths, environment=_LITERAL_PATHS)
+        entries = _records(rb"(\w) (\d+) %b \d\t([^\0]+)\0" % _ID, listed)
+        return {
+            decode_path(p): blob.decode() for tag, mode, blob, p in entries if tag in tags and mode in REGULAR_MODES
+        }
+
+    def files(self, tree: str, paths: Sequence[str] = ()) -> dict[str, str]:
+        """Blob ids by path: all, or those at and below `paths`."""
+        if tree == STAGED:
+            return self._staged_files(b"HS", paths)
+        listed = self.run("ls-tree", "-r", "-z", "--full-tree", tree, "--", *paths, environment=_LITERAL_PATHS)
         entries = _records(rb"(\d+) \w+ %b\t([^\0]+)\0" % _ID, listed)
         return {decode_path(path): blob.decode() for mode, blob, path in entries if mode in REGULAR_MODES}
 

@@ -49,7 +49,7 @@ def parse_file(path: str, content: bytes, encoding: str) -> ParsedFile:
     text = decode(content, encoding)
     if state := reason_to_skip(content, text):
         return ParsedFile(state, [], [])
-    return parse_text(path, text.replace("\0", "\\0"))  # valid in a literal, but an error to tree-sitter
+    return parse_text(path, text)
 
 
 def read_file(file: Path, path: str, encoding: str) -> ParsedFile:

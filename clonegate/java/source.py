@@ -1,10 +1,12 @@
 """From a blob's bytes to the text that the Java compiler would see."""
 
 import re
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
-from clonegate.java.tokens import COMMENT_OR_LITERAL
+from clonegate.java.tokens import COMMENT_OR_LITERAL, lex, without_comments
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 MARKER_HINTS = (b"clonegate", b'"Duplicate', b'"CPD-')  # a file with none of these silences nothing
@@ -12,7 +14,8 @@ LFS_POINTER = b"version https://git-lfs"
 # A letter, unlike U+FFFD, so that an identifier with a stray byte still parses.
 UNREADABLE_CHARACTER = "\N{LATIN LETTER GLOTTAL STOP}"
 
-_ESCAPE = re.compile(r"(\\(?:\\|u+[0-9a-fA-F]{4}))")
+_ESCAPE = re.compile(r"\\(?:\\|u+[0-9a-fA-F]{4})")
+_NUL = "\\0"  # a NUL itself is valid in a literal, but an error to tree-sitter
 _ESCAPED_LINE_END = "\r"  # free for this use once real line ends are all "\n"
 _HEADER = re.compile(r"(?:\s++|//[^\n]*+|/\*(?!\*\s).*?\*/|(?:package|import)\s[^;]*+;|(/\*.*?\*/))*+", re.DOTALL)
 _GENERATED_NOTE = re.compile(
@@ -54,14 +57,17 @@ _REASONS = {
 
 
 def decode(content: bytes, encoding: str) -> str:
-    text = content.decode(encoding, "replace").removeprefix("\ufeff").replace("\ufffd", UNREADABLE_CHARACTER)
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "\\u" in text:
-        text = _translate_escapes(text)
-    if _ESCAPED_LINE_END in text:
-        text = COMMENT_OR_LITERAL.sub(_drop_comment_ended_by_escape, text).replace(_ESCAPED_LINE_END, " ")
-    return text.removesuffix("\x1a")  # the language ignores a final Ctrl-Z
+    text = content.decode(encoding, "replace")
+    for hint, pattern, translate in TRANSLATIONS:
+        if hint in text:
+            text = pattern.sub(translate, text)
+    return text
+
+
+def have_same_tokens(one: str, other: str) -> bool:
+    """Nearly every edit shows with comments and white space taken out, and then nothing is lexed."""
+    bare, other_bare = ("".join(without_comments(text).split()) for text in (one, other))
+    return bare == other_bare and lex(one) == lex(other)
 
 
 def reason_to_skip(content: bytes, text: str) -> FileState | None:
@@ -74,9 +80,9 @@ def reason_to_skip(content: bytes, text: str) -> FileState | None:
 
 def _is_garbled(content: bytes, text: str) -> bool:
     """UTF-16 read as UTF-8 is half NULs; the other way round, it has none of Java's punctuation."""
-    if "\0" in text:
+    if b"\0" in content and _NUL in text:
         code = COMMENT_OR_LITERAL.sub("", text)  # a literal may hold any number of them
-        return code.count("\0") * 10 > len(code)
+        return code.count(_NUL) * 10 > len(code)
     return b"{" in content and b";" in content and not ("{" in text or ";" in text)
 
 
@@ -90,12 +96,6 @@ def _says_generated(text: str) -> bool:
         return True
     documentation = text[documented_from : header.end()]
     return "generated" in documentation and bool(_GENERATED_JAVADOC.search(documentation))
-
-
-def _translate_escapes(text: str) -> str:
-    pieces = _ESCAPE.split(text)
-    pieces[1::2] = map(_translate_escape, pieces[1::2])
-    return "".join(pieces)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -113,3 +113,22 @@ def _drop_comment_ended_by_escape(found: re.Match[str]) -> str:
     if found[0].startswith("//") and _ESCAPED_LINE_END in found[0]:
         return found[0].split(_ESCAPED_LINE_END, 1)[1]
     return found[0]
+
+
+class Translation(NamedTuple):
+    hint: str  # a text without this needs none of it
+    pattern: re.Pattern[str]
+    translate: Callable[[re.Match[str]], str]
+
+
+# In order. `source_map` retraces the same steps.
+TRANSLATIONS = (
+    Translation("\ufeff", re.compile(r"\A\ufeff"), lambda _: ""),
+    Translation("\ufffd", re.compile("\ufffd"), lambda _: UNREADABLE_CHARACTER),
+    Translation("\r", re.compile(r"\r\n?"), lambda _: "\n"),
+    Translation("\\u", _ESCAPE, lambda found: _translate_escape(found[0])),
+    Translation(_ESCAPED_LINE_END, COMMENT_OR_LITERAL, _drop_comment_ended_by_escape),
+    Translation(_ESCAPED_LINE_END, re.compile(_ESCAPED_LINE_END), lambda _: " "),
+    Translation("\0", re.compile("\0"), lambda _: _NUL),
+    Translation("\x1a", re.compile(r"\x1a\Z"), lambda _: ""),  # the language ignores a final Ctrl-Z
+)

@@ -44,6 +44,11 @@ def lex(code: str) -> list[str]:
     return tokens
 
 
+def without_comments(code: str) -> str:
+    """Every line keeps its number."""
+    return COMMENT_OR_LITERAL.sub(lambda found: "\n" * found[0].count("\n") if found[0][0] == "/" else found[0], code)
+
+
 def token_offsets(code: str) -> list[int]:
     """Where each token of `lex(code)` starts."""
     return [found.start(1) for found in _TOKEN.finditer(code) if found[1]]

@@ -1,0 +1,48 @@
+"""One state of a project's files. Sources, settings and decisions are all read through it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from clonegate.git import FileChange
+from clonegate.snapshot.blobs import Blobs
+
+
+class Snapshot(ABC):
+    """It remembers what it has listed, so take a new one to see later edits. Paths start from `root`."""
+
+    root: Path
+    revision: str  # the commit, or STAGED for the states that git has not committed
+
+    @abstractmethod
+    def files(self) -> Mapping[str, str]:
+        """Blob ids by path. This lists the whole tree, which a check without findings never asks for."""
+
+    @abstractmethod
+    def paths_in(self, folder: str) -> list[str]:
+        """Of the files directly in the folder, sorted."""
+
+    @abstractmethod
+    def read_all(self, paths: Iterable[str]) -> dict[str, bytes]:
+        """Paths with no file, and files that a partial clone lacks, are left out."""
+
+    @abstractmethod
+    def changes_from(self, parent: str) -> list[FileChange]:
+        """The files that differ from a commit's."""
+
+    @property
+    @abstractmethod
+    def blobs(self) -> Blobs:
+        """Holds every blob that `changes_from` has named so far."""
+
+    def read(self, path: str) -> bytes | None:
+        return self.read_all([path]).get(path)
+
+
+def patched(files: Mapping[str, str], changes: Iterable[FileChange]) -> dict[str, str]:
+    latest = {**files, **{change.path: change.new for change in changes}}
+    return {path: blob for path, blob in latest.items() if blob}
+
+
+def directly_in(folder: str, paths: Iterable[str]) -> list[str]:
+    return sorted({path for path in paths if path.rpartition("/")[0] == folder})

@@ -1,0 +1,38 @@
+"""The snapshots that git holds: a commit, and the staged files."""
+
+from collections.abc import Iterable, Mapping
+
+from clonegate.git import STAGED, FileChange, Repository
+from clonegate.snapshot.base import Snapshot, directly_in
+from clonegate.snapshot.blobs import Blobs
+
+MOST_NAMED_PATHS = 50  # more may not fit on a command line, and listing everything is then as quick
+
+
+class Stored(Snapshot):
+    def __init__(self, repository: Repository, revision: str = STAGED) -> None:
+        self.repository, self.root, self.revision = repository, repository.root, revision
+        self._files: Mapping[str, str] | None = None
+
+    def files(self) -> Mapping[str, str]:
+        if self._files is None:
+            self._files = self.repository.files(self.revision)
+        return self._files
+
+    def paths_in(self, folder: str) -> list[str]:
+        return directly_in(folder, self.repository.files(self.revision, [f"{folder}/"]))
+
+    def read_all(self, paths: Iterable[str]) -> dict[str, bytes]:
+        return self.blobs.read_present(self.blobs_at(list(paths)))
+
+    def blobs_at(self, paths: list[str]) -> dict[str, str]:
+        are_few = self._files is None and len(paths) <= MOST_NAMED_PATHS
+        files = (self.repository.files(self.revision, paths) if paths else {}) if are_few else self.files()
+        return {path: files[path] for path in paths if path in files}
+
+    def changes_from(self, parent: str) -> list[FileChange]:
+        return [] if parent == self.revision else self.repository.changes(parent, self.revision)
+
+    @property
+    def blobs(self) -> Blobs:
+        return Blobs(self.repository, {})
