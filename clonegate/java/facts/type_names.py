@@ -1,0 +1,27 @@
+"""Taking apart a type as it is written."""
+
+import re
+from functools import lru_cache
+
+_ANNOTATION = re.compile(r"@[\w.$]+\s*(?:\([^()]*\))?")
+_ARGUMENTS = re.compile(r"<[^<>]*>")
+_NAME = re.compile(r"[\w$]+(?:\.[\w$]+)*")
+
+
+@lru_cache(maxsize=1 << 12)
+def erased(written: str) -> str:
+    """`Map.Entry<K, V>...` gives `Map.Entry[]`."""
+    text = _ANNOTATION.sub("", written)
+    while (shorter := _ARGUMENTS.sub("", text)) != text:
+        text = shorter
+    return "".join(text.split()).replace("...", "[]")
+
+
+def element_of(written: str) -> str:
+    """The name alone, without type arguments and array brackets."""
+    return erased(written).partition("[")[0]
+
+
+def names_in(written: str) -> list[str]:
+    """`Map<String, ? extends a.B>[]` gives Map, String and a.B."""
+    return [name for name in _NAME.findall(_ANNOTATION.sub("", written)) if name not in ("extends", "super")]

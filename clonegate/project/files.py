@@ -1,0 +1,121 @@
+"""The files of one tree, each read and parsed only when it is asked for."""
+
+import re
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Protocol
+
+from clonegate.java.facts.declared import FileFacts, MethodFacts, Place, TypeFacts
+from clonegate.java.facts.reading import read_facts
+from clonegate.java.source import MAX_FILE_BYTES, decode
+
+MOST_FILES_SEARCHED = 6000
+_MOST_REMEMBERED = 2000
+# Outlives a project, so that the next tree, which is mostly the same, is not parsed again.
+_remembered: OrderedDict[tuple[str, str, str], FileFacts] = OrderedDict()
+
+
+class Tree(Protocol):
+    """What the model needs of a snapshot."""
+
+    def files(self) -> Mapping[str, str]: ...
+    def read(self, path: str) -> bytes | None: ...
+    def read_all(self, paths: Iterable[str]) -> dict[str, bytes]: ...
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def inside(folder: str, name: str) -> str:
+    return f"{folder}/{name}" if folder and name else folder or name
+
+
+def folders_above(path: str) -> list[str]:
+    """Nearest first, down to "", the top of the repository."""
+    folders = [folder_of(path)]
+    while folders[-1]:
+        folders.append(folder_of(folders[-1]))
+    return folders
+
+
+class Files:
+    def __init__(self, tree: Tree, encoding: str) -> None:
+        self.tree = tree
+        self.encoding = encoding
+        self._facts: dict[str, FileFacts | None] = {}
+        self._searched: dict[str, bytes] = {}
+
+    @cached_property
+    def paths(self) -> Mapping[str, str]:
+        """Every file of the tree, with its blob's id."""
+        return self.tree.files()
+
+    def named(self, name: str) -> list[str]:
+        return self._by_name.get(name, [])
+
+    def in_folder(self, folder: str) -> list[str]:
+        """The Java files directly in it."""
+        return self.java_folders.get(folder, [])
+
+    def read(self, path: str) -> bytes | None:
+        """None for a file that is absent or too large to parse."""
+        content = self.tree.read(path) if path in self.paths else None
+        return content if content is not None and len(content) <= MAX_FILE_BYTES else None
+
+    def text(self, path: str) -> str | None:
+        content = self.read(path)
+        return None if content is None else decode(content, self.encoding)
+
+    def facts(self, path: str) -> FileFacts | None:
+        if path not in self._facts:
+            self._facts[path] = self._parsed(path)
+        return self._facts[path]
+
+    def type_at(self, place: Place) -> TypeFacts | None:
+        facts = self.facts(place[0])
+        return facts.type_at(place[1]) if facts else None
+
+    def method_at(self, place: Place) -> MethodFacts | None:
+        facts = self.facts(place[0])
+        return facts.method_at(place[1]) if facts else None
+
+    def mentioning(self, word: str, paths: Iterable[str]) -> list[str] | None:
+        """Those of the files that hold the word. None if they are too many to read, or one cannot be read."""
+        paths = list(paths)
+        if len(paths) > MOST_FILES_SEARCHED:
+            return None
+        self._searched.update(self.tree.read_all([path for path in paths if path not in self._searched]))
+        if any(path not in self._searched for path in paths):
+            return None
+        whole_word = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
+        texts = ((path, self._searched[path].decode(self.encoding, "replace")) for path in paths)
+        return [path for path, text in texts if word in text and whole_word.search(text)]
+
+    @cached_property
+    def java_folders(self) -> dict[str, list[str]]:
+        folders = defaultdict(list)
+        for path in self.paths:
+            if path.endswith(".java"):
+                folders[folder_of(path)].append(path)
+        return dict(folders)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for path in self.paths:
+            by_name[path.rpartition("/")[2]].append(path)
+        return dict(by_name)
+
+    def _parsed(self, path: str) -> FileFacts | None:
+        key = path, self.paths.get(path, ""), self.encoding
+        if key in _remembered:
+            _remembered.move_to_end(key)
+        elif (text := self.text(path)) is None:
+            return None
+        else:
+            _remembered[key] = read_facts(path, text)
+            if len(_remembered) > _MOST_REMEMBERED:
+                _remembered.popitem(last=False)
+        return _remembered[key]

@@ -1,0 +1,36 @@
+"""Where a build says nothing, an import from one source root into another shows that the first sees the second."""
+
+import posixpath
+
+from clonegate.project.files import Files, inside
+
+MOST_FILES_READ = 25
+
+
+class ImportEvidence:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._under: dict[str, list[str]] = {}
+
+    def imports(self, path: str, root: str, other_root: str) -> bool:
+        """Whether this file, or one of its nearest neighbours in `root`, imports a type that only `other_root` has."""
+        neighbours = sorted(self.files_under(root), key=lambda other: -len(posixpath.commonprefix([path, other])))
+        return any(self._imports_from(file, other_root) for file in neighbours[:MOST_FILES_READ])
+
+    def files_under(self, root: str) -> list[str]:
+        if root not in self._under:
+            prefix = f"{root}/" if root else ""
+            folders = self._files.java_folders.items()
+            self._under[root] = [path for folder, paths in folders if f"{folder}/".startswith(prefix) for path in paths]
+        return self._under[root]
+
+    def _imports_from(self, path: str, root: str) -> bool:
+        facts = self._files.facts(path)
+        for imported in facts.imports if facts else ():
+            name = imported.name.rpartition(".")[0] if imported.static and not imported.wildcard else imported.name
+            relative = name.replace(".", "/") + ".java"
+            if inside(root, relative) in self._files.paths:
+                namesakes = self._files.named(posixpath.basename(relative))
+                if sum(f"/{other}".endswith(f"/{relative}") for other in namesakes) == 1:
+                    return True
+        return False
