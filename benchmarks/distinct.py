@@ -9,7 +9,8 @@ from functools import cache
 from random import Random
 from zlib import crc32
 
-from clonegate.java.tokens import COMMENT_OR_LITERAL, KEYWORDS, PRIMITIVES, Role, lex, role_of
+from clonegate.java.roles import KEYWORDS, PRIMITIVES, Role, role_of
+from clonegate.java.tokens import COMMENT_OR_LITERAL, lex
 
 _PIECE = re.compile(rf"{COMMENT_OR_LITERAL.pattern}|\d[\w.]*|[A-Za-z_$][\w$]*", re.DOTALL)
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+")

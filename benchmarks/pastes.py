@@ -6,12 +6,13 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from clonegate.java.analysis import analysed_code
 from clonegate.java.logic import logic_of
 from clonegate.java.methods import parse_file
+from clonegate.java.roles import Role, role_of
 from clonegate.java.source import FileState, decode
-from clonegate.java.statements import Span, statement_lists
-from clonegate.java.tokens import Role, lex, role_of, token_offsets
-from clonegate.records.methods import Method
+from clonegate.java.tokens import lex
+from clonegate.records.methods import Method, Span
 from clonegate.scope import is_test
 
 VARIANTS = ("as is", "renamed", "statement added")
@@ -59,12 +60,12 @@ def make_pastes(texts: dict[str, str], methods: list[Method], blocks: int, seed:
     hosts = _hosts(shuffled, {donor.path for donor, _ in cuts})
     pastes: dict[str, list[Paste]] = {variant: [] for variant in VARIANTS}
     for (donor, span), host in zip(cuts, hosts, strict=False):
-        offsets = token_offsets(donor.code)
+        offsets = analysed_code(donor.code).offsets
         start, end = offsets[span.start], offsets[span.end - 1] + 1
         origin = Place(donor.path, *(donor.code_line + donor.code.count("\n", 0, at) for at in (start, end)))
         block = donor.code[start:end]
         renamed = _renamed(block, _locals(donor), _fresh_names(methods, donor, host, chance))
-        before = chance.choice(statement_lists(host.code)[0][1:])
+        before = chance.choice(analysed_code(host.code).statements[0][1:])
         grown = _with_statement(renamed, _simple_statement(methods, chance), chance)
         for variant, code in zip(VARIANTS, (block, renamed, grown), strict=True):
             pastes[variant].append(Paste(origin, *_pasted(texts[host.path], host, before, code)))
@@ -81,7 +82,7 @@ def _cuts(methods: list[Method], chance: Random) -> Iterator[tuple[Method, Span]
 
 
 def _runs(code: str) -> Iterator[Span]:
-    for siblings in statement_lists(code):
+    for siblings in analysed_code(code).statements:
         for number, first in enumerate(siblings):
             runs = (Span(first.start, last.end) for last in siblings[number : number + MOST_TOKENS])
             yield from (run for run in runs if LEAST_TOKENS <= run.size <= MOST_TOKENS)
@@ -95,7 +96,7 @@ def _is_long_logic(tokens: list[str]) -> bool:
 def _hosts(methods: list[Method], taken: set[str]) -> Iterator[Method]:
     for method in methods:
         is_free = method.path not in taken and method.suppression is None
-        if is_free and method.token_count >= LEAST_HOST_TOKENS and len(statement_lists(method.code)[0]) >= 2:
+        if is_free and method.token_count >= LEAST_HOST_TOKENS and len(analysed_code(method.code).statements[0]) >= 2:
             taken.add(method.path)
             yield method
 
@@ -117,7 +118,7 @@ def _fresh_names(methods: list[Method], donor: Method, host: Method, chance: Ran
 def _renamed(block: str, local_names: set[str], fresh: Iterator[str]) -> str:
     tokens = lex(block)
     names = dict(zip(sorted(local_names.intersection(tokens)), fresh, strict=False))
-    for number, at in reversed(list(enumerate(token_offsets(block)))):
+    for number, at in reversed(list(enumerate(analysed_code(block).offsets))):
         token = tokens[number]
         if token in names and tokens[number - 1] not in (".", "::") and tokens[number + 1] != "(":
             block = block[:at] + names[token] + block[at + len(token) :]
@@ -128,8 +129,8 @@ def _simple_statement(methods: list[Method], chance: Random) -> str:
     """A call, assignment or declaration from anywhere in the project."""
     for _ in methods:
         code = chance.choice(methods).code
-        tokens, offsets = lex(code), token_offsets(code)
-        spans = [span for siblings in statement_lists(code) for span in siblings if span.size in ADDED_TOKENS]
+        tokens, offsets = lex(code), analysed_code(code).offsets
+        spans = [span for siblings in analysed_code(code).statements for span in siblings if span.size in ADDED_TOKENS]
         if simple := [span for span in spans if role_of(tokens[span.start]) != Role.SYNTAX]:
             span = chance.choice(simple)
             return code[offsets[span.start] : offsets[span.end - 1] + 1]
@@ -139,14 +140,14 @@ def _simple_statement(methods: list[Method], chance: Random) -> str:
 def _with_statement(block: str, statement: str, chance: Random) -> str:
     """Before any statement but the first, at any depth; at the end only if there is no other."""
     code = f"{{{block}}}"
-    offsets = token_offsets(code)
-    places = [offsets[span.start] - 1 for siblings in statement_lists(code) for span in siblings][1:]
+    offsets = analysed_code(code).offsets
+    places = [offsets[span.start] - 1 for siblings in analysed_code(code).statements for span in siblings][1:]
     at = chance.choice(places or [len(block)])
     return f"{block[:at]}{statement}\n{block[at:]}"
 
 
 def _pasted(text: str, host: Method, before: Span, block: str) -> tuple[Place, str]:
     host_end = len(text.encode()[: host.end_byte].decode())
-    at = host_end - len(host.code) + token_offsets(host.code)[before.start]
+    at = host_end - len(host.code) + analysed_code(host.code).offsets[before.start]
     line = text.count("\n", 0, at) + 1
     return Place(host.path, line, line + block.count("\n")), f"{text[:at]}{block}\n{text[at:]}"

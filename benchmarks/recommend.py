@@ -15,18 +15,18 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from clonegate.config import load_settings
-from clonegate.features.profile import roles_of
-from clonegate.index.folders import Sources
-from clonegate.java.logic import logic_of
-from clonegate.java.tokens import Role, lex
+from clonegate.java.analysis import analysed
+from clonegate.java.random_edits import spelled
+from clonegate.java.roles import Role
+from clonegate.java.tokens import lex
 from clonegate.model.bundle import default_model
+from clonegate.policy.rules import read_settings
 from clonegate.recommend.pool import Pool, open_pool
 from clonegate.recommend.query import class_name, query_of
 from clonegate.recommend.ranking import recommend
 from clonegate.records.methods import Method
 from clonegate.records.recommend import Likeness, Recommendation, shown_path
-from clonegate.training.mutations import spelled
+from clonegate.snapshot.sources import Sources
 
 TOP = 10
 
@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("--classes", type=int, default=200, help="default 200")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    pool = open_pool(None, [Sources.at([f]) for f in arguments.folders], lambda root: load_settings(root, {}), None)
+    pool = open_pool(None, [Sources.at([f]) for f in arguments.folders], lambda files: read_settings(files, {}), None)
     chance = Random(arguments.seed)
     files = sample(pool, arguments.classes, chance)
     print(f"{len(files)} of {pool.searched.sum():,} classes, in {len(pool.searched):,} files")
@@ -68,7 +68,7 @@ def outer_methods(pool: Pool, file: int) -> list[Method]:
 
 def with_locals_renamed(method: Method) -> str:
     tokens = lex(method.code)
-    roles = roles_of(tokens, logic_of(method.code).locals)
+    roles = analysed(method).scoped_roles
     names: dict[str, str] = {}
     return spelled(
         [

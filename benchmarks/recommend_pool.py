@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 from random import Random
 
-from clonegate.config import load_settings
-from clonegate.index.folders import Sources
+from clonegate.policy.rules import read_settings
 from clonegate.recommend.pool import open_pool
+from clonegate.snapshot.sources import Sources
 
 MOST_TOKENS = 150  # of a method
 FILES_IN_A_FOLDER = 25
@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=100_000, help="default 100,000")
     arguments = parser.parse_args()
     arguments.target.mkdir(parents=True)
-    pool = open_pool(None, [Sources.at([arguments.sources])], lambda root: load_settings(root, {}), None)
+    pool = open_pool(None, [Sources.at([arguments.sources])], lambda files: read_settings(files, {}), None)
     classes = [
         [method.text for method in pool.methods_in(file) if method.token_count <= MOST_TOKENS]
         for file in pool.searched.nonzero()[0].tolist()

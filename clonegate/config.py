@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Literal
 
 from clonegate.errors import ClonegateError
@@ -69,15 +68,6 @@ RULES: dict[str, Rule] = {
         lambda value: _is_list_of(value, lambda sides: _is_strings(sides) and len(sides) > 1),
     ),
 }
-
-
-def load_settings(root: Path, flags: Mapping[str, Any]) -> Settings:
-    """`flags` is keyed like the file, and overrides it."""
-    try:
-        stored = parse_settings((root / SETTINGS_FILE).read_bytes())
-    except FileNotFoundError:
-        stored = Settings()
-    return with_flags(stored, flags)
 
 
 def with_flags(settings: Settings, flags: Mapping[str, Any]) -> Settings:

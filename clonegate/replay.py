@@ -33,16 +33,18 @@ def recent_commits(repository: Repository, count: int, head: str = "HEAD") -> li
     return [commit for commit in reversed(commits) if commit.id not in cut_off]
 
 
-def replay(gate: Workspace, commits: Sequence[Commit]) -> list[Replayed]:
+def replay(workspace: Workspace, commits: Sequence[Commit]) -> list[Replayed]:
     """To compare two models, give the same commits to a `Workspace` made with each."""
-    _ = gate.model_and_notices  # a bad model is the run's error, not each commit's
-    return [_replay(gate, commit) for commit in track(commits, len(commits), f"replaying {len(commits):,} commits")]
+    _ = workspace.model_and_notices  # a bad model is the run's error, not each commit's
+    return [
+        _replay(workspace, commit) for commit in track(commits, len(commits), f"replaying {len(commits):,} commits")
+    ]
 
 
-def _replay(gate: Workspace, commit: Commit) -> Replayed:
+def _replay(workspace: Workspace, commit: Commit) -> Replayed:
     started = time.perf_counter()
     try:
-        verdict, problem = gate.check(Change.between(gate.repository, commit.parents, commit.id)), None
+        verdict, problem = workspace.check(Change.between(workspace.repository, commit.parents, commit.id)), None
     except ClonegateError as error:
         verdict, problem = None, str(error)
     return Replayed(commit.id, commit.subject, verdict, problem, time.perf_counter() - started)

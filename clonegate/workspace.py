@@ -1,15 +1,17 @@
-"""The whole gate behind one call. A change with no code to check waits for neither numpy nor the parser."""
+"""One repository's gate, for one check or for many. A change with no code waits for neither numpy nor the parser."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
-from clonegate.config import Settings
 from clonegate.gate.change import Change
 from clonegate.gate.loosening import loosened_rules
 from clonegate.gate.shortcut import reason_to_check_nothing
-from clonegate.git import STAGED, Repository
-from clonegate.policy.decision_files import decision_path, read_decisions
+from clonegate.git import Repository
+from clonegate.policy.decision_files import decision_path
+from clonegate.policy.rules import read_decisions, read_settings
 from clonegate.records.verdict import Verdict
+from clonegate.snapshot.base import Snapshot
+from clonegate.snapshot.disk import WorkingTree
 
 if TYPE_CHECKING:
     from clonegate.index.indexer import Indexer
@@ -17,43 +19,73 @@ if TYPE_CHECKING:
 
 
 class Workspace:
-    """Keep one for a run: it opens the cache and the model once, when they are first needed."""
+    """It opens the index and the model when they are first needed, and keeps them for as long as they hold."""
 
-    def __init__(self, repository: Repository, settings: Settings, model: "Model | None" = None) -> None:
-        self.repository = repository
-        self.settings = settings
-        self.decisions = read_decisions(repository.root)
-        self._given_model = model
+    def __init__(
+        self,
+        repository: Repository,
+        flags: Mapping[str, Any] | None = None,
+        model: "Model | None" = None,
+        rules: Snapshot | None = None,
+    ) -> None:
+        """`flags` and `model` override the settings."""
+        self.repository, self.flags, self._given_model = repository, flags or {}, model
+        self._indexer: Indexer | None = None
+        self._chosen_model: tuple[Model, list[str]] | None = None
+        self._read(rules or WorkingTree(repository))
 
-    @cached_property
-    def cache(self) -> "Indexer":
+    def follow(self, rules: Snapshot) -> None:
+        """From now on, the settings and decisions of this snapshot apply."""
+        before = self.settings
+        self._read(rules)
+        if self.settings != before:
+            self._indexer = None
+        if before.model or self.settings.model:  # a named model may have been trained again
+            self._chosen_model = None
+
+    def _read(self, rules: Snapshot) -> None:
+        self.settings, self.decisions, self.rules = read_settings(rules, self.flags), read_decisions(rules), rules
+
+    @property
+    def indexer(self) -> "Indexer":
         from clonegate.index.indexer import Indexer
 
-        return Indexer(self.repository, self.settings)
+        self._indexer = self._indexer or Indexer(self.repository, self.settings)
+        return self._indexer
 
-    @cached_property
+    @property
     def model_and_notices(self) -> "tuple[Model, list[str]]":
         from clonegate.publishing.choice import choose_model
 
-        return (self._given_model, []) if self._given_model else choose_model(self.repository.root, self.settings.model)
+        if self._given_model:
+            return self._given_model, []
+        self._chosen_model = self._chosen_model or choose_model(self.rules, self.settings.model)
+        return self._chosen_model
+
+    def check_disk(self, files: Snapshot | None = None) -> Verdict:
+        """What the files on disk, or these in their place, add to HEAD, under the rules as they stand now."""
+        self.follow(WorkingTree(self.repository))
+        return self.check(Change.uncommitted(self.repository, files or self.rules))
 
     def check(self, change: Change) -> Verdict:
-        verdict = self._judge(change)
-        loosened = (*loosened_rules(self.repository, change, self.settings), *verdict.loosened)
-        notices = (*verdict.notices, *self._uncommitted(verdict, change))
+        verdict = self._verdict_on_code(change)
+        loosened = (*loosened_rules(change, self.settings), *verdict.loosened)
+        notices = (*verdict.notices, *_unstaged_decisions(verdict, change))
         return verdict._replace(loosened=loosened, notices=notices, base=change.base)
 
-    def _judge(self, change: Change) -> Verdict:
+    def _verdict_on_code(self, change: Change) -> Verdict:
         if reason := reason_to_check_nothing(self.repository, change, self.settings):
             return Verdict(max_new=self.settings.max_new, nothing_checked=reason)
-        from clonegate.gate.verdict import judge
+        from clonegate.gate.verdict import verdict_of
 
         model, notices = self.model_and_notices
-        verdict = judge(change, self.cache, model, self.decisions)
+        verdict = verdict_of(change, self.indexer, model, self.decisions)
         return verdict._replace(notices=(*notices, *verdict.notices))
 
-    def _uncommitted(self, verdict: Verdict, change: Change) -> list[str]:
-        """Decisions are read from the working tree, so one could pass the hook and be missing in CI."""
-        used = {decision_path(f.decision.id) for f in verdict.accepted if f.decision and change.head == STAGED}
-        missing = (path for path in sorted(used) if self.repository.file_at(STAGED, path) is None)
-        return [f"{path} is not staged; run `git add {path}`, or the finding returns in CI" for path in missing]
+
+def _unstaged_decisions(verdict: Verdict, change: Change) -> list[str]:
+    """Decisions are read from the working tree, so one could pass the hook and be missing in CI."""
+    used = sorted({decision_path(f.decision.id) for f in verdict.accepted if f.decision and change.is_staged})
+    staged = change.head.read_all(used)
+    missing = (path for path in used if path not in staged)
+    return [f"{path} is not staged; run `git add {path}`, or the finding returns in CI" for path in missing]

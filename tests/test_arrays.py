@@ -11,13 +11,14 @@ from workspace import java_class
 from clonegate import ragged
 from clonegate.detect.classify import rows_of
 from clonegate.index import search
+from clonegate.index.folders import index_contents
 from clonegate.index.listing import Listing
-from clonegate.index.memory import content_id, index_files
 from clonegate.index.segment import blob_keys
 from clonegate.java.methods import parse_text
 from clonegate.java.tokens import lex
 from clonegate.model.bundle import default_model
 from clonegate.scope import is_test
+from clonegate.snapshot.blobs import blob_id
 
 METHODS = [WRAP, RENAMED_WRAP, EDITED_WRAP, CHECKSUM, RETRY, OVERDUE, REWRITTEN_OVERDUE, TINY]
 
@@ -59,11 +60,11 @@ def test_a_patched_listing_equals_a_fresh_one():
     chance = random.Random(3)
     paths = [f"{folder}{name}.java" for folder in ("", "a/", "a b/", "src/test/") for name in "AZé\udcff"]
     for _ in range(60):
-        files = {path: content_id(chance.randbytes(1)) for path in chance.sample(paths, chance.randrange(10))}
+        files = {path: blob_id(chance.randbytes(1)) for path in chance.sample(paths, chance.randrange(10))}
         listing = Listing.from_arrays(Listing.of(files).to_arrays())
         for _ in range(3):
             changed = chance.sample(paths, chance.randrange(6))
-            changes = {path: chance.choice([None, content_id(chance.randbytes(1))]) for path in changed}
+            changes = {path: chance.choice([None, blob_id(chance.randbytes(1))]) for path in changed}
             listing = listing.patched(changes)
             files = {path: blob for path, blob in (files | changes).items() if blob}
             order = sorted(files, key=lambda path: path.encode(errors="surrogateescape"))
@@ -98,7 +99,7 @@ def test_no_feature_depends_on_the_order_of_the_pair():
 def test_numpy_and_scipy_find_the_same_candidates(find, tmp_path, monkeypatch):
     chance = random.Random(5)
     files = {f"C{n}.java": java_class(f"C{n}", variant(chance), variant(chance)).encode() for n in range(40)}
-    index = index_files(files, tmp_path)
+    index = index_contents(files, tmp_path)
     queries = np.arange(len(index))
     monkeypatch.setattr(search, "BLOCK", 17)
     with_numpy = find(index, queries, 32)

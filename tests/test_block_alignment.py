@@ -9,6 +9,7 @@ from test_pasted_blocks import BLOCK, HANDLER, IMPORTER, holding
 
 from clonegate.detect import chains as chaining
 from clonegate.detect.blocks import shared_blocks
+from clonegate.detect.clone import Clone
 from clonegate.java.methods import parse_snippet
 
 LINES = BLOCK.splitlines(keepends=True)
@@ -16,7 +17,11 @@ EXTRA = "while (queue.poll() instanceof Stale) { stale++; }\n"
 
 
 def shared(pasted, match=None):
-    return shared_blocks(parse_snippet(holding(HANDLER, pasted)), parse_snippet(match or holding(IMPORTER, BLOCK)))
+    return clones_of(parse_snippet(holding(HANDLER, pasted)), parse_snippet(match or holding(IMPORTER, BLOCK)))
+
+
+def clones_of(method, match):
+    return [Clone(method, match, 1, "T3", block) for block in shared_blocks(method, match)]
 
 
 def with_extras(*places):
@@ -30,7 +35,7 @@ def with_extras(*places):
 )
 def test_a_statement_or_two_may_differ(pasted):
     [found] = shared(pasted)
-    assert (found.block.code, found.match_block.code) == (f"{{{pasted.strip()}}}", f"{{{BLOCK.strip()}}}")
+    assert tuple(side.code for side in found.sides) == (f"{{{pasted.strip()}}}", f"{{{BLOCK.strip()}}}")
 
 
 def test_code_that_lines_up_only_across_many_gaps_is_no_block():
@@ -40,7 +45,7 @@ def test_code_that_lines_up_only_across_many_gaps_is_no_block():
 def test_a_short_body_counts_only_if_it_could_be_called():
     body = "if (out != null && size > 0) { out.write(buffer, 0, size); total += size; size = 0; out.sync(); }"
     method = f"void flush() {{ {body} }}"
-    assert [found.whole_match for found in shared(renamed(body, out="sink"), method)] == [True]
+    assert [found.block.whole_match for found in shared(renamed(body, out="sink"), method)] == [True]
     assert shared(renamed(body, write="read", sync="close"), method) == []
 
 
@@ -81,5 +86,5 @@ def test_the_work_on_huge_methods_is_linear(kind, monkeypatch):
     rows = ["".join(ROWS[kind](chance) for _ in range(2500)) for _ in range(4)]
     first = parse_snippet(f"void a() {{\n{rows[0]}{BLOCK}{rows[1]}}}")
     second = parse_snippet(f"void b() {{\n{rows[2]}{EXTRA * 4}{BLOCK}{EXTRA * 4}{rows[3]}}}")
-    assert any(BLOCK.strip() in found.block.code for found in shared_blocks(first, second))
+    assert any(BLOCK.strip() in found.sides[0].code for found in clones_of(first, second))
     assert len(comparisons) < first.token_count

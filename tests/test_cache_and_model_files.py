@@ -10,10 +10,11 @@ from workspace import CLONEGATE, assert_refused, path_of
 
 from clonegate import arrayfile
 from clonegate.config import Settings
-from clonegate.git import STAGED, Repository
+from clonegate.git import Repository
 from clonegate.index.indexer import Indexer
 from clonegate.index.store import MOST_SEGMENTS
 from clonegate.model.bundle import DEFAULT_MODEL
+from clonegate.snapshot.stored import Stored
 
 DAMAGE = {
     "emptied": lambda content: b"",
@@ -63,7 +64,7 @@ def test_a_warm_cache_and_a_cold_one_agree(project):
     methods = [WRAP, CHECKSUM, RETRY, OVERDUE, EDITED_WRAP]
     for step in range(2 * MOST_SEGMENTS):
         project.commit(**{f"Class{step % 6}": f"int step = {step};" + methods[step % len(methods)]})
-        Indexer(repository, Settings()).index(STAGED)
+        Indexer(repository, Settings()).index(Stored(repository))
     assert len(list(cache_of(project).rglob("*.segment"))) <= MOST_SEGMENTS + 1
     project.git("reset", "--quiet", "--hard", "HEAD~3")
     project.stage(Text=None, Copy=RETRY + OVERDUE)

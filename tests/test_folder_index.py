@@ -7,7 +7,8 @@ from workspace import java_class
 
 from clonegate.config import Settings
 from clonegate.index import folders as disk
-from clonegate.index.folders import Sources, index_sources
+from clonegate.index.folders import index_sources
+from clonegate.snapshot.sources import Sources
 
 LONG_AGO = 1_500_000_000
 
@@ -31,7 +32,7 @@ def folder(tmp_path, monkeypatch):
 def reindex(monkeypatch):
     """Indexes a folder, and gives its methods by path and the files that were read."""
     read = []
-    monkeypatch.setattr(disk, "content_id", lambda content, real=disk.content_id: read.append(content) or real(content))
+    monkeypatch.setattr(disk, "blob_id", lambda content, real=disk.blob_id: read.append(content) or real(content))
 
     def run(folder):
         read.clear()

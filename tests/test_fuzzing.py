@@ -16,9 +16,11 @@ from clonegate.index.segment import Rows, blob_keys
 from clonegate.java.methods import parse_file, parse_snippet
 from clonegate.java.source import decode
 from clonegate.model.bundle import DEFAULT_MODEL, ForeignModelError, model_from
-from clonegate.policy.decision_files import parse_decision, read_decisions, write_decision
+from clonegate.policy.decision_files import parse_decision, write_decision
+from clonegate.policy.rules import read_decisions
 from clonegate.records.policy import Anchor, Decision
 from clonegate.scope import matcher
+from clonegate.snapshot.disk import Folder
 
 SPLINTERS = (
     *(bytes([byte]) for byte in b"\0\xff\r\n\t \"'[]{}\\*!#:=-09"),
@@ -93,7 +95,7 @@ def test_decisions(tmp_path):
     def survives_rewriting(mutated):
         parsed = parse_decision("1a.txt", mutated)
         write_decision(tmp_path, parsed)
-        assert [stored.reason for stored in read_decisions(tmp_path)] == [parsed.reason]
+        assert [stored.reason for stored in read_decisions(Folder(tmp_path))] == [parsed.reason]
 
     assert_read_or_refused(survives_rewriting, mutations(content, 3000))
 
@@ -135,7 +137,7 @@ def test_models():
             content = arrayfile.ArrayFile(facts, arrays | {name: changes[change](arrays[name])})
         else:
             content = arrayfile.ArrayFile(facts | {name: change}, arrays)
-        assert all(0 <= judgement.score <= 1 for judgement in classify(model_from(content), pairs))
+        assert all(0 <= rating.score <= 1 for rating in classify(model_from(content), pairs))
 
     cases = [(name, change) for name in arrays for change in changes]
     cases += [(name, value) for name in facts for value in (None, -1, float("nan"), "", [], {})]

@@ -9,7 +9,7 @@ from workspace import java_class
 
 from clonegate.java.methods import parse_file
 from clonegate.java.source import FileState
-from clonegate.java.tokens import lex, token_offsets
+from clonegate.java.tokens import lex, offsets_in
 from clonegate.scope import is_test
 
 JAVA_8 = """package app;
@@ -212,7 +212,7 @@ def test_the_lexer_finds_the_same_tokens_in_any_layout():
         tokens = chance.choices([*TOKENS, '"""\n a "b" \\""" c\n"""'], k=chance.randrange(30))
         code = "".join(chance.choice(GAPS) + token for token in tokens) + chance.choice(["", *GAPS])
         assert lex(code) == tokens
-        assert all(code.startswith(token, at) for token, at in zip(tokens, token_offsets(code), strict=True))
+        assert all(code.startswith(token, at) for token, at in zip(tokens, offsets_in(code, tokens), strict=True))
 
 
 def test_damaged_sources_give_methods_that_lie_where_they_say():

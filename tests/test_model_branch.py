@@ -10,6 +10,7 @@ from clonegate.git import Repository
 from clonegate.model.bundle import DEFAULT_MODEL, MOST_TREES, default_model
 from clonegate.publishing.branch import MODELS_KEPT, ModelBranch
 from clonegate.publishing.choice import choose_model
+from clonegate.snapshot.disk import Folder
 
 BRANCH = ModelBranch("clonegate-model")
 SETTING = "branch:clonegate-model"
@@ -25,7 +26,7 @@ def publish(repo, model_id, branch=BRANCH, facts=(), arrays=()):
 
 
 def chosen(repo, setting=SETTING):
-    model, notices = choose_model(repo.root, setting)
+    model, notices = choose_model(Folder(repo.root), setting)
     return model.id, " ".join(notices)
 
 

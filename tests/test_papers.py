@@ -10,13 +10,15 @@ import pytest
 from samples import CHECKSUM, RETRY, WRAP
 from workspace import java_class, run_clonegate
 
+from clonegate.java.analysis import analysed_code
+
 pytest.importorskip("sklearn")
 pytest.importorskip("gensim")
 
 from clonegate.cli import main
 from clonegate.evaluation.datasets import read_dataset
 from clonegate.evaluation.papers.ensemble import over_sample
-from clonegate.evaluation.papers.gcforest import GcForest, preorder
+from clonegate.evaluation.papers.gcforest import GcForest
 from clonegate.evaluation.papers.outcome import class_figures, clone_figures
 from clonegate.evaluation.papers.pairs import Pairs, across_groups, joined, read_pairs
 from clonegate.evaluation.papers.plan import SPLITS, make_plan
@@ -141,7 +143,7 @@ def test_over_sampling_repeats_the_smaller_class_evenly():
 
 
 def test_syntax_trees_are_read_in_preorder_without_comments():
-    assert preorder("int f() { /* sum */ return a + 1; }") == [
+    assert analysed_code("int f() { /* sum */ return a + 1; }").node_types() == [
         *("method_declaration", "integral_type", "identifier", "formal_parameters", "block", "return_statement"),
         *("binary_expression", "identifier", "decimal_integer_literal"),
     ]

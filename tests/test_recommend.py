@@ -8,12 +8,12 @@ from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RENAMED_WRAP, RETRY, REWRITT
 from workspace import Repo, assert_refused, java_class, path_of, run_clonegate
 
 from clonegate.config import Settings
-from clonegate.index.folders import Sources
 from clonegate.model.bundle import default_model
 from clonegate.recommend import shortlist
 from clonegate.recommend.pool import open_pool
 from clonegate.recommend.query import query_of
 from clonegate.recommend.ranking import recommend
+from clonegate.snapshot.sources import Sources
 
 TYPE_SCORES = {"NT1": 0.875, "NT2": 0.625, "NT3": 0.375, "NT4": 0.125}
 EQUALS = """

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from clonegate.commands.options import add_settings, head_of, settings_of
+from clonegate.commands.options import add_settings, flags_of, head_of
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.git import Repository
-from clonegate.index.folders import Sources, index_working_tree
 from clonegate.policy.decision_files import decision_path, is_day, write_decision
 from clonegate.policy.decisions import decide, today
 from clonegate.records.methods import Method
@@ -17,6 +16,8 @@ from clonegate.records.policy import Decision
 from clonegate.report.check.decisions import render_accepted
 from clonegate.report.output import emit
 from clonegate.scan.survey import Survey
+from clonegate.snapshot.base import Snapshot
+from clonegate.snapshot.sources import Sources
 from clonegate.workspace import Workspace
 
 USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -29,7 +30,7 @@ class _Subject(NamedTuple):
     id: str
     method: Method | None  # None for a whole group
     matches: list[Method]
-    tree: str | None  # a commit, STAGED, or None for the working tree
+    files: Snapshot  # that hold it
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,38 +49,38 @@ def run(arguments: Namespace) -> int:
     if arguments.until is not None and not (is_day(arguments.until) and arguments.until >= today()):
         raise ClonegateError(f"`--until` cannot be {arguments.until!r}", "Give a day from today on, as YYYY-MM-DD")
     repository = Repository.discover(Path.cwd())
-    decision = _decision(Workspace(repository, settings_of(repository.root, arguments)), arguments)
+    decision = _decision(Workspace(repository, flags_of(arguments)), arguments)
     decision = decision._replace(not_a_clone=arguments.not_a_clone, until=arguments.until)
     write_decision(repository.root, decision)
     emit(render_accepted(decision, decision_path(decision.id)), None)
     return 0
 
 
-def _decision(gate: Workspace, arguments: Namespace) -> Decision:
+def _decision(workspace: Workspace, arguments: Namespace) -> Decision:
     wanted, reason = arguments.id.lower(), arguments.reason.strip()
     current: dict[str, _Subject] = {}
-    for subject in _subjects(gate, arguments):
+    for subject in _subjects(workspace, arguments):
         if subject.id == wanted:
-            index = gate.cache.index(subject.tree) if subject.tree else index_working_tree(gate.cache)
+            index = workspace.indexer.index(subject.files)
             return decide(wanted, subject.method, subject.matches, index, reason=reason)
         current.setdefault(subject.id, subject)
-    for decision in gate.decisions:
+    for decision in workspace.decisions:
         if decision.id == wanted:
             return decision._replace(reason=reason)
     raise _unknown(wanted, list(current.values()))
 
 
-def _subjects(gate: Workspace, arguments: Namespace) -> Iterator[_Subject]:
+def _subjects(workspace: Workspace, arguments: Namespace) -> Iterator[_Subject]:
     """The cheapest places first, since the search stops at the ID."""
-    for change in _changes(gate.repository, arguments):
-        for finding in gate.check(change).findings:
+    for change in _changes(workspace.repository, arguments):
+        for finding in workspace.check(change).findings:
             yield _Subject(finding.id, finding.method, [match.method for match in finding.matches], change.head)
-    sources = Sources(gate.repository.root, (".",), gate.repository)
-    groups = Survey(sources, gate.settings, gate.model_and_notices[0]).scan().groups
+    sources = Sources(workspace.repository.root, (".",), workspace.repository)
+    groups = Survey(sources, workspace.settings, workspace.model_and_notices[0]).scan().groups
     for group in groups:
-        yield _Subject(group.id, None, list(dict.fromkeys(part.method for part in group.parts)), None)
+        yield _Subject(group.id, None, list(dict.fromkeys(part.method for part in group.parts)), sources.files)
     for link in (link for group in groups for link in group.links):
-        yield _Subject(link.id, link.part.method, [link.match.method], None)
+        yield _Subject(link.id, link.part.method, [link.match.method], sources.files)
 
 
 def _changes(repository: Repository, arguments: Namespace) -> Iterator[Change]:

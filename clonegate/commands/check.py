@@ -6,17 +6,22 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from clonegate.commands.options import add_settings, flags_of, head_of, settings_of
+from clonegate.commands.options import add_settings, flags_of, head_of
 from clonegate.commands.reports import Report, add_reports, failure_reported, render_for_ci, reports_of
+from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.git import STAGED, Repository
+from clonegate.git import Repository
 from clonegate.records.verdict import Verdict
 from clonegate.report.check import document, text
 from clonegate.report.output import emit, wants_colour
+from clonegate.snapshot.stored import Stored
 from clonegate.workspace import Workspace
 
 if TYPE_CHECKING:
     from clonegate.report.ci.github import LineFinder
+
+
+BASE_JUDGED = "the base's settings and decisions judged this change; its own apply once it is merged"
 
 
 class _Subject(NamedTuple):
@@ -68,23 +73,20 @@ def _subject(repository: Repository, arguments: Namespace) -> _Subject:
 
 
 def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) -> Verdict:
-    # Read even where the base's settings judge: once merged, a broken file would fail every later change.
-    settings = settings_of(repository.root, arguments)
-    if arguments.settings_from == "head":
-        return _check(Workspace(repository, settings), subject.change, arguments.ci)
-    from clonegate.ci.base_rules import NOTICE, gate_of_base
-
-    with gate_of_base(repository, subject.target, flags_of(arguments)) as gate:
-        verdict = _check(gate, subject.change, arguments.ci)
-    return verdict._replace(notices=(*verdict.notices, NOTICE)) if verdict.loosened else verdict
-
-
-def _check(gate: Workspace, change: Change, may_fetch: bool) -> Verdict:
-    if may_fetch:
+    # Read even where the base's rules judge: once merged, a broken file would fail every later change.
+    workspace = Workspace(repository, flags_of(arguments))
+    if arguments.settings_from == "base":
+        try:
+            workspace.follow(Stored(repository, subject.target or repository.empty_tree()))
+        except ClonegateError as error:
+            raise ClonegateError(f"in the base, {error.problem}", error.next_step) from None
+    if arguments.ci:
         from clonegate.ci.remote import Remote
 
-        Remote(gate.repository).fetch_model(gate.settings.model)
-    return gate.check(change)
+        Remote(repository).fetch_model(workspace.settings.model)
+    verdict = workspace.check(subject.change)
+    is_overruled = arguments.settings_from == "base" and verdict.loosened
+    return verdict._replace(notices=(*verdict.notices, BASE_JUDGED)) if is_overruled else verdict
 
 
 def _render(verdict: Verdict, subject: _Subject, report: Report) -> str:
@@ -94,5 +96,4 @@ def _render(verdict: Verdict, subject: _Subject, report: Report) -> str:
         return document.render_verdict(verdict)
     from clonegate.report.check.alerts import verdict_alerts
 
-    commit = None if subject.change.head == STAGED else subject.change.head
-    return render_for_ci(report.format, verdict_alerts(verdict), commit, subject.shown_line)
+    return render_for_ci(report.format, verdict_alerts(verdict), subject.change.commit, subject.shown_line)

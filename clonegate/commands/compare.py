@@ -5,8 +5,10 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, settings_of, working_root
+from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, settings_of, working_files
 from clonegate.detect.compare import compare
+from clonegate.detect.evidence import Evidence
+from clonegate.detect.judge import Judge
 from clonegate.errors import ClonegateError
 from clonegate.java.methods import read_file
 from clonegate.publishing.choice import choose_model
@@ -25,12 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    root = working_root()
-    settings = settings_of(root, arguments)
-    first, second = (_method_at(place, root, settings.encoding) for place in arguments.places)
-    model, notices = choose_model(root, settings.model)
+    files = working_files()
+    settings = settings_of(files, arguments)
+    first, second = (_method_at(place, files.root, settings.encoding) for place in arguments.places)
+    model, notices = choose_model(files, settings.model)
     notify(notices)
-    answer = compare(model, settings, first, second)
+    answer = compare(Judge(Evidence(model), settings), first, second)
     if arguments.format == "json":
         emit(document.render_comparison(answer), arguments.output)
     else:

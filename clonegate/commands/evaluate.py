@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from clonegate.commands.extras import require_train_extra
-from clonegate.commands.options import add_output, add_settings, flags_of, settings_of, working_root
-from clonegate.detect.pipeline import threshold_of
+from clonegate.commands.options import add_output, add_settings, flags_of, settings_of, working_files
+from clonegate.detect.judge import threshold_of
 from clonegate.errors import ClonegateError
 from clonegate.evaluation.datasets import read_dataset
 from clonegate.evaluation.papers.plan import DEFAULT_PLANS, SPLITS, Plan, make_plan
@@ -91,10 +91,10 @@ def _reproduce(arguments: Namespace, given: dict[str, Any]) -> int:
 
 
 def _measure_gate(arguments: Namespace) -> int:
-    root = working_root()
-    settings = settings_of(root, arguments)
+    files = working_files()
+    settings = settings_of(files, arguments)
     dataset = read_dataset(arguments.folder)
-    model, notices = choose_model(root, settings.model)
+    model, notices = choose_model(files, settings.model)
     reported, unparsed = reported_by_gate(dataset, model, settings)
     if unparsed:
         notices.append(

@@ -6,9 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from clonegate.config import RULES, Settings, load_settings
+from clonegate.config import RULES, Settings
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
+from clonegate.policy.rules import read_settings
+from clonegate.snapshot.base import Snapshot
+from clonegate.snapshot.disk import Folder, WorkingTree
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "max-new": {"type": int, "metavar": "N", "help": "new clones that a change may add (default 0)"},
@@ -43,8 +46,8 @@ def flags_of(arguments: Namespace) -> dict[str, Any]:
     return {key: value for key, value in given.items() if value is not None}
 
 
-def settings_of(root: Path, arguments: Namespace) -> Settings:
-    return load_settings(root, flags_of(arguments))
+def settings_of(files: Snapshot, arguments: Namespace) -> Settings:
+    return read_settings(files, flags_of(arguments))
 
 
 def head_of(arguments: Namespace) -> str:
@@ -54,8 +57,8 @@ def head_of(arguments: Namespace) -> str:
     return "HEAD" if arguments.head is None else str(arguments.head)
 
 
-def working_root() -> Path:
-    """The top of the working tree, or the current folder outside one."""
+def working_files() -> Snapshot:
+    """The working tree, or the current folder outside one."""
     with suppress(ClonegateError):
-        return Repository.discover(Path.cwd()).root
-    return Path.cwd()
+        return WorkingTree(Repository.discover(Path.cwd()))
+    return Folder(Path.cwd())

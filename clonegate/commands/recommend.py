@@ -7,7 +7,6 @@ from pathlib import Path
 
 from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, settings_of
 from clonegate.errors import ClonegateError
-from clonegate.index.folders import Sources
 from clonegate.java.source import MAX_FILE_BYTES
 from clonegate.publishing.choice import choose_model
 from clonegate.recommend.pool import open_pool
@@ -17,6 +16,7 @@ from clonegate.recommend.shortlist import SHORTLIST
 from clonegate.records.recommend import Answer
 from clonegate.report.output import emit, wants_colour
 from clonegate.report.recommend import render_json, render_text
+from clonegate.snapshot.sources import Sources
 
 STANDARD_INPUT = "standard input"
 
@@ -45,9 +45,9 @@ def run(arguments: Namespace) -> int:
     content = _read(file) if file else _read_standard_input(was_asked=arguments.file == "-")
     pools = [_pool_at(folder) for folder in arguments.pool]
     own = _own_project(file)
-    settings = settings_of(own.root, arguments)
+    settings = settings_of(own.files, arguments)
     query = query_of(file.as_posix() if file else STANDARD_INPUT, content, settings.encoding)
-    model, notices = choose_model(own.root, settings.model)
+    model, notices = choose_model(own.files, settings.model)
     # Outside git the current folder may be a whole home folder, so it is searched only when nothing else is named.
     searched = own if own.repository or not pools else None
     pool = open_pool(searched, pools, partial(settings_of, arguments=arguments), file and file.resolve())

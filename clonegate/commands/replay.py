@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from clonegate.commands.options import add_output, add_settings, settings_of
+from clonegate.commands.options import add_output, add_settings, flags_of
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.replay import recent_commits, replay
@@ -23,14 +23,14 @@ def run(arguments: Namespace) -> int:
     if arguments.commits < 1:
         raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 1 or more")
     repository = Repository.discover(Path.cwd())
-    gate = Workspace(repository, settings_of(repository.root, arguments))
+    workspace = Workspace(repository, flags_of(arguments))
     commits = recent_commits(repository, arguments.commits, arguments.head)
     if not commits:
         raise ClonegateError("there is no history to replay", "Commit first, or run `git fetch --unshallow`")
     if len(commits) < arguments.commits and commits[0].parents:
         notify([f"this shallow clone ends after {len(commits):,} commits; `git fetch --unshallow` brings the rest"])
-    notify(gate.model_and_notices[1])
-    results = replay(gate, commits)
+    notify(workspace.model_and_notices[1])
+    results = replay(workspace, commits)
     if arguments.format == "json":
         emit(replayed.render_json(results), arguments.output)
     else:

@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from clonegate.ci.remote import Remote
-from clonegate.commands.options import PAIR_SETTINGS, add_settings, flags_of, settings_of, working_root
+from clonegate.commands.options import PAIR_SETTINGS, add_settings, flags_of, settings_of, working_files
 from clonegate.commands.reports import Report, add_reports, failure_reported, render_for_ci, reports_of
 from clonegate.config import SETTINGS_FILE, Settings
 from clonegate.errors import ClonegateError
-from clonegate.index.folders import Sources
 from clonegate.policy.decision_files import is_day
 from clonegate.publishing.choice import choose_model
 from clonegate.records.scan import Scan
@@ -22,6 +21,7 @@ from clonegate.report.scan.alerts import scan_alerts
 from clonegate.scan.budgets import ratchet
 from clonegate.scan.parts import explained
 from clonegate.scan.survey import Survey
+from clonegate.snapshot.sources import Sources
 
 FORMATS = ("text", "json", "html")
 HISTORY_POINTS = 12
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
     gc.set_threshold(1_000_000)  # a scan makes millions of objects and hardly a cycle, so collecting is wasted
     reports = reports_of(arguments)
     with failure_reported("scan", reports):
-        sources = Sources.at(arguments.paths or [working_root()])
+        sources = Sources.at(arguments.paths or [working_files().root])
         scan = _scan(sources, arguments, any(report.format == "html" for report in reports))
     for report in reports:
         emit(_render(scan, report, sources, arguments.top), report.output)
@@ -57,11 +57,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _scan(sources: Sources, arguments: Namespace, with_explanations: bool) -> Scan:
-    settings = settings_of(sources.root, arguments)
+    settings = settings_of(sources.files, arguments)
     _check_usage(arguments, settings)
     if arguments.ci and sources.repository:
         Remote(sources.repository).fetch_model(settings.model)
-    model, notices = choose_model(sources.root, settings.model)
+    model, notices = choose_model(sources.files, settings.model)
     survey = Survey(sources, settings, model)
     # The past first, so that the cache is left holding the present.
     history = tuple(survey.history(arguments.history, arguments.since)) if arguments.history else ()

@@ -3,13 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, settings_of
+from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, flags_of
+from clonegate.detect.evidence import Evidence
+from clonegate.detect.judge import Judge
 from clonegate.detect.pipeline import Detector
 from clonegate.git import Repository
-from clonegate.index.folders import index_working_tree
 from clonegate.report.check import decisions as suppressed
 from clonegate.report.output import emit, notify, wants_colour
 from clonegate.scan.suppressions import suppressions_in
+from clonegate.snapshot.disk import WorkingTree
 from clonegate.workspace import Workspace
 
 
@@ -20,10 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     repository = Repository.discover(Path.cwd())
-    gate = Workspace(repository, settings_of(repository.root, arguments))
-    model, notices = gate.model_and_notices
+    workspace = Workspace(repository, flags_of(arguments))
+    model, notices = workspace.model_and_notices
     notify(notices)
-    listed = suppressions_in(Detector(index_working_tree(gate.cache), model, gate.settings), gate.decisions)
+    detector = Detector(workspace.indexer.index(WorkingTree(repository)), Judge(Evidence(model), workspace.settings))
+    listed = suppressions_in(detector, workspace.decisions)
     if arguments.format == "json":
         emit(suppressed.render_json(listed), arguments.output)
     else:

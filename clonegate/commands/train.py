@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clonegate.commands.extras import require_train_extra
-from clonegate.commands.options import add_output, add_settings, settings_of
+from clonegate.commands.options import add_output, add_settings, flags_of, settings_of
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.publishing.branch import DEFAULT_BRANCH
@@ -14,6 +14,7 @@ from clonegate.report.documents import dump
 from clonegate.report.models import retraining as retrained
 from clonegate.report.models.figures import figures_json, figures_table
 from clonegate.report.output import emit, notify
+from clonegate.snapshot.disk import WorkingTree
 from clonegate.workspace import Workspace
 
 MOST_SEED = 2**32 - 1
@@ -54,14 +55,14 @@ def _retrain(arguments: Namespace) -> str:
     if arguments.commits < 0:
         raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 0 or more")
     repository = Repository.discover(Path.cwd())
-    settings = settings_of(repository.root, arguments)
-    stored = settings_of(repository.root, Namespace()).model
+    settings = settings_of(WorkingTree(repository), arguments)
+    stored = settings_of(WorkingTree(repository), Namespace()).model
     destination = Destination.of(repository, stored, arguments.save, arguments.publish)
     current, notices = destination.current_model(settings.model)
     notify(notices)
     from clonegate.training.retrain import retrain
 
-    model, result = retrain(Workspace(repository, settings, current), arguments.commits, arguments.seed)
+    model, result = retrain(Workspace(repository, flags_of(arguments), current), arguments.commits, arguments.seed)
     if model:
         destination.store(model)
         branch = destination.branch and destination.branch.name

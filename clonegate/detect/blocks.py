@@ -1,16 +1,13 @@
 """Runs of whole statements that two methods share, whatever their names and literals."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from itertools import accumulate
 
 from clonegate.detect.chains import Run, chains
-from clonegate.features.profile import shape_of
-from clonegate.java.statements import Span, cut_block, statement_lists
-from clonegate.java.tokens import Role, lex, role_of
+from clonegate.java.analysis import analysed
+from clonegate.java.blocks import lines_of
 from clonegate.records.clones import Block
-from clonegate.records.methods import Lines, Method
+from clonegate.records.methods import Method, Span
 
 BLOCK_TOKENS = 100
 LEAST_BODY_TOKENS = 32  # of a whole body; shorter ones are idioms
@@ -19,29 +16,14 @@ WHOLE_SHARE = 0.8  # a run that is this much of both methods is left to the comp
 # What a token adds to a run of statements. One beyond the chain costs most, to keep a block's neighbours out.
 MATCHED, SKIPPED, BEYOND = 2, -1, -6
 
-_OPEN, _RETURN = shape_of(["{"]), shape_of(["return"])
 
-
-class SharedBlock(NamedTuple):
-    block: Method
-    match_block: Method
-    whole_match: bool
-
-    def reversed(self) -> "SharedBlock":
-        return SharedBlock(self.match_block, self.block, False)
-
-    def as_lines(self) -> Block:
-        lines, match_lines = (Lines(side.start_line, side.end_line) for side in (self.block, self.match_block))
-        return Block(lines, match_lines, self.whole_match)
-
-
-def shared_blocks(method: Method, match: Method) -> list[SharedBlock]:
+def shared_blocks(method: Method, match: Method) -> list[Block]:
     """Longest first."""
-    found = (_block_along(chain, method, match) for chain in chains(_shape(method.code), _shape(match.code)))
-    return sorted(filter(None, found), key=lambda shared: -shared.block.token_count)
+    found = (_block_along(chain, method, match) for chain in chains(analysed(method).shape, analysed(match).shape))
+    return sorted(filter(None, found), key=lambda shared: -shared.span.size)
 
 
-def _block_along(chain: list[Run], method: Method, match: Method) -> SharedBlock | None:
+def _block_along(chain: list[Run], method: Method, match: Method) -> Block | None:
     if not _is_promising(chain, method, match):
         return None
     span = _snap(method, [Span(run.start, run.end) for run in chain])
@@ -56,7 +38,9 @@ def _block_along(chain: list[Run], method: Method, match: Method) -> SharedBlock
     shorter, longer = sorted((span.size, match_span.size))
     is_long = longer >= BLOCK_TOKENS and matched >= LEAST_MATCHED * max(shorter, BLOCK_TOKENS)
     can_call = is_body and shorter >= LEAST_BODY_TOKENS and _calls(match, match_span) <= _calls(method, span)
-    return SharedBlock(cut_block(method, span), cut_block(match, match_span), can_call) if is_long or can_call else None
+    if not (is_long or can_call):
+        return None
+    return Block(lines_of(method, span), lines_of(match, match_span), span, match_span, can_call)
 
 
 def _is_promising(chain: list[Run], method: Method, match: Method) -> bool:
@@ -64,11 +48,11 @@ def _is_promising(chain: list[Run], method: Method, match: Method) -> bool:
     matched = sum(run.size for run in chain)
     if matched >= LEAST_MATCHED * BLOCK_TOKENS:
         return True
-    body = _body(match)
+    body = analysed(match).body
     half = Span(body.start, body.start + body.size // 2)  # the rest may be a `return` that was left behind
     if chain[0].match_start > body.start or matched < max(LEAST_BODY_TOKENS, half.size):
         return False
-    return _calls(match, half) <= _calls(method, Span(chain[0].start, chain[-1].end + 1))
+    return _calls(match, half) <= _calls(method, Span(chain[0].start, chain[-1].end))
 
 
 def _matched_within(chain: list[Run], span: Span, match_span: Span) -> int:
@@ -80,31 +64,18 @@ def _matched_within(chain: list[Run], span: Span, match_span: Span) -> int:
 def _is_whole_pair(method: Method, span: Span, match: Method, match_span: Span) -> bool:
     """Initializers are never compared whole, so even all of one is a block."""
     sides = (method, span), (match, match_span)
-    return all(side.kind != "initializer" and part.size >= WHOLE_SHARE * _body(side).size for side, part in sides)
+    return all(
+        side.kind != "initializer" and part.size >= WHOLE_SHARE * analysed(side).body.size for side, part in sides
+    )
 
 
 def _calls(method: Method, span: Span) -> set[str]:
     """A body that calls something else cannot be called in the block's place."""
-    pairs = pairwise(_tokens(method.code)[span.start : span.end])
-    return {name for name, following in pairs if following == "(" and role_of(name) != Role.SYNTAX}
+    return analysed(method).invoked_in(span)
 
 
-_tokens = lru_cache(maxsize=256)(lex)
-
-
-@lru_cache(maxsize=4096)
-def _shape(code: str) -> str:
-    return shape_of(_tokens(code))
-
-
-def _body(method: Method) -> Span:
-    shape = _shape(method.code)
-    return Span(shape.find(_OPEN) + 1, len(shape))
-
-
-@lru_cache(maxsize=1024)
 def _statements(method: Method) -> list[list[Span]]:
-    lists = statement_lists(method.code)
+    lists = analysed(method).statements
     # A field's declaration reads as a statement, and a lambda that is one expression holds no other.
     is_field = method.kind == "initializer" and not method.name.startswith("<")
     return [*lists, [Span(0, method.token_count)]] if is_field else lists
@@ -113,7 +84,7 @@ def _statements(method: Method) -> list[list[Span]]:
 def _snap(method: Method, matched: Sequence[Span]) -> Span | None:
     """The run of sibling statements that fits the matched tokens best."""
     first, last = matched[0].start, matched[-1].end
-    marks = [BEYOND] * len(_shape(method.code))
+    marks = [BEYOND] * method.token_count
     marks[first:last] = [SKIPPED] * (last - first)
     for span in matched:
         marks[span.start : span.end] = [MATCHED] * span.size
@@ -135,5 +106,5 @@ def _is_whole_body(method: Method, span: Span) -> bool:
     if not body or method.kind != "method" or span.start != body[0].start:
         return False
     last = body[-1]
-    returns = _shape(method.code)[last.start] == _RETURN
+    returns = analysed(method).is_return(last)
     return span.end == last.end or (returns and span.end == last.start and last.size < span.size / 2)

@@ -1,7 +1,7 @@
 """Pairs of methods to scores and clone types."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,25 +24,21 @@ HALF_ALIKE = 0.5
 Pair = tuple[Method, Method]
 
 
-class Judgement(NamedTuple):
+class Rating(NamedTuple):
     score: float
     type: CloneType
+    similarity: float  # of the tokens, variables and literals masked
 
 
-def classify(model: Model, pairs: Sequence[Pair]) -> list[Judgement]:
+def classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
     results = map_batches(partial(_classify, model), _batches(pairs), f"comparing {len(pairs):,} pairs")
-    return [judgement for batch in results for judgement in batch]
+    return [rating for batch in results for rating in batch]
 
 
 def rows_of(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
     """The feature rows that `classify` gives the forest."""
     blocks = map_batches(partial(_describe, lexicon), _batches(pairs), f"describing {len(pairs):,} pairs")
     return np.concatenate([np.zeros((0, len(FEATURE_NAMES)), np.float16), *blocks])
-
-
-@lru_cache(maxsize=4096)
-def cached_profile(method: Method) -> Profile:
-    return profile_of(method)
 
 
 def type_of(first: Profile, second: Profile) -> tuple[CloneType, float]:
@@ -61,7 +57,7 @@ def _batches(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
 
 
 def _embed(lexicon: Lexicon, pairs: Sequence[Pair]) -> list[tuple[Embedded, Embedded]]:
-    embedded = {method: lexicon.embed(cached_profile(method)) for method in {m for pair in pairs for m in pair}}
+    embedded = {method: lexicon.embed(profile_of(method)) for method in {m for pair in pairs for m in pair}}
     return [(embedded[first], embedded[second]) for first, second in pairs]
 
 
@@ -69,7 +65,7 @@ def _describe(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
     return feature_rows(_embed(lexicon, pairs))
 
 
-def _classify(model: Model, pairs: Sequence[Pair]) -> list[Judgement]:
+def _classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
     embedded = _embed(model.lexicon, pairs)
     scores = model.scores(feature_rows(embedded)).tolist()
-    return [Judgement(s, type_of(a.profile, b.profile)[0]) for s, (a, b) in zip(scores, embedded, strict=True)]
+    return [Rating(s, *type_of(a.profile, b.profile)) for s, (a, b) in zip(scores, embedded, strict=True)]

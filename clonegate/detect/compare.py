@@ -1,65 +1,43 @@
-"""The gate's judgement of given pairs, with no search: for `compare` and `evaluate`."""
+"""The judge's answer for two given methods, with the reason in words."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from clonegate.config import Settings
-from clonegate.detect.blocks import shared_blocks
-from clonegate.detect.classify import Judgement, Pair, cached_profile, classify, rows_of
+from clonegate.detect.classify import classify, rows_of
+from clonegate.detect.clone import Clone
+from clonegate.detect.evidence import Pairs
 from clonegate.detect.explain import explain
-from clonegate.detect.pipeline import Clone, narrowed, threshold_of
+from clonegate.detect.judge import Judge
+from clonegate.features.profile import profile_of
 from clonegate.features.rows import calls_other
 from clonegate.model.bundle import CLASSES, Model
-from clonegate.records.clones import Comparison
+from clonegate.records.clones import CLONE_TYPES, Comparison
 from clonegate.records.methods import Method
 
-SHARED_BLOCK = "they share a block of statements"
-UNALIKE = "they do different jobs, or share too little"
 
-
-def objections(model: Model, settings: Settings, pairs: Sequence[Pair]) -> list[tuple[Judgement, str | None]]:
-    """For each pair, the forest's judgement and why `check` would not report it as whole methods, if it would not."""
-    answers = []
-    for (first, second), judgement in zip(pairs, classify(model, pairs), strict=True):
-        objection = None
-        if first.overlaps(second):
-            objection = "they are the same method, or one encloses the other"
-        elif (size := min(first.token_count, second.token_count)) < settings.min_tokens:
-            objection = f"one has {size} tokens, and `min-tokens` is {settings.min_tokens}"
-        elif judgement.score < threshold_of(model, settings):
-            objection = UNALIKE
-        elif judgement.type not in settings.types:
-            objection = f"`types` leaves out {judgement.type}"
-        answers.append((judgement, objection))
-    return answers
-
-
-def compare(model: Model, settings: Settings, first: Method, second: Method) -> Comparison:
-    threshold = threshold_of(model, settings)
-    [(judgement, objection)] = objections(model, settings, [(first, second)])
-    compared, block, reason = (first, second), None, objection or "they hold the same logic"
-    if not objection:
-        clone = narrowed(Clone(first, second, judgement.score, judgement.type))
-        if clone.shared:
-            judgement, reason = judgement._replace(type=clone.type), SHARED_BLOCK
-            compared, block = (clone.shared.block, clone.shared.match_block), clone.shared.as_lines()
-    elif objection == UNALIKE:
-        reason = _why_not(model, first, second)
-        for shared in shared_blocks(first, second) + [found.reversed() for found in shared_blocks(second, first)]:
-            [partial] = classify(model, [(shared.block, shared.match_block)])
-            if partial.score >= threshold and partial.type in settings.types:
-                judgement, objection, reason = partial, None, SHARED_BLOCK
-                compared, block = (shared.block, shared.match_block), shared.as_lines()
-                break
-    explanation = explain(model.lexicon, *compared)
-    return Comparison(
-        first, second, not objection, reason, judgement.type, judgement.score, threshold, explanation, model.id, block
-    )
+def compare(judge: Judge, first: Method, second: Method) -> Comparison:
+    model, pairs = judge.evidence.model, Pairs.of([(first, second)])
+    any_type = judge._replace(settings=replace(judge.settings, types=CLONE_TYPES))
+    if reported := judge.clones(pairs):
+        shown = reported[0][0]
+        reason = "they share a block of statements" if shown.block else "they hold the same logic"
+    elif of_other_types := any_type.clones(pairs):
+        shown = of_other_types[0][0]
+        reason = f"`types` leaves out {shown.type}"
+    else:
+        [rating] = classify(model, [(first, second)])
+        shown = Clone(first, second, rating.score, rating.type)
+        reason = judge.objection(first, second) or _why_not(model, first, second)
+    explanation = explain(model.lexicon, *shown.sides)
+    facts = (shown.type, shown.score, judge.threshold, explanation, model.id, shown.block)
+    return Comparison(first, second, bool(reported), reason, *facts)
 
 
 def _why_not(model: Model, first: Method, second: Method) -> str:
-    if calls_other(cached_profile(first), cached_profile(second)):
+    if "initializer" in (first.kind, second.kind):
+        return "an initializer is compared by its blocks, and they share none"
+    if calls_other(profile_of(first), profile_of(second)):
         return "one calls the other"
     shares = dict(zip(CLASSES, model.shares(rows_of(model.lexicon, [(first, second)]))[0], strict=True))
     if shares["forced"] > shares["different"]:
         return "they look alike, but Java or an API forces the shape, or there is too little logic to share"
-    return UNALIKE
+    return "they do different jobs, or share too little"

@@ -5,11 +5,12 @@ from itertools import zip_longest
 
 from rapidfuzz.distance import Indel, LCSseq
 
-from clonegate.detect.classify import cached_profile
 from clonegate.features.differences import Differences, differences_of
 from clonegate.features.lexicon import Lexicon
-from clonegate.features.profile import Profile, roles_of
-from clonegate.java.tokens import Role, lex, token_offsets
+from clonegate.features.profile import Profile, profile_of
+from clonegate.java.analysis import analysed
+from clonegate.java.blocks import own_span
+from clonegate.java.roles import Role
 from clonegate.records.clones import AlignedLine, Explanation
 from clonegate.records.methods import Method
 
@@ -19,7 +20,7 @@ LONGEST_NAME = 32
 
 
 def explain(lexicon: Lexicon, first: Method, second: Method) -> Explanation:
-    one, other = cached_profile(first), cached_profile(second)
+    one, other = profile_of(first), profile_of(second)
     alignment = align_lines(first, second)
     return Explanation(_shared(lexicon, one, other), _differs(lexicon, one, other, alignment), alignment)
 
@@ -43,17 +44,13 @@ def align_lines(first: Method, second: Method) -> tuple[AlignedLine, ...]:
 
 
 def _line_keys(method: Method) -> dict[int, str]:
-    profile = cached_profile(method)
-    local_names = {token for token, role in zip(profile.tokens, profile.roles, strict=True) if role is Role.LOCAL}
-    tokens = lex(method.code)
-    placed = list(zip(tokens, roles_of(tokens, local_names), token_offsets(method.code), strict=True))
+    analysis, own, first_line = analysed(method), own_span(method), method.code_line
     lines: dict[int, list[str]] = {}
-    line, previous = method.code_line, 0
-    for token, role, offset in placed[1:-1] if method.kind == "block" else placed:
-        line += method.code.count("\n", previous, offset)
-        previous = offset
-        lines.setdefault(line, []).append("$" if role is Role.LOCAL else token)
-    return {number: " ".join(token for token in parts if token != "final") for number, parts in lines.items()}
+    for at in analysis.significant:
+        if own.start <= at < own.end:
+            token = "$" if analysis.scoped_roles[at] is Role.LOCAL else analysis.tokens[at]
+            lines.setdefault(first_line + analysis.lines[at], []).append(token)
+    return {number: " ".join(tokens) for number, tokens in lines.items()}
 
 
 def _rarest(lexicon: Lexicon, profile: Profile, bag: str, terms: Iterable[str]) -> list[str]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from clonegate.config import Settings
-from clonegate.detect.compare import objections
+from clonegate.detect.evidence import Evidence, Pairs
+from clonegate.detect.judge import Judge
 from clonegate.evaluation.datasets import Dataset
 from clonegate.java.methods import parse_snippet
 from clonegate.model.bundle import Model
@@ -24,5 +25,6 @@ def reported_by_gate(dataset: Dataset, model: Model, settings: Settings) -> tupl
             # A method paired with itself stands for two identical ones.
             pairs[number] = (first, second._replace(path=f"copy/{second.path}") if first is second else second)
     reported = np.zeros(len(dataset.pairs), bool)
-    reported[list(pairs)] = [not objection for _, objection in objections(model, settings, list(pairs.values()))]
+    found = Judge(Evidence(model), settings).clones(Pairs.of(list(pairs.values())))
+    reported[np.array(list(pairs), np.int64)[list(found)]] = True
     return reported, [name for name, method in methods.items() if method is None]

@@ -8,7 +8,8 @@ from itertools import permutations, product
 from rapidfuzz.distance import LCSseq
 
 from clonegate.features.profile import Profile
-from clonegate.java.tokens import PRIMITIVES, Role, words_of
+from clonegate.java.roles import CONTROL_WORDS, PRIMITIVES, Role
+from clonegate.java.words import words_of
 
 _PRIMITIVE_WORDS = PRIMITIVES | {"integer", "character", "bool", "ints", "longs", "doubles", "floats", "bytes", "chars"}
 _OPPOSITES = """min/max minimum/maximum first/last read/write reader/writer get/set get/put add/remove add/subtract
@@ -22,7 +23,6 @@ _OPPOSITES = """min/max minimum/maximum first/last read/write reader/writer get/
     with/without set/clear union/intersection greater/less show/hide undo/redo inner/outer forward/backward
     </> <=/>= </>= <=/> +/- ++/-- +=/-= &&/|| ==/!= &/|"""
 OPPOSITES = frozenset(order for pair in _OPPOSITES.split() for order in permutations(pair.split("/")))
-_STRUCTURE = frozenset("if for while do switch case try catch ? && || return throw".split())
 
 
 @dataclass
@@ -57,7 +57,7 @@ def differences_of(first: Profile, second: Profile) -> Differences:
             found.insertions += not (old and new)
             found.longest_hunk = max(found.longest_hunk, len(old), len(new))
             found.changed.update(first.roles[at_first:start_first] + second.roles[at_second:start_second])
-            found.changed_structure += sum(map(_STRUCTURE.__contains__, old + new))
+            found.changed_structure += sum(map(CONTROL_WORDS.__contains__, old + new))
             if len(old) == len(new) <= 2:
                 for offset, swap in enumerate(zip(old, new, strict=True)):
                     found.swaps.setdefault(swap, first.roles[at_first + offset])
@@ -66,7 +66,9 @@ def differences_of(first: Profile, second: Profile) -> Differences:
                     found.mirrored_tokens += 2 * are_opposites(*swap)
         found.longest_run = max(found.longest_run, size)
         at_first, at_second = start_first + size, start_second + size
-    found.shared_structure = sum(map(_STRUCTURE.__contains__, first.tokens + second.tokens)) - found.changed_structure
+    found.shared_structure = (
+        sum(map(CONTROL_WORDS.__contains__, first.tokens + second.tokens)) - found.changed_structure
+    )
     return found
 
 
@@ -88,3 +90,19 @@ def are_opposites(one: str, other: str) -> bool:
     if not (words and other_words):
         return bool((words | other_words) & {"last", "not", "reverse", "un"})
     return not OPPOSITES.isdisjoint(product(words, other_words))
+
+
+def local_names_of(first: Profile, second: Profile) -> dict[str, str]:
+    """Each local of `first` with the local of `second` that most often stands in its place. No name serves twice."""
+    runs = LCSseq.editops(first.sequence("renamed"), second.sequence("renamed")).as_matching_blocks()
+    votes = Counter(
+        (first.tokens[start + step], second.tokens[other_start + step])
+        for start, other_start, size in runs
+        for step in range(size)
+        if first.roles[start + step] is Role.LOCAL
+    )
+    names: dict[str, str] = {}
+    for (name, other_name), _ in votes.most_common():
+        if name not in names and other_name not in names.values():
+            names[name] = other_name
+    return names

@@ -1,14 +1,18 @@
 """Everything about one method that the pair features read. It depends on the method alone, not on the model."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from clonegate.java.idioms import BRANCH, LOOP, TYPE_FAMILIES
-from clonegate.java.logic import Logic, logic_of
-from clonegate.java.tokens import Role, lex, role_of, stable_hash, words_of
+from clonegate.java.analysis import analysed
+from clonegate.java.idioms import BRANCH, LOOP, OBJECT_METHODS, TYPE_FAMILIES
+from clonegate.java.logic import Logic
+from clonegate.java.modifiers import overrides
+from clonegate.java.roles import Role, shape_of
+from clonegate.java.words import symbol, words_of
 from clonegate.records.methods import Method
 
 MOST_TOKENS = 4000  # of a longer method only these are aligned, since alignment is quadratic
@@ -25,7 +29,6 @@ SIZES = (
     *("is_constructor", "is_object_method", "overrides", "is_void", "calls_namesake"),
     *("synchronizes", "has_inner_class", "is_block"),
 )
-OBJECT_METHODS = frozenset(["equals", "hashCode", "toString", "compareTo", "clone"])
 _CONTROL = frozenset([LOOP, BRANCH, "catch", "throw", "break", "&&"])
 _ARITHMETIC = frozenset("+ - * / % << >> & | ^ ~ <".split())
 _MASKS = {Role.LOCAL: "$local", Role.VARIABLE: "$variable", Role.STRING: "$text", Role.CHARACTER: "$text"}
@@ -49,10 +52,11 @@ class Profile(NamedTuple):
         return self.bags[BAGS.index(name)]
 
 
+@lru_cache(maxsize=4096)
 def profile_of(method: Method) -> Profile:
-    logic = logic_of(method.code, method.parameters.split(",") if method.kind == "block" else ())
-    tokens = [token for token in lex(method.code) if token != "final"][:MOST_TOKENS]
-    roles = roles_of(tokens, logic.locals)
+    analysis = analysed(method)
+    logic, kept = analysis.logic, analysis.significant[:MOST_TOKENS]
+    tokens, roles = list(map(analysis.tokens.__getitem__, kept)), list(map(analysis.scoped_roles.__getitem__, kept))
     steps = logic.steps[:MOST_TOKENS]
     by_role: dict[Role, set[str]] = {role: set() for role in Role}
     for token, role in zip(tokens, roles, strict=True):
@@ -85,37 +89,11 @@ def profile_of(method: Method) -> Profile:
         map(" ".join, zip(api, api[1:], api[2:], strict=False)),
     ]
     encoded = (*("".join(map(symbol, sequence)) for sequence in sequences), shape_of(tokens))
-    sizes = _sizes(method, logic, tokens, encoded[SEQUENCES.index("shape")], calls)
+    brace = bisect_left(kept, analysis.body.start - 1)
+    sizes = _sizes(
+        method, logic, brace / len(kept) if brace < len(kept) else 0, encoded[SEQUENCES.index("shape")], calls
+    )
     return Profile(method, tokens, roles, encoded, tuple(map(frozenset, bags)), sizes, logic.returns, sentence)
-
-
-def roles_of(tokens: list[str], local_names: set[str]) -> list[Role]:
-    roles = list(map(role_of, tokens))
-    last = len(tokens) - 1
-    for at, role in enumerate(roles):
-        if role is Role.VARIABLE:
-            if (at < last and tokens[at + 1] == "(") or tokens[at - 1] == "::":
-                roles[at] = Role.CALL
-            elif tokens[at] in local_names and tokens[at - 1] != ".":
-                roles[at] = Role.LOCAL
-    return roles
-
-
-@lru_cache(maxsize=1 << 18)
-def symbol(item: str) -> str:
-    """A character for an item, from the million above the surrogates."""
-    return chr(0x10000 + stable_hash(item) % 0x100000)
-
-
-def shape_of(tokens: Iterable[str]) -> str:
-    """One character a token, with every name and literal masked."""
-    return "".join(map(_shape_symbol, tokens))
-
-
-@lru_cache(maxsize=1 << 18)
-def _shape_symbol(token: str) -> str:
-    role = role_of(token)
-    return symbol(token if role is Role.SYNTAX else "$name" if role < Role.STRING else "$literal")
 
 
 def _words(names: Iterable[str]) -> Iterable[str]:
@@ -138,7 +116,7 @@ def _step_words(step: str) -> tuple[str, ...]:
     return (words_of(step[2:])[:4] or (step[:8],)) if step[1:2] == ":" else (step,)
 
 
-def _sizes(method: Method, logic: Logic, tokens: list[str], shape: str, calls: list[str]) -> tuple[float, ...]:
+def _sizes(method: Method, logic: Logic, header_share: float, shape: str, calls: list[str]) -> tuple[float, ...]:
     counts, steps = logic.counts, Counter(logic.steps)
     kinds = Counter(step[:2] for step in logic.steps)
     statements = len(logic.statements) or 1
@@ -153,8 +131,8 @@ def _sizes(method: Method, logic: Logic, tokens: list[str], shape: str, calls: l
         counts["expression_statement"] / statements,
         len({shape[at : at + 5] for at in range(len(shape))}) / (len(shape) or 1),
         len(outlines) / statements,
-        tokens.index("{") / len(tokens) if "{" in tokens else 0,
-        *(method.kind == "constructor", method.name in OBJECT_METHODS, "@Override" in method.modifiers),
+        header_share,
+        *(method.kind == "constructor", method.name in OBJECT_METHODS, overrides(method)),
         logic.returns == "void",
         f"c:{method.name}" in steps or counts["explicit_constructor_invocation"] > 0,
         *(counts["synchronized_statement"] + steps["c:lock"], counts["class_body"], method.kind == "block"),

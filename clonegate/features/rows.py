@@ -9,7 +9,8 @@ from rapidfuzz.distance import Indel, LCSseq
 from clonegate.features.differences import are_opposites, differences_of, swaps_primitives
 from clonegate.features.lexicon import Embedded
 from clonegate.features.profile import BAGS, SEQUENCES, SIZES, Profile
-from clonegate.java.tokens import Role, words_of
+from clonegate.java.roles import Role
+from clonegate.java.words import words_of
 from clonegate.ragged import Array
 
 FEATURES_VERSION = 1  # raise it when a feature changes its meaning but not its name

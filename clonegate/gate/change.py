@@ -6,22 +6,32 @@ from typing import NamedTuple, Self
 from clonegate.errors import ClonegateError
 from clonegate.git import STAGED, FileChange, Repository
 from clonegate.scope import is_java
+from clonegate.snapshot.base import Snapshot
+from clonegate.snapshot.stored import Stored
 
 
 class Change(NamedTuple):
-    head: str  # a commit, or STAGED
+    head: Snapshot
     files_by_parent: dict[str, list[FileChange]]  # first parent first; the empty tree stands in for none
     base: str | None = None  # the ref that the user named
 
     @classmethod
-    def between(cls, repository: Repository, parents: list[str], head: str) -> Self:
-        parents = parents or [repository.empty_tree()]
-        return cls(head, {parent: repository.changes(parent, head) for parent in parents})
+    def between(cls, repository: Repository, parents: list[str], commit: str) -> Self:
+        return cls._of(repository, parents, Stored(repository, commit))
+
+    @classmethod
+    def uncommitted(cls, repository: Repository, files: Snapshot) -> Self:
+        """What committing these files now would add."""
+        head = repository.find_commit("HEAD")
+        return cls._of(repository, [head, *repository.merge_heads()] if head else [], files)
 
     @classmethod
     def staged(cls, repository: Repository) -> Self:
-        head = repository.find_commit("HEAD")
-        return cls.between(repository, [head, *repository.merge_heads()] if head else [], STAGED)
+        return cls.uncommitted(repository, Stored(repository))
+
+    @classmethod
+    def _of(cls, repository: Repository, parents: list[str], head: Snapshot) -> Self:
+        return cls(head, {parent: head.changes_from(parent) for parent in parents or [repository.empty_tree()]})
 
     @classmethod
     def since(cls, repository: Repository, base: str, head: str) -> Self:
@@ -53,6 +63,15 @@ class Change(NamedTuple):
         if pushed := environment.get("PRE_COMMIT_LOCAL_BRANCH"):  # a push that includes the root commit has no range
             return cls.between(repository, [], repository.commit(pushed))
         return cls.staged(repository)
+
+    @property
+    def commit(self) -> str | None:
+        """The one that holds the changed code, if any does."""
+        return None if self.head.revision == STAGED else self.head.revision
+
+    @property
+    def is_staged(self) -> bool:
+        return isinstance(self.head, Stored) and not self.commit
 
     @property
     def parent(self) -> str:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from hashlib import sha256
 
+from clonegate.detect.clone import Clone
 from clonegate.detect.explain import explain
-from clonegate.detect.pipeline import Clone, Detector
+from clonegate.detect.pipeline import Detector
 from clonegate.detect.screen import MOST_MATCHES
 from clonegate.gate.history import History
 from clonegate.policy.budgets import is_counted, new_budget_of
@@ -41,18 +42,18 @@ def findings_of(clones: Iterable[Clone], detector: Detector, history: History, d
 
 
 def _strongest_first(clone: Clone) -> tuple[float, str, int, tuple[str, int]]:
-    return -clone.score, clone.type, -clone.shared.block.token_count if clone.shared else 0, clone.match.place
+    return -clone.score, clone.type, -clone.block.span.size if clone.block else 0, clone.match.place
 
 
 def _finding(clones: list[Clone], detector: Detector, history: History) -> Finding:
     best = clones[0]
     method = best.method
-    compared = (best.shared.block, best.shared.match_block) if best.shared else (method, best.match)
+    compared = best.sides
     earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
     return Finding(
         id=pair_id(method, best.match),
         method=method,
-        matches=tuple(Match(c.match, c.type, c.score, c.shared.as_lines() if c.shared else None) for c in clones),
+        matches=tuple(Match(c.match, c.type, c.score, c.block) for c in clones),
         explanation=explain(detector.model.lexicon, *compared),
         edited=any(old.name == method.name for old in earlier),
         changed_line=_first_changed_line(method, compared[0], earlier),

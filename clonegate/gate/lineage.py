@@ -1,8 +1,8 @@
 """Follows methods from a parent commit through edits, renames, moves and extractions.
 
-A method's code is a multiset of token runs. Each run of an old method is handed to at most one new method: first
-to the method that kept its signature, then to whichever gained the most of it. What a method holds and was not
-handed is new.
+A method's code is a multiset of token runs. Each run of an old method (a source) goes to at most one new method (a
+target): first to the one that kept its signature, then to whichever gained the most of it. Code that came from no
+earlier method is new.
 """
 
 from collections import Counter, defaultdict
@@ -13,22 +13,23 @@ from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 
-from clonegate.index.terms import gram_hashes, stream_of
-from clonegate.java.tokens import Role, lex, role_of
+from clonegate.java.analysis import analysed
+from clonegate.java.batch import batch_of, gram_hashes
+from clonegate.java.roles import Role, role_of
 from clonegate.records.methods import Method
 
 # Two views, so that renaming every call still leaves most runs, while unrelated code shares few.
 NAMED_RUN, SHAPE_RUN = 3, 6
 LEAST_HANDED_RUNS = 20
-LEAST_HANDED_SHARE = 0.5  # of what the giver lost or of what the receiver gained, whichever is less
+LEAST_HANDED_SHARE = 0.5  # of what the source lost or of what the target gained, whichever is less
 PROBE_RUNS = 40
-MOST_GIVERS_TRIED = 25
+MOST_SOURCES_TRIED = 25
 # A correction keeps most of the old body's names and tokens, and adds at most as much again, or a few statements.
 LEAST_KEPT_NAMES, LEAST_KEPT_TOKENS = 0.65, 0.55
 FEW_STATEMENTS = 48  # tokens
 
 Runs = Counter[int]
-_Offer = tuple[bool, float, bool, int, int]  # its rank, then the receiver and the giver
+_Transfer = tuple[bool, float, bool, int, int]  # its rank, then the target and the source
 
 
 @dataclass
@@ -51,11 +52,11 @@ class Heritage:
 
 
 def runs_of(methods: Sequence[Method]) -> list[Runs]:
-    stream = stream_of([lex(method.code) for method in methods])
-    named, shape = gram_hashes(stream.named, NAMED_RUN).tolist(), gram_hashes(stream.shape, SHAPE_RUN).tolist()
+    batch = batch_of([analysed(method) for method in methods])
+    named, shape = gram_hashes(batch.named, NAMED_RUN).tolist(), gram_hashes(batch.shape, SHAPE_RUN).tolist()
     return [
         Counter(named[start : max(start, end - NAMED_RUN + 1)] + shape[start : max(start, end - SHAPE_RUN + 1)])
-        for start, end in pairwise(stream.offsets.tolist())
+        for start, end in pairwise(batch.offsets.tolist())
     ]
 
 
@@ -70,14 +71,14 @@ def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, He
     edited += unpaired.pair_by(lambda method: method.signature)
     for old, new in identical:
         heritages[new] = Heritage([old], 1.0, Counter())
-    givers, receivers = [old for old, _ in edited] + unpaired.before, [new for _, new in edited] + unpaired.after
-    if givers and receivers:
-        estate = _Estate(givers, receivers, [heritages[method] for method in receivers])
+    sources, targets = [old for old, _ in edited] + unpaired.before, [new for _, new in edited] + unpaired.after
+    if sources and targets:
+        ledger = _RunLedger(sources, targets, [heritages[method] for method in targets])
         for number in range(len(edited)):
-            estate.hand_over(number, number)
-        estate.hand_over_the_rest()
-        estate.share_with_nested()
-    for new in receivers:
+            ledger.hand_over(number, number)
+        ledger.hand_over_the_rest()
+        ledger.share_with_nested()
+    for new in targets:
         namesake = next((old for old in heritages[new].predecessors if old.name == new.name), None)
         heritages[new].corrected = namesake is not None and _is_correction(namesake, new)
     return heritages
@@ -85,7 +86,7 @@ def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, He
 
 def _is_correction(old: Method, new: Method) -> bool:
     """A few scattered edits break most runs of a short method, so this looks at single tokens."""
-    (header, before), (_, after) = header_and_body(old), header_and_body(new)
+    (header, before), (_, after) = _header_and_body(old), _header_and_body(new)
     names = {token for token in before if role_of(token) >= Role.TYPE} - set(header)
     if len(names) < 2 or len(names.intersection(after)) < LEAST_KEPT_NAMES * len(names):  # a stub has next to none
         return False
@@ -93,11 +94,9 @@ def _is_correction(old: Method, new: Method) -> bool:
     return kept >= LEAST_KEPT_TOKENS * len(before) and len(after) - kept <= max(len(before), FEW_STATEMENTS)
 
 
-def header_and_body(method: Method) -> tuple[list[str], list[str]]:
-    """As tokens, split after the first brace."""
-    tokens = lex(method.code)
-    start = tokens.index("{") + 1 if "{" in tokens else len(tokens)
-    return tokens[:start], tokens[start:]
+def _header_and_body(method: Method) -> tuple[list[str], list[str]]:
+    analysis = analysed(method)
+    return analysis.tokens[: analysis.body.start], analysis.tokens[analysis.body.start :]
 
 
 @dataclass
@@ -121,48 +120,50 @@ class _Unpaired:
         return pairs
 
 
-class _Givers:
+class _OldMethodFinder:
     """Finds the old methods that lost the rarest of some runs."""
 
     def __init__(self, losses: list[Runs]) -> None:
-        self.spent: set[int] = set()
+        self.exhausted: set[int] = set()
         self._holders: dict[int, list[int]] = defaultdict(list)
-        for giver, lost in enumerate(losses):
+        for source, lost in enumerate(losses):
             for run in lost if lost.total() >= LEAST_HANDED_RUNS else ():
-                self._holders[run].append(giver)
+                self._holders[run].append(source)
         self._votes = lru_cache(maxsize=16)(self._count_votes)  # clones all ask the same
 
     def likeliest(self, runs: Runs, position: int) -> list[int]:
         """Among equals, those in the same position come first, so that many clones moved at once all find one."""
         held = sorted((run for run in runs if run in self._holders), key=lambda run: len(self._holders[run]))
         votes = self._votes(tuple(held[:PROBE_RUNS]))
-        ranked = sorted(votes.keys() - self.spent, key=lambda giver: (-votes[giver], abs(giver - position), giver))
-        return ranked[:MOST_GIVERS_TRIED]
+        ranked = sorted(
+            votes.keys() - self.exhausted, key=lambda source: (-votes[source], abs(source - position), source)
+        )
+        return ranked[:MOST_SOURCES_TRIED]
 
     def _count_votes(self, probe: tuple[int, ...]) -> Counter[int]:
-        return Counter(giver for run in probe for giver in self._holders[run])
+        return Counter(source for run in probe for source in self._holders[run])
 
 
-class _Estate:
-    """The runs that old methods have yet to hand on, and those that new methods have yet to account for."""
+class _RunLedger:
+    """The runs of old methods that have gone nowhere yet, and those of new methods that have come from nowhere yet."""
 
-    def __init__(self, givers: list[Method], receivers: list[Method], heritages: list[Heritage]) -> None:
-        self.givers, self.receivers, self.heritages = givers, receivers, heritages
-        runs = runs_of([*givers, *receivers])
-        self.lost, self.gained = runs[: len(givers)], runs[len(givers) :]
+    def __init__(self, sources: list[Method], targets: list[Method], heritages: list[Heritage]) -> None:
+        self.sources, self.targets, self.heritages = sources, targets, heritages
+        runs = runs_of([*sources, *targets])
+        self.lost, self.gained = runs[: len(sources)], runs[len(sources) :]
         self.sizes = [gained.total() or 1 for gained in self.gained]
 
-    def hand_over(self, giver: int, receiver: int) -> None:
-        handed = self.lost[giver] & self.gained[receiver]
-        self.lost[giver] -= handed
-        self.gained[receiver] -= handed
-        self._record(receiver, [self.givers[giver]])
+    def hand_over(self, source: int, target: int) -> None:
+        handed = self.lost[source] & self.gained[target]
+        self.lost[source] -= handed
+        self.gained[target] -= handed
+        self._record(target, [self.sources[source]])
 
     def share_with_nested(self) -> None:
         """The method of an anonymous class is part of the method around it, and no newer than that part."""
         around: list[int] = []
-        for inner in sorted(range(len(self.receivers)), key=lambda number: self.receivers[number].place):
-            around = [outer for outer in around if self.receivers[outer].overlaps(self.receivers[inner])]
+        for inner in sorted(range(len(self.targets)), key=lambda number: self.targets[number].place):
+            around = [outer for outer in around if self.targets[outer].overlaps(self.targets[inner])]
             if around:
                 old_runs = self.gained[inner] - self.gained[around[-1]]
                 if old_runs.total() >= LEAST_HANDED_RUNS:
@@ -170,51 +171,51 @@ class _Estate:
                     self._record(inner, self.heritages[around[-1]].predecessors)
             around.append(inner)
 
-    def _record(self, receiver: int, predecessors: list[Method]) -> None:
-        heritage = self.heritages[receiver]
+    def _record(self, target: int, predecessors: list[Method]) -> None:
+        heritage = self.heritages[target]
         heritage.predecessors += predecessors
-        heritage.gained = self.gained[receiver]
+        heritage.gained = self.gained[target]
         # Just short of 1 even when only names or literals changed: the method was edited all the same.
-        heritage.inherited = min(1 - heritage.gained.total() / self.sizes[receiver], 0.999)
+        heritage.inherited = min(1 - heritage.gained.total() / self.sizes[target], 0.999)
 
     def hand_over_the_rest(self) -> None:
-        givers = _Givers(self.lost)
-        # A probe may see only the first of several methods that were merged into one, so whoever received asks again.
-        asking = set(range(len(self.receivers)))
-        while offers := sorted(offer for receiver in asking for offer in self._offers(receiver, givers)):
-            asking = self._accept(offers, givers)
-            # Among many clones, others may take all that one was offered. Asking in turn, each finds what is left.
-            for outbid in sorted({receiver for *_, receiver, _ in offers} - asking):
-                asking |= self._accept(sorted(self._offers(outbid, givers)), givers)
+        sources = _OldMethodFinder(self.lost)
+        # A search may find only the first of several methods that were merged into one, so targets try again.
+        asking = set(range(len(self.targets)))
+        while transfers := sorted(transfer for target in asking for transfer in self._transfers(target, sources)):
+            asking = self._accept(transfers, sources)
+            # Among many clones, others may use up a target's sources. Taken one by one, each finds what is left.
+            for unserved in sorted({target for *_, target, _ in transfers} - asking):
+                asking |= self._accept(sorted(self._transfers(unserved, sources)), sources)
 
-    def _accept(self, offers: list[_Offer], givers: _Givers) -> set[int]:
-        """Returns those who received."""
+    def _accept(self, transfers: list[_Transfer], sources: _OldMethodFinder) -> set[int]:
+        """Returns the targets that got something."""
         served = set()
-        for *_, receiver, giver in offers:
-            if self._is_enough(self._overlap(giver, receiver), giver, receiver):
-                self.hand_over(giver, receiver)
-                served.add(receiver)
-                if self.lost[giver].total() < LEAST_HANDED_RUNS:
-                    givers.spent.add(giver)
+        for *_, target, source in transfers:
+            if self._is_enough(self._overlap(source, target), source, target):
+                self.hand_over(source, target)
+                served.add(target)
+                if self.lost[source].total() < LEAST_HANDED_RUNS:
+                    sources.exhausted.add(source)
         return served
 
-    def _offers(self, receiver: int, givers: _Givers) -> Iterator[_Offer]:
+    def _transfers(self, target: int, sources: _OldMethodFinder) -> Iterator[_Transfer]:
         """Sortable so that a method that only changed its parameters comes first, then the closest fits."""
-        gained, method = self.gained[receiver], self.receivers[receiver]
+        gained, method = self.gained[target], self.targets[target]
         if gained.total() < LEAST_HANDED_RUNS:
             return
-        for giver in givers.likeliest(gained, receiver):
-            overlap = self._overlap(giver, receiver)
-            if self._is_enough(overlap, giver, receiver):
-                fit = overlap / max(gained.total(), self.lost[giver].total())
-                old = self.givers[giver]
+        for source in sources.likeliest(gained, target):
+            overlap = self._overlap(source, target)
+            if self._is_enough(overlap, source, target):
+                fit = overlap / max(gained.total(), self.lost[source].total())
+                old = self.sources[source]
                 has_left = (old.path, old.qualified_name) != (method.path, method.qualified_name)
-                yield has_left, -fit, old.name != method.name, receiver, giver
+                yield has_left, -fit, old.name != method.name, target, source
 
-    def _overlap(self, giver: int, receiver: int) -> int:
-        lost, gained = self.lost[giver], self.gained[receiver]
+    def _overlap(self, source: int, target: int) -> int:
+        lost, gained = self.lost[source], self.gained[target]
         return sum(min(lost[run], gained[run]) for run in lost.keys() & gained.keys())
 
-    def _is_enough(self, overlap: int, giver: int, receiver: int) -> bool:
-        smaller = min(self.lost[giver].total(), self.gained[receiver].total())
+    def _is_enough(self, overlap: int, source: int, target: int) -> bool:
+        smaller = min(self.lost[source].total(), self.gained[target].total())
         return overlap >= max(LEAST_HANDED_RUNS, LEAST_HANDED_SHARE * smaller)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from clonegate.config import SETTINGS_FILE, Settings, parse_settings
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.git import FileChange, Repository
+from clonegate.git import FileChange
 from clonegate.java.source import MARKER_HINTS
 from clonegate.policy.decision_files import is_decision_file, parse_decision
 from clonegate.records.methods import Method
@@ -18,11 +18,11 @@ _TESTS_BY_STRICTNESS = ("skip", "warn", "fail")
 _NEVER = "9999-12-31"
 
 
-def loosened_rules(repository: Repository, change: Change, settings: Settings) -> Iterator[str]:
+def loosened_rules(change: Change, settings: Settings) -> Iterator[str]:
     decisions = []
     for file in change.own_files:
         if file.path == SETTINGS_FILE:
-            old, new = map(_settings_in, _versions(repository, file))
+            old, new = map(_settings_in, _versions(change, file))
             if looser := list(_looser_settings(old, new)):
                 yield f"loosens {SETTINGS_FILE} ({', '.join(looser)})"
         elif is_decision_file(file.path) and file.new:
@@ -30,37 +30,39 @@ def loosened_rules(repository: Repository, change: Change, settings: Settings) -
         elif file.path == settings.model:
             yield f"replaces the model {file.path}"
         elif file.path.rpartition("/")[2] == ".gitattributes":
-            before, after = (_generated_rules(content) for content in _versions(repository, file))
+            before, after = (_generated_rules(content) for content in _versions(change, file))
             if after - before:
                 yield f"marks more files as generated in {file.path}"
     if added := sum(file.old is None for file in decisions):
         yield f"adds {added:,} decision{'s' * (added > 1)}"
-    if widened := sum(_is_widened(repository, file) for file in decisions if file.old):
+    if widened := sum(_is_widened(change, file) for file in decisions if file.old):
         yield f"extends {widened:,} decision{'s' * (widened > 1)}"
 
 
-def added_markers(repository: Repository, change: Change, marked: Mapping[Method, Sequence[Method]]) -> Iterator[str]:
+def added_markers(change: Change, marked: Mapping[Method, Sequence[Method]]) -> Iterator[str]:
     """`marked` holds the silenced methods of the changed files, each with its predecessors."""
     fresh = [method for method, earlier in marked.items() if all(old.suppression is None for old in earlier)]
     # A method added to a class that was silenced long ago brings no marker of its own.
-    if fresh and not _has_more_markers(repository, change):
+    if fresh and not _has_more_markers(change):
         fresh = [method for method in fresh if marked[method]]
     if fresh:
         more = f" and {len(fresh) - MOST_NAMED:,} more" if len(fresh) > MOST_NAMED else ""
         yield f"silences {', '.join(f'`{method.qualified_name}`' for method in fresh[:MOST_NAMED])}{more} in the source"
 
 
-def _has_more_markers(repository: Repository, change: Change) -> bool:
+def _has_more_markers(change: Change) -> bool:
     files = [file for file in change.own_files if is_java(file.path)]
     sides = [file.old for file in files if file.old], [file.new for file in files if file.new]
-    before, after = (sum(c.count(hint) for c in repository.read_blobs(side) for hint in MARKER_HINTS) for side in sides)
+    before, after = (
+        sum(c.count(hint) for c in change.head.blobs.read(side) for hint in MARKER_HINTS) for side in sides
+    )
     return after > before
 
 
-def _versions(repository: Repository, file: FileChange) -> list[bytes]:
+def _versions(change: Change, file: FileChange) -> list[bytes]:
     """A version that a partial clone lacks reads as empty, like one that never was."""
-    present = repository.blob_sizes([blob for blob in (file.old, file.new) if blob])
-    return [repository.read_blobs([blob])[0] if blob and blob in present else b"" for blob in (file.old, file.new)]
+    present = change.head.blobs.read_present({blob: blob for blob in (file.old, file.new) if blob})
+    return [present.get(blob or "", b"") for blob in (file.old, file.new)]
 
 
 def _settings_in(content: bytes) -> Settings:
@@ -75,12 +77,12 @@ def _generated_rules(content: bytes) -> set[bytes]:
     return {words[0] for words in lines if {b"linguist-generated", b"linguist-generated=true"} & set(words)}
 
 
-def _is_widened(repository: Repository, file: FileChange) -> bool:
+def _is_widened(change: Change, file: FileChange) -> bool:
     def reach(decision: Decision) -> set[tuple[str, str]]:
         return {(anchor.path, anchor.signature) for anchor in decision.anchors}
 
     with suppress(ClonegateError):
-        old, new = (parse_decision(file.path, content) for content in _versions(repository, file))
+        old, new = (parse_decision(file.path, content) for content in _versions(change, file))
         return (new.until or _NEVER) > (old.until or _NEVER) or not reach(new) <= reach(old)
     return True
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from clonegate.config import Settings
 from clonegate.gate.change import Change
-from clonegate.git import STAGED, FileChange, Repository
-from clonegate.java.source import MARKER_HINTS, MAX_FILE_BYTES, decode, reason_to_skip
-from clonegate.java.tokens import lex
+from clonegate.git import FileChange, Repository
+from clonegate.java.source import MARKER_HINTS, MAX_FILE_BYTES, decode, have_same_tokens, reason_to_skip
 from clonegate.scope import is_left_out
+from clonegate.snapshot.blobs import Blobs
 
 FILES_AT_ONCE = 200
 
@@ -15,7 +15,7 @@ FILES_AT_ONCE = 200
 def reason_to_check_nothing(repository: Repository, change: Change, settings: Settings) -> str | None:
     written = change.written_java_files
     files = [file for file in written if not is_left_out(file.path, settings)]
-    if change.head == STAGED and not change.files and _is_index_clean(repository, change.parent):
+    if change.is_staged and not change.files and _is_index_clean(repository, change.parent):
         return "nothing is staged. To check a branch, run `clonegate check --base <main branch>`"
     if not written:
         return "no Java file was added or edited"
@@ -24,7 +24,7 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
     if all(file.old for file in files):
         # Nearly every real edit shows in the first file, so that one is read alone.
         batches = [files[:1], *(files[at : at + FILES_AT_ONCE] for at in range(1, len(files), FILES_AT_ONCE))]
-        if all(_keep_their_tokens(repository, batch, settings.encoding) for batch in batches):
+        if all(_keep_their_tokens(change.head.blobs, batch, settings.encoding) for batch in batches):
             return "only comments and layout changed"
     return None
 
@@ -34,15 +34,19 @@ def _is_index_clean(repository: Repository, parent: str) -> bool:
     return repository.attempt("diff-index", "--cached", "--quiet", "--ita-invisible-in-index", parent, "--") is not None
 
 
-def _keep_their_tokens(repository: Repository, files: Sequence[FileChange], encoding: str) -> bool:
+def _keep_their_tokens(source: Blobs, files: Sequence[FileChange], encoding: str) -> bool:
     blobs = [blob for file in files for blob in (file.old, file.new) if blob]
-    sizes = repository.blob_sizes(blobs)
+    sizes = source.sizes(blobs)
     if any(sizes.get(blob, MAX_FILE_BYTES + 1) > MAX_FILE_BYTES for blob in blobs):
         return False
-    contents = repository.read_blobs(blobs)
+    contents = source.read(blobs)
     for old, new in zip(contents[::2], contents[1::2], strict=True):
         old_text, new_text = decode(old, encoding), decode(new, encoding)
         # Some comments do matter: those that silence a method or mark a file as generated.
-        if any(hint in new for hint in MARKER_HINTS) or reason_to_skip(new, new_text) or lex(old_text) != lex(new_text):
+        if (
+            any(hint in new for hint in MARKER_HINTS)
+            or reason_to_skip(new, new_text)
+            or not have_same_tokens(old_text, new_text)
+        ):
             return False
     return True

@@ -10,13 +10,14 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from clonegate.detect.classify import classify
-from clonegate.detect.pipeline import Detector, threshold_of
+from clonegate.detect.pipeline import Detector
 from clonegate.detect.screen import MOST_MATCHES
 from clonegate.gate.history import History
-from clonegate.gate.lineage import header_and_body
 from clonegate.index.terms import is_fingerprint, terms_of
 from clonegate.index.tree import Index
-from clonegate.java.tokens import Role, lex, role_of, token_offsets
+from clonegate.java.analysis import analysed
+from clonegate.java.roles import Role
+from clonegate.java.statements import Clause
 from clonegate.policy.budgets import are_apart, is_counted
 from clonegate.policy.decisions import Decisions
 from clonegate.ragged import numbered
@@ -26,14 +27,8 @@ from clonegate.scope import is_test
 
 LEAST_KEPT = 0.7  # of its size: a method that shrinks or grows more was restructured, not corrected
 LEAST_SHARED_FINGERPRINTS = 0.5
-_STYLE = frozenset(("final", "{", "}", ";", "else", "this", ".", "(", ")"))  # what tidying adds and removes
 
 Words = tuple[str, ...]
-
-
-class _Statement(NamedTuple):
-    words: Words
-    token: int  # where it starts
 
 
 class _Hunk(NamedTuple):
@@ -71,7 +66,7 @@ def missed_twins(
 def _close_to(methods: list[Method], index: Index) -> Iterator[list[int]]:
     if not methods:
         return
-    terms = terms_of([lex(method.code) for method in methods], [method.parameters for method in methods])
+    terms = terms_of(methods)
     fingerprints = terms.keep(is_fingerprint(terms.values))
     vocabulary, positions = numbered(fingerprints.values)
     postings = index.postings(vocabulary)
@@ -90,17 +85,16 @@ def _missed(
     hunks = _hunks(old, method)
     holding = {}
     for twin in others if hunks else ():
-        statements = _statements(twin)
-        held = [(hunk, token) for hunk in hunks if (token := _find(hunk, statements)) is not None]
+        held = [(hunk, token) for hunk in hunks if (token := _find(hunk, analysed(twin).clauses)) is not None]
         if 2 * len(held) > len(hunks):
             holding[twin] = held[0]
     if not holding:
         return None
-    threshold = threshold_of(detector.model, detector.settings)
     twins = [
         twin
-        for twin, judgement in zip(holding, classify(detector.model, [(old, twin) for twin in holding]), strict=True)
-        if judgement.score >= threshold and not ((ruling := decisions.covering(method, twin)) and ruling.not_a_clone)
+        for twin, rating in zip(holding, classify(detector.model, [(old, twin) for twin in holding]), strict=True)
+        if rating.score >= detector.judge.threshold
+        and not ((ruling := decisions.covering(method, twin)) and ruling.not_a_clone)
     ]
     if not twins:
         return None
@@ -110,52 +104,38 @@ def _missed(
 
 def _hunks(old: Method, new: Method) -> list[_Hunk]:
     """The edits of the body, leaving out renames and style."""
-    before, after = _statements(old), _statements(new)
+    before, after = analysed(old).clauses, analysed(new).clauses
     if not (before and after):
         return []
-    old_names, new_names = set(lex(old.code)), set(lex(new.code))
-    renamed = {name for name in old_names ^ new_names if role_of(name) == Role.VARIABLE}
+    changed_names = set(analysed(old).tokens) ^ set(analysed(new).tokens)
 
-    def compared(statements: list[_Statement]) -> list[Words]:
-        return [tuple("v" if word in renamed else word for word in statement.words) for statement in statements]
+    def compared(clauses: list[Clause]) -> list[Words]:
+        return [
+            tuple("v" if role is Role.VARIABLE and word in changed_names else word for word, role in clause.words)
+            for clause in clauses
+        ]
 
     hunks = []
     for step in Levenshtein.opcodes(compared(before), compared(after)):
         if step.tag != "equal":
             margin = step.tag == "insert"
             start = max(step.src_start - margin, 0)
-            span = [_masked(statement.words) for statement in before[start : step.src_end + margin]]
+            span = list(map(_masked, before[start : step.src_end + margin]))
             focus = min(step.src_start - start, len(span) - 1)
             hunks.append(_Hunk(span, focus, after[min(step.dest_start, len(after) - 1)].token))
     return hunks
 
 
-def _statements(method: Method) -> list[_Statement]:
-    """Of the body, cut at every semicolon and brace. A call keeps its opening bracket, to tell it from a variable."""
-    header, tokens = header_and_body(method)
-    statements, start = [], 0
-    for at in range(len(tokens)):
-        if tokens[at] in ("{", "}", ";"):
-            followed = zip(tokens[start:at], tokens[start + 1 : at + 1], strict=True)
-            words = tuple(word + "(" * (after == "(") for word, after in followed if word not in _STYLE)
-            if words:
-                statements.append(_Statement(words, len(header) + start))
-            start = at + 1
-    return statements
+def _masked(clause: Clause) -> Words:
+    return tuple("v" if role in (Role.VARIABLE, Role.PRIMITIVE) else word for word, role in clause.words)
 
 
-def _masked(words: Words) -> Words:
-    return tuple(
-        "v" if word[-1] != "(" and role_of(word) in (Role.VARIABLE, Role.PRIMITIVE) else word for word in words
-    )
-
-
-def _find(hunk: _Hunk, statements: list[_Statement]) -> int | None:
+def _find(hunk: _Hunk, clauses: list[Clause]) -> int | None:
     """The token at which the twin still has the hunk's old code."""
-    masked = [_masked(statement.words) for statement in statements]
+    masked = list(map(_masked, clauses))
     starts = (at for at in range(len(masked)) if masked[at : at + len(hunk.old)] == hunk.old)
-    return next((statements[at + hunk.focus].token for at in starts), None)
+    return next((clauses[at + hunk.focus].token for at in starts), None)
 
 
 def _line(method: Method, token: int) -> int:
-    return method.code_line + method.code.count("\n", 0, token_offsets(method.code)[token])
+    return method.code_line + analysed(method).lines[token]

@@ -5,7 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from clonegate.detect.pipeline import Detector, threshold_of
+from clonegate.detect.evidence import Evidence
+from clonegate.detect.judge import Judge
+from clonegate.detect.pipeline import Detector
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.findings import findings_of
@@ -24,21 +26,22 @@ from clonegate.records.methods import Method, Skipped
 from clonegate.records.policy import Decision
 from clonegate.records.verdict import Verdict
 from clonegate.scope import is_left_out
+from clonegate.snapshot.stored import Stored
 
 UNSEEN_STATES = (FileState.UNREADABLE, FileState.ABSENT)
 
 
-def judge(change: Change, cache: Indexer, model: Model, stored: Sequence[Decision] = ()) -> Verdict:
-    settings = cache.settings
-    index = cache.index_after(change.parent, change.head, change.files)
+def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[Decision] = ()) -> Verdict:
+    settings = indexer.settings
+    index = indexer.index_after(change.parent, change.head, change.files)
     paths = [file.path for file in change.written_java_files if not is_left_out(file.path, settings)]
     skipped = _skipped(index, paths, settings.encoding)
-    history = History.of(change, cache)
-    detector = Detector(index, model, settings)
+    history = History.of(change, indexer)
+    detector = Detector(index, Judge(Evidence(model), settings))
     files = [file for file in map(index.listing.find, paths) if file is not None]
     methods = dict(pair for file in files for pair in enumerate(index.methods_in(file), int(index.first_methods[file])))
     changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
-    decisions = Decisions(stored, index, partial(_is_younger, cache.repository, change, history))
+    decisions = Decisions(stored, index, partial(_is_younger, indexer.repository, change, history))
     findings = findings_of(new_clones(detector, history, changed), detector, history, decisions)
     unmarked = [finding for finding in findings if finding.method.suppression is None]
     marked = {m: history.heritage(m).predecessors for m in methods.values() if m.suppression is not None}
@@ -46,24 +49,24 @@ def judge(change: Change, cache: Indexer, model: Model, stored: Sequence[Decisio
         findings=tuple(finding for finding in unmarked if not finding.decision),
         accepted=tuple(finding for finding in unmarked if finding.decision),
         missed_twins=tuple(missed_twins(detector, history, changed.values(), decisions)),
-        loosened=tuple(added_markers(cache.repository, change, marked)),
+        loosened=tuple(added_markers(change, marked)),
         ignored=tuple(finding for finding in findings if finding.method.suppression is not None),
         skipped=tuple(skipped),
-        notices=(*_unseen(index), *cache.store.notices()),
+        notices=(*_unseen(index), *indexer.store.notices()),
         max_new=settings.max_new,
         enforced=settings.mode == "fail",
         nothing_checked=None if changed else f"no method{' that could be read' if skipped else ''} was added or edited",
         changed_methods=len(changed),
         indexed_methods=len(index),
         model=model.id,
-        threshold=threshold_of(model, settings),
+        threshold=detector.judge.threshold,
     )
 
 
 def _is_younger(repository: Repository, change: Change, history: History, method: Method, decision: Decision) -> bool:
     """The change wrote the method and found the decision there."""
     is_written = is_new(history.heritage(method))
-    return is_written and repository.file_at(change.parent, decision_path(decision.id)) is not None
+    return is_written and bool(Stored(repository, change.parent).blobs_at([decision_path(decision.id)]))
 
 
 def _skipped(index: Index, paths: list[str], encoding: str) -> list[Skipped]:

@@ -14,10 +14,12 @@ from clonegate.index.listing import Listing
 from clonegate.index.segment import blob_keys
 from clonegate.index.store import Store
 from clonegate.index.tree import Index
-from clonegate.java.methods import digest_of
 from clonegate.java.source import FileState
+from clonegate.java.words import digest_of
 from clonegate.records.methods import Method
 from clonegate.scope import is_java, is_left_out
+from clonegate.snapshot.base import Snapshot, patched
+from clonegate.snapshot.blobs import Blobs
 
 GENERATED_ATTRIBUTE = "linguist-generated"
 MOST_PATCHED_FILES = 150  # beyond this, listing the tree again is cheaper than patching on every check
@@ -31,36 +33,38 @@ class _Base(NamedTuple):
 
 
 class Indexer:
-    """Keep one for a run: it holds the open segments and the last listing."""
+    """Makes the index of any snapshot. It holds the open segments and the last listing, so keep it."""
 
     def __init__(self, repository: Repository, settings: Settings) -> None:
         self.repository = repository
         self.settings = settings
-        self.store = Store(repository.cache_folder, repository, settings.encoding)
+        self.store = Store(repository.cache_folder, settings.encoding)
         # One listing for each worktree, since they sit on different branches.
         identity = [ascii(repository.git_dir.name), ascii(settings.exclude), str(settings.tests == "skip")]
         self._listing_name = f"{digest_of(identity):016x}.listing"
         self._base = self._stored_base()
 
-    def index(self, commit: str) -> Index:
-        """Of a commit, or of the staged files."""
-        if commit != STAGED:
-            return self.index_after(commit, commit, [])
-        parent = self.repository.find_commit("HEAD") or self.repository.empty_tree()
-        return self.index_after(parent, STAGED, self.repository.changes(parent, STAGED))
+    def index(self, files: Snapshot) -> Index:
+        parent = self.repository.head_or_empty_tree() if files.revision == STAGED else files.revision
+        return self.index_after(parent, files, files.changes_from(parent))
 
-    def index_after(self, parent: str, head: str, changes: Sequence[FileChange]) -> Index:
+    def index_after(self, parent: str, head: Snapshot, changes: Sequence[FileChange]) -> Index:
         """Of `head`, which is `parent` with these changes. The blobs that they replace are parsed too."""
-        listing = self._listing(parent, head, changes)
+        listing = self._listing(parent, head.revision, changes)
         replaced = [change.old for change in changes if change.old and is_java(change.path)]
         keys = np.concatenate([listing.keys, blob_keys(replaced)])
-        self.store.ensure(keys, lambda at: listing.blob(at) if at < len(listing) else replaced[at - len(listing)])
+        self.store.drafts.clear()
+        self.store.ensure(
+            head.blobs, keys, lambda at: listing.blob(at) if at < len(listing) else replaced[at - len(listing)]
+        )
         self.store.compact(keys)
         return Index(self.store, listing)
 
-    def methods(self, files: Sequence[tuple[str, str]]) -> list[Method]:
+    def methods(self, blobs: Blobs, files: Sequence[tuple[str, str]]) -> list[Method]:
         """Of these (path, blob) pairs, whether or not the settings leave them out."""
-        index = Index(self.store, Listing.of(dict(files)))
+        listing = Listing.of(dict(files))
+        self.store.ensure(blobs, listing.keys, listing.blob)
+        index = Index(self.store, listing)
         if absent := np.flatnonzero(index.states == FileState.ABSENT).tolist():
             raise absent_file_error(index.listing.path(absent[0]))
         return [method for file in range(len(index.listing)) for method in index.methods_in(file)]
@@ -68,7 +72,7 @@ class Indexer:
     def _listing(self, parent: str, head: str, changes: Sequence[FileChange]) -> Listing:
         base, drift = self._base_near(parent)
         if _touch_attributes(changes):
-            return self._list(self.repository.files(parent) | {c.path: c.new or "" for c in changes}, head).listing
+            return self._list(patched(self.repository.files(parent), changes), head).listing
         blobs = {change.path: change.new for change in (*drift, *changes) if is_java(change.path)}
         wanted = self._in_scope([path for path, blob in blobs.items() if blob], head, base.marks_generated)
         return base.listing.patched({path: blob if path in wanted else None for path, blob in blobs.items()})
@@ -94,11 +98,10 @@ class Indexer:
         return None
 
     def _list(self, files: dict[str, str], commit: str) -> _Base:
-        attribute_blobs = [blob for path, blob in files.items() if blob and _is_attributes(path)]
-        present = list(self.repository.blob_sizes(attribute_blobs)) if attribute_blobs else []
-        contents = self.repository.read_blobs(present) if present else []
+        attributes = {path: blob for path, blob in files.items() if _is_attributes(path)}
+        contents = Blobs(self.repository, {}).read_present(attributes).values()
         marks_generated = any(GENERATED_ATTRIBUTE.encode() in content for content in contents)
-        paths = self._in_scope((p for p, blob in files.items() if blob and is_java(p)), commit, marks_generated)
+        paths = self._in_scope(filter(is_java, files), commit, marks_generated)
         return _Base(commit, Listing.of({path: files[path] for path in paths}), marks_generated)
 
     def _in_scope(self, paths: Iterable[str], commit: str, marks_generated: bool) -> set[str]:

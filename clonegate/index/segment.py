@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from clonegate.index.terms import is_fingerprint, sketches_of, terms_of
+from clonegate.index.terms import is_fingerprint, sketches_of, terms_of_code
 from clonegate.java.methods import ParsedFile
 from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, run_starts
 from clonegate.records.methods import Method
@@ -30,7 +30,9 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, blobs: Sequence[str], files: Sequence[ParsedFile]) -> Self:
         methods = [method for file in files for method in file.methods]
-        terms = terms_of([tokens for file in files for tokens in file.tokens], [m.parameters for m in methods])
+        terms = terms_of_code(
+            [analysis for file in files for analysis in file.analyses], [m.parameters for m in methods]
+        )
         records = Ragged.of_bytes([_encode(method) for method in methods])
         searched = np.diff(offsets_of(~is_fingerprint(terms.values))[terms.offsets])
         return cls(

@@ -13,19 +13,19 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
 from clonegate import arrayfile
 from clonegate.files import PARTIAL_SUFFIX
 from clonegate.index.segment import Rows, Segment, blob_keys
-from clonegate.java.methods import ParsedFile, parse_file
+from clonegate.java.methods import ParsedFile, parse_batch
 from clonegate.java.source import MAX_FILE_BYTES, FileState
 from clonegate.parallel import map_batches
 from clonegate.ragged import Array
+from clonegate.snapshot.blobs import Blobs
 
-FORMAT = 4  # raise it whenever parsing, terms or the stored arrays change
+FORMAT = 5  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES = 1 << 20
 MOST_SEGMENTS = 8
 ABANDONED_AFTER_SECONDS = 600
@@ -36,19 +36,13 @@ SPARE_SHARE = 0.5
 LEAST_SPARE_WEIGHT = 400_000
 
 
-class BlobSource(Protocol):
-    def blob_sizes(self, blobs: Sequence[str]) -> dict[str, int]: ...
-
-    def read_blobs(self, blobs: Sequence[str]) -> list[bytes]: ...
-
-
 class Store:
-    def __init__(self, folder: Path, source: BlobSource, encoding: str) -> None:
+    def __init__(self, folder: Path, encoding: str) -> None:
         self.folder = folder / f"v{FORMAT}-{codecs.lookup(encoding).name}"
-        self.source = source
         self.encoding = encoding
         self.write_failure: str | None = None
         self.segments: dict[str, Segment] = {}  # by file name, oldest first
+        self.drafts: list[Segment] = []  # of text that was never saved, and so is never written
         with suppress(OSError):
             for name in sorted(os.listdir(self.folder)):
                 if name.endswith(".segment") and (content := self.read(name)):
@@ -86,7 +80,7 @@ class Store:
 
     def locate(self, keys: Array) -> tuple[list[Segment], Array, Array]:
         """The segments, and for each blob its segment (-1 for none) and its slot there."""
-        segments = sorted(self.segments.values(), key=lambda segment: -segment.weight)
+        segments = sorted([*self.segments.values(), *self.drafts], key=lambda segment: -segment.weight)
         homes, slots = np.full(len(keys), -1), np.zeros(len(keys), np.int64)
         pending = np.arange(len(keys))
         for number, segment in enumerate(segments):
@@ -95,29 +89,31 @@ class Store:
             pending = pending[found < 0]
         return segments, homes, slots
 
-    def ensure(self, keys: Array, blob_at: Callable[[int], str]) -> None:
+    def ensure(self, source: Blobs, keys: Array, blob_at: Callable[[int], str]) -> None:
         """Parses the blobs that are not here yet. Those that the source lacks stay absent."""
         missing = list(dict.fromkeys(map(blob_at, np.flatnonzero(self.locate(keys)[1] < 0).tolist())))
-        if not missing:
-            return
-        sizes = self.source.blob_sizes(missing)
-        present = [blob for blob in missing if blob in sizes]
-        too_large = [blob for blob in present if sizes[blob] > MAX_FILE_BYTES]
-        batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
-        work = partial(_parse_batch, self.source, self.encoding)
-        parts = list(map_batches(work, batches, f"indexing {len(present):,} files"))
-        if too_large:
-            parts.append(Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large)))
-        if parts:
+        if parts := self._parsed(source, [blob for blob in missing if blob not in source.unsaved]):
             self._remove_abandoned()
             self._add(Segment.of(parts))
+        if parts := self._parsed(source, [blob for blob in missing if blob in source.unsaved]):
+            self.drafts.append(Segment.of(parts))
 
-    def ensure_blobs(self, blobs: Sequence[str]) -> None:
-        self.ensure(blob_keys(blobs), blobs.__getitem__)
+    def ensure_blobs(self, source: Blobs, blobs: Sequence[str]) -> None:
+        self.ensure(source, blob_keys(blobs), blobs.__getitem__)
+
+    def _parsed(self, source: Blobs, blobs: list[str]) -> list[Rows]:
+        sizes = source.sizes(blobs)
+        present = [blob for blob in blobs if blob in sizes]
+        batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
+        work = partial(_parse_batch, source, self.encoding)
+        parts = list(map_batches(work, batches, f"indexing {len(present):,} files"))
+        if too_large := [blob for blob in present if sizes[blob] > MAX_FILE_BYTES]:
+            parts.append(Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large)))
+        return parts
 
     def compact(self, live_keys: Array) -> None:
         """Merges the small segments when there are many, and all of them when the tree has moved far on."""
-        if len(self.segments) <= MOST_SEGMENTS:
+        if len(self.segments) <= MOST_SEGMENTS or self.drafts:
             return
         segments, homes, slots = self.locate(live_keys)
         live = {segment: np.zeros(segment.blob_count, bool) for segment in segments}
@@ -199,5 +195,5 @@ def _batches(blobs: list[str], sizes: dict[str, int]) -> list[list[str]]:
     return batches
 
 
-def _parse_batch(source: BlobSource, encoding: str, blobs: list[str]) -> Rows:
-    return Rows.of(blobs, [parse_file("", content, encoding) for content in source.read_blobs(blobs)])
+def _parse_batch(source: Blobs, encoding: str, blobs: list[str]) -> Rows:
+    return Rows.of(blobs, parse_batch(source.read(blobs), encoding))

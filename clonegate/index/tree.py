@@ -19,9 +19,6 @@ class Index:
     def __init__(self, store: Store, listing: Listing) -> None:
         self.listing = listing
         self._segments, self._homes, self._slots = store.locate(listing.keys)
-        if (self._homes < 0).any():
-            store.ensure(listing.keys, listing.blob)
-            self._segments, self._homes, self._slots = store.locate(listing.keys)
         self._files_by_slot: dict[int, Ragged] = {}  # one blob can stand at several paths, or at none
         self.states = np.full(len(listing), FileState.ABSENT, np.uint8)
         method_counts = np.zeros(len(listing), np.int64)

@@ -42,6 +42,8 @@ CALL_STEPS = _table(
     }
 )
 
+OBJECT_METHODS = frozenset(["equals", "hashCode", "toString", "compareTo", "clone"])
+
 TYPE_FAMILIES = {
     name: family
     for family, names in {

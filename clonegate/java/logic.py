@@ -15,8 +15,8 @@ from tree_sitter import Node
 
 from clonegate.java import idioms
 from clonegate.java.idioms import BRANCH, ELEMENT, LENGTH, LOOP
-from clonegate.java.syntax import parse_member, parts_of, text_of
-from clonegate.java.tokens import Role, role_of
+from clonegate.java.roles import Role, role_of
+from clonegate.java.syntax import member_of, parts_of, text_of
 
 MAX_DEPTH = 120  # deeper code adds no steps, which bounds the recursion; its tokens are still compared
 _SILENT = frozenset(
@@ -39,7 +39,7 @@ class Logic:
 def logic_of(code: str, outer_locals: Iterable[str] = ()) -> Logic:
     reader = _Reader()
     reader.origins.update(dict.fromkeys(outer_locals, ""))
-    for member in parse_member(code):
+    for member in member_of(code).nodes:
         reader.logic.returns = reader.logic.returns or _type_name(member.child_by_field_name("type"))
         reader.visit(member)
     reader.logic.locals = set(reader.origins)

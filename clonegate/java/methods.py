@@ -1,20 +1,21 @@
 """Finds every method, constructor and initializer of a file, in nested and anonymous classes too."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from clonegate.errors import ClonegateError
+from clonegate.java.analysis import AnalysedMethod, analysed_code
 from clonegate.java.declarations import MEMBER_KINDS, declarations_of
 from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, reason_to_skip
 from clonegate.java.suppressions import Suppressions
-from clonegate.java.syntax import parse, text_of
-from clonegate.java.tokens import COMMENT_OR_LITERAL, lex
+from clonegate.java.syntax import forget_members, keep_member, parse, text_of
+from clonegate.java.tokens import COMMENT_OR_LITERAL
+from clonegate.java.words import digest_of
 from clonegate.records.methods import Method
 
 # Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
@@ -30,7 +31,7 @@ _SUPERTYPE = re.compile(r"\b[A-Z][\w$]*")
 class ParsedFile(NamedTuple):
     state: FileState
     methods: list[Method]  # in source order
-    tokens: list[list[str]]  # of each method's `code`
+    analyses: list[AnalysedMethod]  # of each method
 
 
 class _Scope(NamedTuple):
@@ -52,6 +53,12 @@ def parse_file(path: str, content: bytes, encoding: str) -> ParsedFile:
     return parse_text(path, text)
 
 
+def parse_batch(contents: Iterable[bytes], encoding: str) -> list[ParsedFile]:
+    """The methods get no path, since a blob has none."""
+    forget_members()
+    return [parse_file("", content, encoding) for content in contents]
+
+
 def read_file(file: Path, path: str, encoding: str) -> ParsedFile:
     """Of a file that the user named, so that skipping it is an error. Methods are given `path`."""
     try:
@@ -69,7 +76,7 @@ def parse_text(path: str, text: str) -> ParsedFile:
     source = text.encode(errors="replace")
     root = parse(source)
     suppressions = Suppressions(source, root)
-    methods, tokens = [], []
+    methods, analyses = [], []
     skipped_generated = False
     for node, scope, code_start in _members(source, root):
         if scope.generated:
@@ -77,7 +84,8 @@ def parse_text(path: str, text: str) -> ParsedFile:
             continue
         start, end = node.start_byte, node.end_byte
         code = source[code_start:end].decode(errors="replace")
-        tokens.append(lex(code))
+        keep_member(code, node, code_start)
+        analyses.append(analysed_code(code))
         name, parameters = _name_and_parameters(node)
         methods.append(
             Method(
@@ -93,14 +101,14 @@ def parse_text(path: str, text: str) -> ParsedFile:
                 end,
                 source[start:code_start].decode(errors="replace"),
                 code,
-                len(tokens[-1]),
-                digest_of(tokens[-1]),
+                len(analyses[-1].tokens),
+                digest_of(analyses[-1].tokens),
                 suppressions.reason_at(start),
             )
         )
     if skipped_generated and not methods:
         return ParsedFile(FileState.GENERATED, [], [])
-    return ParsedFile(FileState.PARTLY_PARSED if root.has_error else FileState.PARSED, methods, tokens)
+    return ParsedFile(FileState.PARTLY_PARSED if root.has_error else FileState.PARSED, methods, analyses)
 
 
 def parse_snippet(code: str, path: str = "") -> Method | None:
@@ -108,10 +116,6 @@ def parse_snippet(code: str, path: str = "") -> Method | None:
     methods = parse_text(path, f"class Snippet {{{decode(code.encode(errors='replace'), 'utf-8')}\n}}").methods
     whole = [method for method in methods if method.kind != "initializer"]
     return max(whole, key=lambda method: method.token_count)._replace(owner="") if whole else None
-
-
-def digest_of(tokens: list[str]) -> int:
-    return int.from_bytes(blake2b(" ".join(tokens).encode(), digest_size=8).digest())
 
 
 def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int]]:

@@ -17,6 +17,7 @@ UNREADABLE_CHARACTER = "\N{LATIN LETTER GLOTTAL STOP}"
 _ESCAPE = re.compile(r"\\(?:\\|u+[0-9a-fA-F]{4})")
 _NUL = "\\0"  # a NUL itself is valid in a literal, but an error to tree-sitter
 _ESCAPED_LINE_END = "\r"  # free for this use once real line ends are all "\n"
+_ENDED_COMMENT_OR_OTHER = re.compile(rf"(?P<ended>//[^\n\r]*+\r)|{COMMENT_OR_LITERAL.pattern}", re.DOTALL)
 _HEADER = re.compile(r"(?:\s++|//[^\n]*+|/\*(?!\*\s).*?\*/|(?:package|import)\s[^;]*+;|(/\*.*?\*/))*+", re.DOTALL)
 _GENERATED_NOTE = re.compile(
     r"@generated\b|do not (?:edit|modify)(?: this (?:file|class|code))?\s*(?:[.!*\n-]|$)|"
@@ -110,9 +111,7 @@ def _translate_escape(escape: str) -> str:
 
 
 def _drop_comment_ended_by_escape(found: re.Match[str]) -> str:
-    if found[0].startswith("//") and _ESCAPED_LINE_END in found[0]:
-        return found[0].split(_ESCAPED_LINE_END, 1)[1]
-    return found[0]
+    return "" if found["ended"] else found[0]
 
 
 class Translation(NamedTuple):
@@ -127,7 +126,7 @@ TRANSLATIONS = (
     Translation("\ufffd", re.compile("\ufffd"), lambda _: UNREADABLE_CHARACTER),
     Translation("\r", re.compile(r"\r\n?"), lambda _: "\n"),
     Translation("\\u", _ESCAPE, lambda found: _translate_escape(found[0])),
-    Translation(_ESCAPED_LINE_END, COMMENT_OR_LITERAL, _drop_comment_ended_by_escape),
+    Translation(_ESCAPED_LINE_END, _ENDED_COMMENT_OR_OTHER, _drop_comment_ended_by_escape),
     Translation(_ESCAPED_LINE_END, re.compile(_ESCAPED_LINE_END), lambda _: " "),
     Translation("\0", re.compile("\0"), lambda _: _NUL),
     Translation("\x1a", re.compile(r"\x1a\Z"), lambda _: ""),  # the language ignores a final Ctrl-Z

@@ -1,6 +1,8 @@
 """The tree-sitter parser."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser
@@ -26,12 +28,48 @@ def parts_of(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra or child.is_error]
 
 
-MEMBER_PREFIX = b"class C {"
+class Member(NamedTuple):
+    """The syntax of one method's code."""
+
+    nodes: list[Node]
+    start_byte: int  # of the code, in the text that was parsed
 
 
-def parse_member(code: str) -> list[Node]:
-    """The nodes of a method's code, parsed on its own. Their offsets start after MEMBER_PREFIX."""
-    root = parse(MEMBER_PREFIX + code.encode(errors="replace") + b"\n}")
+MOST_KEPT_MEMBERS = 2000  # each keeps the tree of its whole file alive
+_MEMBER_PREFIX = b"class C {"
+_members_of_last_files: dict[str, Member] = {}
+
+
+def keep_member(code: str, node: Node, start_byte: int) -> None:
+    """Spares a second parse. A faulty node is left out, since what stood around it shaped it."""
+    if len(_members_of_last_files) >= MOST_KEPT_MEMBERS:
+        _members_of_last_files.clear()
+    if not node.has_error:
+        _members_of_last_files[code] = Member([node], start_byte)
+
+
+def forget_members() -> None:
+    """For a process that parses one file again and again: only its last tree is worth keeping."""
+    _members_of_last_files.clear()
+
+
+def member_of(code: str) -> Member:
+    return _members_of_last_files.get(code) or _parse_member(code)
+
+
+@lru_cache(maxsize=512)
+def _parse_member(code: str) -> Member:
+    root = parse(_MEMBER_PREFIX + code.encode(errors="replace") + b"\n}")
     wrapper = root.child(0)
     body = wrapper.child_by_field_name("body") if wrapper and root.child_count == 1 else None
-    return (body or root).named_children
+    return Member((body or root).named_children, len(_MEMBER_PREFIX))
+
+
+def preorder(code: str) -> Iterator[Node]:
+    """The named nodes of a method's code, without comments."""
+    waiting = member_of(code).nodes[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.type != "modifiers" or node.start_byte >= member_of(code).start_byte:
+            yield node
+            waiting += parts_of(node)[::-1]

@@ -62,10 +62,11 @@ def default_model() -> Model:
     return load_model(DEFAULT_MODEL)
 
 
-def load_model(path: Path) -> Model:
+def load_model(path: Path, content: bytes | None = None) -> Model:
+    """`content` stands in for the file's."""
     next_step = "Reinstall clonegate" if path == DEFAULT_MODEL else "Train it again, or remove the `model` setting"
     try:
-        return model_from(arrayfile.read(path))
+        return model_from(arrayfile.read(path) if content is None else arrayfile.parse(content))
     except OSError as error:
         raise ClonegateError(f"cannot read the model {path}: {error.strerror}", next_step) from None
     except arrayfile.DamagedFileError as error:

@@ -5,9 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from clonegate.index.terms import terms_of
+from clonegate.index.terms import terms_of_code
 from clonegate.index.tree import Index
-from clonegate.java.tokens import Role, lex, role_of, stable_hash
+from clonegate.java.analysis import AnalysedMethod, analysed, analysed_code
+from clonegate.java.roles import Role
+from clonegate.java.words import stable_hash
 from clonegate.records.methods import Method
 from clonegate.records.policy import Anchor
 
@@ -22,9 +24,11 @@ LEAST_ELSEWHERE = 0.5
 
 
 def anchor_of(method: Method) -> Anchor:
-    tokens = lex(method.code)
-    names = {token for token in tokens if role_of(token) in (Role.TYPE, Role.CONSTANT, Role.VARIABLE)}
-    unmasked = set(_masked(tokens))
+    analysis = analysed(method)
+    names = {
+        token for token, role in zip(analysis.tokens, analysis.roles, strict=True) if Role.TYPE <= role <= Role.CALL
+    }
+    unmasked = set(_masked(analysis))
     telling = sorted(names, key=lambda name: (name not in unmasked, -len(name), name))[:MOST_NAMES]
     sketch = "".join(f"{value:04x}" for value in sorted(_phrases(method.code))[:SKETCH_SIZE])
     return Anchor(method.path, method.signature, " ".join(sorted(telling)), sketch)
@@ -78,18 +82,21 @@ def _likeness(anchor: Anchor, method: Method) -> float:
 
 @lru_cache(maxsize=4096)
 def _phrases(code: str) -> frozenset[int]:
-    tokens = ["", "", *_masked(lex(code))]
+    tokens = ["", "", *_masked(analysed_code(code))]
     return frozenset(stable_hash(" ".join(tokens[at : at + 3])) & 0xFFFF for at in range(len(tokens) - 2))
 
 
-def _masked(tokens: list[str]) -> list[str]:
-    followed = zip(tokens, [*tokens[1:], ""], strict=False)
-    return ["v" if role_of(token) == Role.VARIABLE and after != "(" else token for token, after in followed]
+def _masked(analysis: AnalysedMethod) -> list[str]:
+    """Stored sketches were made with the name in a method reference masked too."""
+    return [
+        "v" if role is Role.VARIABLE or (role is Role.CALL and analysis.is_referenced(at)) else token
+        for at, (token, role) in enumerate(zip(analysis.tokens, analysis.roles, strict=True))
+    ]
 
 
 def _holders_of_names(anchor: Anchor, index: Index) -> list[int]:
     parameters = anchor.signature.partition("(")[2].removesuffix(")")
-    terms = np.unique(terms_of([anchor.names.split()], [parameters]).values)
+    terms = np.unique(terms_of_code([analysed_code(anchor.names)], [parameters]).values)
     counts = index.counts(terms)
     telling = (counts > 0) & (counts <= MOST_POSTINGS)
     if not telling.any():

@@ -1,11 +1,9 @@
-"""Which clones the settings report, and which budget each counts against."""
+"""Which budget a path counts against, and which paths are copies on purpose."""
 
 from collections.abc import Iterable
 from functools import cache
 
 from clonegate.config import Settings
-from clonegate.records.clones import CloneType
-from clonegate.records.methods import Method
 from clonegate.records.policy import Budget
 from clonegate.scope import is_test, matcher
 
@@ -23,10 +21,6 @@ def total_budget_of(path: str, settings: Settings) -> Budget | None:
 def is_counted(path: str, settings: Settings) -> bool:
     """Against any budget. Test code only warns, unless `tests` says otherwise."""
     return settings.tests == "fail" or not is_test(path)
-
-
-def is_reportable(clone_type: CloneType, one: Method, other: Method, settings: Settings) -> bool:
-    return clone_type in settings.types and not are_apart(one.path, other.path, settings)
 
 
 def are_apart(one: str, other: str, settings: Settings) -> bool:

@@ -30,12 +30,6 @@ def is_decision_file(path: str) -> bool:
     return path.rpartition("/")[0] == DECISIONS_FOLDER and path.endswith(SUFFIX)
 
 
-def read_decisions(root: Path) -> list[Decision]:
-    """Those of the working tree, expired ones included, in order of id."""
-    files = sorted((root / DECISIONS_FOLDER).glob(f"*{SUFFIX}"))
-    return [parse_decision(decision_path(file.stem), file.read_bytes()) for file in files]
-
-
 def write_decision(root: Path, decision: Decision) -> None:
     entries: list[tuple[str, Any]] = [
         ("format", FORMAT),

@@ -1,14 +1,16 @@
 """The model that the `model` setting names: the default, a file, or one published on a branch."""
 
+import posixpath
 from contextlib import suppress
 from pathlib import Path
 
 from clonegate import arrayfile
 from clonegate.errors import ClonegateError
 from clonegate.files import replacing
-from clonegate.git import Repository
+from clonegate.git import STAGED, Repository
 from clonegate.model.bundle import ForeignModelError, Model, default_model, load_model, model_from
 from clonegate.publishing.branch import ModelBranch, Published
+from clonegate.snapshot.base import Snapshot
 
 MOST_MODEL_BYTES = 100 << 20  # GitHub's limit for a file
 MODELS_CACHED = 4
@@ -18,19 +20,27 @@ class UnfetchedModelError(Exception):
     """The model is not in this clone. The message says how to get it."""
 
 
-def choose_model(root: Path, setting: str | None) -> tuple[Model, list[str]]:
+def choose_model(files: Snapshot, setting: str | None) -> tuple[Model, list[str]]:
     """The model that the `model` setting names, and any notices about that choice."""
     if setting is None:
         return default_model(), []
     try:
         if branch := ModelBranch.from_setting(setting):
-            return _branch_model(Repository.discover(root), branch), []
-        return load_model(root / setting), []
+            return _branch_model(Repository.discover(files.root), branch), []
+        return _file_model(files, setting), []
     except ForeignModelError:
         notice = f"{setting} was made by another version of clonegate, so the default model was used; retrain it"
     except UnfetchedModelError as error:
         notice = f"{setting} has not been fetched, so the default model was used; {error}"
     return default_model(), [notice]
+
+
+def _file_model(files: Snapshot, setting: str) -> Model:
+    """The snapshot's own version where that is not the one on disk, which can be mapped."""
+    path, file = posixpath.normpath(setting), files.root / setting
+    is_inside = not (Path(path).is_absolute() or path.startswith(".."))
+    content = files.read(path) if is_inside and (files.revision != STAGED or not file.exists()) else None
+    return load_model(file, content)
 
 
 def _branch_model(repository: Repository, branch: ModelBranch) -> Model:

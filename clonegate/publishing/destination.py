@@ -11,6 +11,7 @@ from clonegate.git import Repository
 from clonegate.model.bundle import Model, default_model, save_model
 from clonegate.publishing.branch import PREFIX, ModelBranch
 from clonegate.publishing.choice import choose_model
+from clonegate.snapshot.disk import WorkingTree
 
 DEFAULT_FILE = ".clonegate/team.model"
 
@@ -59,7 +60,7 @@ class Destination:
         elif setting is None and self.file and self.file.exists():
             setting = self.file_name
         try:
-            return choose_model(self.repository.root, setting)
+            return choose_model(WorkingTree(self.repository), setting)
         except ClonegateError as error:
             if setting != self.setting and setting not in (self.file_name, self.missing_setting):
                 raise  # a flag named it

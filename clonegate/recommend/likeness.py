@@ -7,15 +7,16 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from clonegate.detect.classify import HALF_ALIKE, rows_of
-from clonegate.features.profile import MOST_TOKENS, roles_of, shape_of, symbol
-from clonegate.java.tokens import Role, lex
+from clonegate.features.profile import MOST_TOKENS
+from clonegate.java.analysis import analysed
+from clonegate.java.roles import PUNCTUATION, Role, shape_of
+from clonegate.java.words import symbol
 from clonegate.model.bundle import CLASSES, Model
 from clonegate.records.methods import Method
 from clonegate.records.recommend import Likeness, MethodMatch
 
 STRONG_T3 = 0.7  # BigCloneBench's bound, which RioCC's types follow
 _MASKED = frozenset([Role.VARIABLE, Role.STRING, Role.CHARACTER, Role.NUMBER])
-_PUNCTUATION = frozenset("(){};,.")  # with these counted, two methods of one outline pass as strong T3
 
 
 class Lexed:
@@ -23,14 +24,15 @@ class Lexed:
 
     def __init__(self, method: Method) -> None:
         self.method = method
-        self._tokens = [token for token in lex(method.code) if token != "final"]
-        self.shape = shape_of(self._tokens)
+        self._analysis = analysed(method)
+        self.shape = shape_of(map(self._analysis.tokens.__getitem__, self._analysis.significant))
 
     @cached_property
     def masked(self) -> str:
-        tokens = self._tokens[:MOST_TOKENS]
-        roles = zip(tokens, roles_of(tokens, set()), strict=True)
-        return "".join([chr(role) if role in _MASKED else symbol(t) for t, role in roles if t not in _PUNCTUATION])
+        """Without punctuation: with that counted, two methods of one outline pass as strong T3."""
+        tokens, roles = self._analysis.tokens, self._analysis.roles
+        kept = (at for at in self._analysis.significant[:MOST_TOKENS] if tokens[at] not in PUNCTUATION)
+        return "".join([chr(roles[at]) if roles[at] in _MASKED else symbol(tokens[at]) for at in kept])
 
 
 def best_by_tokens(query: Lexed, found: Sequence[tuple[Lexed, bool]], renamed: Sequence[Lexed]) -> MethodMatch | None:

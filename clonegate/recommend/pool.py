@@ -9,12 +9,14 @@ import numpy as np
 
 from clonegate.config import Settings
 from clonegate.git import encode_path
-from clonegate.index.folders import Sources, index_sources
+from clonegate.index.folders import index_sources
 from clonegate.index.listing import Listing
 from clonegate.index.tree import Index
 from clonegate.ragged import Array, Ragged, grouped, offsets_of
 from clonegate.records.methods import Method, Skipped
 from clonegate.records.recommend import shown_path
+from clonegate.snapshot.base import Snapshot
+from clonegate.snapshot.sources import Sources
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,12 @@ class Pool:
 
 
 def open_pool(
-    own: Sources | None, others: Sequence[Sources], settings_at: Callable[[Path], Settings], without: Path | None
+    own: Sources | None, others: Sequence[Sources], settings_at: Callable[[Snapshot], Settings], without: Path | None
 ) -> Pool:
     """Each project is read under its own settings. No file is searched twice, and `without` not at all."""
     projects = []
     for sources in _merged([own, *others] if own else others):
-        indexed = index_sources(sources, settings_at(sources.root))
+        indexed = index_sources(sources, settings_at(sources.files))
         listing, store = indexed.index.listing, indexed.store
         searched = _files_below(listing, sources.paths)
         if without and without.is_relative_to(sources.root):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from clonegate.errors import ClonegateError
+from clonegate.java.mending import WRAPPER, mended
 from clonegate.java.methods import ParsedFile, parse_file, parse_text
 from clonegate.java.source import FileState, decode
-from clonegate.recommend.mending import WRAPPER, mended
 from clonegate.records.methods import Method
 from clonegate.records.recommend import Query
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from clonegate.index.terms import terms_of
-from clonegate.java.tokens import lex
 from clonegate.model.bundle import Model
 from clonegate.ragged import Array
 from clonegate.recommend.matching import Matching, Stage
@@ -18,7 +17,7 @@ TYPE_SCORES = np.array([0.875, 0.625, 0.375, 0.125])  # by Likeness
 
 def recommend(query: Query, pool: Pool, model: Model, top: int) -> list[Recommendation]:
     methods = query.methods
-    terms = terms_of([lex(method.code) for method in methods], [method.parameters for method in methods])
+    terms = terms_of(methods)
     shortlist = shortlist_of(pool, terms, query.name)
     matching = Matching(pool, shortlist, methods, terms, model)
     leaders = _leaders(matching, len(shortlist.files), top)

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from clonegate.records.methods import Lines, Method
+from clonegate.records.methods import Lines, Method, Span
 
 CloneType = Literal["T1", "T2", "T3", "T4"]
 CLONE_TYPES: tuple[CloneType, ...] = ("T1", "T2", "T3", "T4")
@@ -13,7 +13,13 @@ class Block(NamedTuple):
 
     lines: Lines
     match_lines: Lines
+    span: Span
+    match_span: Span
     whole_match: bool  # the run is the whole body of the match, which could simply be called
+    whole_method: bool = False  # the same, the other way round
+
+    def turned(self) -> "Block":
+        return Block(self.match_lines, self.lines, self.match_span, self.span, self.whole_method, self.whole_match)
 
 
 class AlignedLine(NamedTuple):

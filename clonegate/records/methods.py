@@ -61,6 +61,17 @@ def places_of(one: Method, other: Method) -> Places:
     return frozenset((one.place, other.place))
 
 
+class Span(NamedTuple):
+    """Positions among a method's tokens; `end` is one past the last."""
+
+    start: int
+    end: int
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+
 class Lines(NamedTuple):
     start: int
     end: int

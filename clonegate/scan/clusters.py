@@ -23,7 +23,7 @@ class Cluster(NamedTuple):
 def clusters_of(links: Iterable[Link]) -> list[Cluster]:
     """The part with the most links takes its matches and theirs; the links left over go to later clusters.
 
-    So any member is at most two links from its centre, and a part on the rim of one cluster may be in another too.
+    So any member is at most two links from its centre, and a part at the edge of one cluster may be in another too.
     """
     sides = [(position(link.part), position(link.match), link) for link in links]
     placed = {at: part for here, there, link in sides for at, part in ((here, link.part), (there, link.match))}

@@ -1,16 +1,20 @@
 """The clone groups of one tree: the pairs that `check` would find from every method, clustered."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from clonegate.detect.clone import Clone
+from clonegate.detect.pipeline import Detector
+from clonegate.gate.findings import pair_id
 from clonegate.index.search import Candidates
-from clonegate.policy.budgets import is_counted, is_reportable
+from clonegate.java.blocks import code_line_count
+from clonegate.policy.budgets import is_counted
 from clonegate.policy.decisions import Decisions
 from clonegate.ragged import Array, ranks_in_runs
-from clonegate.records.methods import Method, Places, places_of
-from clonegate.records.scan import Copy, Group, Link
+from clonegate.records.methods import Method
+from clonegate.records.scan import Copy, Group, Link, Part
 from clonegate.scan.clusters import (
     Cluster,
     Coverage,
@@ -20,8 +24,6 @@ from clonegate.scan.clusters import (
     whole_clusters,
     with_blocks_merged,
 )
-from clonegate.scan.judge import Judge
-from clonegate.scan.parts import code_lines
 from clonegate.scope import is_test
 
 # A method with this many candidates is one of a crowd. Its first few usually settle its group, and the rest can wait.
@@ -31,10 +33,10 @@ FIRST_FEW = 2
 
 @dataclass
 class Grouping:
-    judge: Judge
+    detector: Detector
     decisions: Decisions
     accepted: set[frozenset[Method]] = field(default_factory=set)  # the pairs left out for a decision or a marker
-    _alike: set[Places] = field(default_factory=set)  # as whole methods, accepted or not
+    _wholes: list[Clone] = field(default_factory=list)  # accepted or not
 
     def groups(self) -> list[Group]:
         """Most lines saved first."""
@@ -44,8 +46,7 @@ class Grouping:
 
     def _whole_clusters(self) -> list[Cluster]:
         """A pair is left unjudged only if it ends up within one cluster anyway."""
-        detector = self.judge.detector
-        pending = detector.whole_candidates(np.arange(len(detector.index)))
+        pending = self.detector.whole_candidates(np.arange(len(self.detector.index)))
         crowded = np.bincount(pending.queries)[pending.queries] >= CROWD
         due = ~crowded | (ranks_in_runs(pending.queries) < FIRST_FEW)
         links = self._whole_links(pending.keep(due))
@@ -54,43 +55,44 @@ class Grouping:
         if not (more := self._whole_links(pending.keep(due))):
             return clusters
         clusters, pending = whole_clusters(links + more), pending.keep(~due)
-        # The new links may have moved a rim, and with it parted a few waiting pairs.
+        # The new links may have moved a cluster's edge, and with it parted a few waiting pairs.
         return clusters + whole_clusters(self._whole_links(pending.keep(self._uncovered(pending, clusters))))
 
     def _whole_links(self, candidates: Candidates) -> list[Link]:
-        found = self.judge.whole_links(candidates)
-        self._alike.update(places_of(*link.methods) for link in found)
-        return self._standing(found)
+        found = self.detector.whole_clones(candidates)
+        self._wholes += found
+        return self._standing(clone for clone in found if not clone.block)
 
     def _block_clusters(self, wholes: Sequence[Cluster]) -> list[Cluster]:
-        detector = self.judge.detector
-        candidates = detector.block_candidates(np.arange(len(detector.index)))
-        found = self.judge.block_links(candidates.keep(self._uncovered(candidates, wholes)))
-        blocks = [link for link in found if places_of(*link.methods) not in self._alike]
-        return clusters_of(with_blocks_merged(self._standing(blocks)))
+        candidates = self.detector.block_candidates(np.arange(len(self.detector.index)))
+        found = self.detector.block_clones(candidates.keep(self._uncovered(candidates, wholes)), self._wholes)
+        coverage = Coverage(wholes)
+        found += (c for c in self._wholes if c.block and not are_covered(*map(coverage.hosts, (c.method, c.match))))
+        return clusters_of(with_blocks_merged(self._standing(found)))
 
     def _uncovered(self, candidates: Candidates, clusters: Sequence[Cluster]) -> Array:
-        coverage, method = Coverage(clusters), self.judge.detector.method
+        coverage, method = Coverage(clusters), self.detector.method
         queries, matches = candidates.queries.tolist(), candidates.matches.tolist()
         hosts = {number: coverage.hosts(method(number)) for number in {*queries, *matches}}
         return ~np.fromiter(map(are_covered, map(hosts.__getitem__, queries), map(hosts.__getitem__, matches)), bool)
 
-    def _standing(self, links: Sequence[Link]) -> list[Link]:
-        settings = self.judge.detector.settings
+    def _standing(self, clones: Iterable[Clone]) -> list[Link]:
         standing = []
-        for link in links:
-            one, other = link.methods
-            if not is_reportable(link.type, one, other, settings):
-                continue
+        for one, other, score, kind, block, _ in clones:
             if one.suppression is not None or other.suppression is not None or self.decisions.covering(one, other):
-                self.accepted.add(frozenset(link.methods))
+                self.accepted.add(frozenset((one, other)))
             else:
-                standing.append(link)
+                parts = Part(one, block and block.lines), Part(other, block and block.match_lines)
+                standing.append(Link(pair_id(one, other), *parts, kind, score))
         return standing
 
     def _group(self, cluster: Cluster) -> Group:
         # Each copy would shrink to a call, and could share no more lines than its match has.
-        copies = [Copy(s, max(min(code_lines(s.part), code_lines(s.match)) - 1, 0)) for s in cluster.spokes]
+        copies = [Copy(spoke, max(min(map(_code_lines, (spoke.part, spoke.match))) - 1, 0)) for spoke in cluster.spokes]
         path = cluster.centre.method.path
-        counted = is_counted(path, self.judge.detector.settings)
+        counted = is_counted(path, self.detector.settings)
         return Group(cluster.centre, tuple(copies), tuple(cluster.links), counted, is_test(path))
+
+
+def _code_lines(part: Part) -> int:
+    return code_line_count(part.method, part.lines)

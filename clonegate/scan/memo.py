@@ -1,6 +1,6 @@
 """What the model said about pairs in earlier scans, kept beside the index.
 
-A key covers everything that a judgement reads, and the file names the model and the code that made it. So the memo
+A key covers everything that the evidence rests on, and the file names the model and the code that made it. So the memo
 saves time and never changes a result.
 """
 
@@ -18,7 +18,7 @@ from clonegate.records.methods import Method
 
 FILE_NAME = "pairs.memo"
 LEAST_SPARE_ROWS = 200_000  # of other branches and commits; a large tree may keep as many as it uses itself
-_JUDGING_CODE = ("java/*.py", "features/*.py", "model/*.py", "detect/*.py", "scan/judge.py", "scan/memo.py")
+_JUDGING_CODE = ("java/*.py", "features/*.py", "model/*.py", "detect/*.py", "scan/remembered.py", "scan/memo.py")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 

@@ -1,32 +1,18 @@
-"""The code of a group's members: how much there is, and how each copy differs from its match."""
+"""The code of a group's members: how each copy differs from its match."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 from clonegate.detect.explain import explain
 from clonegate.features.lexicon import Lexicon
-from clonegate.java.statements import block_at
-from clonegate.java.tokens import COMMENT_OR_LITERAL
+from clonegate.java.blocks import block_at
 from clonegate.parallel import batches_of, map_batches
 from clonegate.records.clones import Explanation
 from clonegate.records.methods import Method
 from clonegate.records.scan import Group, Link, Part
 
 LINKS_IN_A_BATCH = 400
-
-
-@lru_cache(maxsize=1 << 14)
-def code_lines(part: Part) -> int:
-    """Without annotations, comments and blank lines."""
-    lines = COMMENT_OR_LITERAL.sub(_without_comment, part.method.code).split("\n")
-    start, end = (max(line - part.method.code_line, 0) for line in part.lines)
-    return sum(bool(line.strip()) for line in lines[start : end + 1])
-
-
-def _without_comment(found: re.Match[str]) -> str:
-    return "\n" * found[0].count("\n") if found[0].startswith("/") else found[0]
 
 
 def explained(groups: Sequence[Group], lexicon: Lexicon) -> tuple[Group, ...]:

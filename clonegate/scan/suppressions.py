@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from clonegate.detect.pipeline import Detector
-from clonegate.policy.budgets import is_reportable
 from clonegate.policy.decisions import has_expired, pairs_of
 from clonegate.records.methods import Method
 from clonegate.records.policy import Decision, Suppression
@@ -35,17 +34,14 @@ def _standing(decision: Decision, pairs: list[tuple[Method, Method]], clones: se
 
 
 def _clones_around(detector: Detector, methods: Iterable[Method]) -> set[frozenset[Method]]:
-    wanted, settings = set(methods), detector.settings
+    wanted = set(methods)
     in_files = (number for path in {method.path for method in wanted} for number in detector.index.numbers_in(path))
     queries = np.array(sorted(number for number in in_files if detector.method(number) in wanted), np.int64)
     if not len(queries):
         return set()
-    whole = detector.whole_clones(queries)
-    return {
-        frozenset((clone.method, clone.match))
-        for clone in (*whole, *detector.block_clones(queries, whole))
-        if is_reportable(clone.type, clone.method, clone.match, settings)
-    }
+    whole = detector.whole_clones(detector.whole_candidates(queries))
+    blocks = detector.block_clones(detector.block_candidates(queries), whole)
+    return {frozenset((clone.method, clone.match)) for clone in (*whole, *blocks)}
 
 
 def _by_marker(marked: list[Method]) -> Iterator[list[Method]]:

@@ -5,24 +5,27 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from clonegate.config import Settings
-from clonegate.detect.pipeline import Detector, threshold_of
+from clonegate.detect.judge import Judge, threshold_of
+from clonegate.detect.pipeline import Detector
 from clonegate.errors import ClonegateError
-from clonegate.index.folders import Indexed, Sources, index_sources
+from clonegate.index.folders import Indexed, index_sources
 from clonegate.index.indexer import Indexer
 from clonegate.index.tree import Index
 from clonegate.java.source import FileState
 from clonegate.model.bundle import Model
 from clonegate.policy.budgets import total_budget_of
-from clonegate.policy.decision_files import read_decisions
 from clonegate.policy.decisions import Decisions
+from clonegate.policy.rules import read_decisions
 from clonegate.records.policy import Decision
 from clonegate.records.scan import Group, Scan, TotalBudget, TrendPoint
 from clonegate.scan.budgets import total_budgets
 from clonegate.scan.groups import Grouping
-from clonegate.scan.judge import Judge
 from clonegate.scan.memo import Memo
+from clonegate.scan.remembered import RememberedEvidence
 from clonegate.scan.totals import folder_of, grand_total, methods_by_file, modules_of, totals_by
 from clonegate.scan.trend import sampled_commits
+from clonegate.snapshot.sources import Sources
+from clonegate.snapshot.stored import Stored
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,10 @@ class Survey:
         repository = self.sources.repository
         if repository is None:
             raise ClonegateError("`--history` needs a git repository", "Leave it out for a plain folder")
-        cache = Indexer(repository, self.settings)
-        memo = Memo(cache.store, self.model.id)
+        indexer = Indexer(repository, self.settings)
+        memo = Memo(indexer.store, self.model.id)
         for commit, day in sampled_commits(repository, count, since):
-            index = cache.index(commit)
+            index = indexer.index(Stored(repository, commit))
             if FileState.ABSENT in index.states:
                 raise ClonegateError(
                     f"this partial clone lacks files of {commit[:10]}", "Use a full clone for `--history`"
@@ -80,14 +83,15 @@ class Survey:
 
     @cached_property
     def _decisions(self) -> list[Decision]:
-        return read_decisions(self.sources.root)
+        return read_decisions(self.sources.files)
 
     @property
     def _sees_project(self) -> bool:
         return self.sources.repository is not None or "." in self.sources.paths
 
     def _grouping(self, index: Index, memo: Memo) -> Grouping:
-        return Grouping(Judge(Detector(index, self.model, self.settings), memo), Decisions(self._decisions, index))
+        judge = Judge(RememberedEvidence(self.model, memo, len(index)), self.settings)
+        return Grouping(Detector(index, judge), Decisions(self._decisions, index))
 
     def _named_groups(self, groups: Sequence[Group]) -> list[Group]:
         return [group for group in groups if any(self.sources.holds(part.method.path) for part in group.parts)]

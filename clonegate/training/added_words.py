@@ -8,7 +8,7 @@ import numpy as np
 from gensim.models import Word2Vec
 
 from clonegate.features.lexicon import Lexicon, term_hashes
-from clonegate.java.tokens import stable_hash
+from clonegate.java.words import stable_hash
 from clonegate.progress import track
 from clonegate.ragged import Array, locate
 from clonegate.records.methods import Method

@@ -5,7 +5,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from clonegate.index.memory import index_files
+from clonegate.index.folders import index_contents
 from clonegate.records.methods import Method
 from clonegate.training.examples import Example
 from clonegate.training.labelled import labelled_examples, read_labels, read_tickets
@@ -33,7 +33,7 @@ def gather(sources: Path, data: Path, seed: int) -> Corpus:
             chance = Random(f"{seed} {project}")
             guests = [t for t in tickets if t.project == project or t.number % len(releases) == number]
             files = java_files(release) | as_files({ticket.number: ticket.solutions for ticket in guests})
-            index = index_files(files, Path(scratch, project))
+            index = index_contents(files, Path(scratch, project))
             methods = [m for m in map(index.method, main_methods(index).tolist()) if not m.path.startswith(ADDED)]
             corpus.methods[project] = methods
             corpus.examples.extend(labelled_examples(index, project, labels))

@@ -8,7 +8,7 @@ from gensim.models import Word2Vec
 
 from clonegate.features.lexicon import UNSEEN_WEIGHT, WEIGHT_STEPS, Lexicon, term_hashes
 from clonegate.features.profile import profile_of
-from clonegate.java.tokens import stable_hash
+from clonegate.java.words import stable_hash
 from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array
 from clonegate.records.methods import Method

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from clonegate.errors import ClonegateError
 from clonegate.index.tree import Index
-from clonegate.java.statements import block_at
+from clonegate.java.blocks import block_at
 from clonegate.records.methods import Lines, Method
 from clonegate.training.examples import Example
 

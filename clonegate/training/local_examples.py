@@ -9,13 +9,14 @@ from zlib import crc32
 import numpy as np
 
 from clonegate.detect.blocks import shared_blocks
-from clonegate.detect.classify import Judgement, Pair, classify
+from clonegate.detect.classify import Pair, Rating, classify
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.history import History
 from clonegate.git import Repository
 from clonegate.index.indexer import Indexer
 from clonegate.index.tree import Index
+from clonegate.java.blocks import cut_block
 from clonegate.model.bundle import Model
 from clonegate.progress import track
 from clonegate.records.methods import Method
@@ -36,14 +37,14 @@ FITTED, HELD_BACK = "fitted", "held back"
 
 
 def gather(
-    cache: Indexer, index: Index, methods: Sequence[Method], not_clones: Sequence[Pair], model: Model, seed: int
+    indexer: Indexer, index: Index, methods: Sequence[Method], not_clones: Sequence[Pair], model: Model, seed: int
 ) -> list[Example]:
     """Each example's group is FITTED or HELD_BACK."""
     chance = Random(seed)
     nearest = nearest_pairs(index, chance)
     judged = dict(zip(nearest, classify(model, nearest), strict=True))
     examples = [
-        *islice(versions(cache, methods, chance), MOST_VERSIONS),
+        *islice(versions(indexer, methods, chance), MOST_VERSIONS),
         *copies(methods, MOST_COPIES, FITTED, chance),
         *pasted_blocks(methods, MOST_BLOCKS, FITTED, chance),
         *hard_negatives(judged, model),
@@ -62,15 +63,15 @@ def ordinary_changes(repository: Repository, count: int) -> Iterator[tuple[Commi
             yield commit, change
 
 
-def versions(cache: Indexer, hosts: Sequence[Method], chance: Random) -> Iterator[Example]:
+def versions(indexer: Indexer, hosts: Sequence[Method], chance: Random) -> Iterator[Example]:
     """A method before and after an edit, as if one had been pasted into another class."""
-    for _, change in track(ordinary_changes(cache.repository, COMMITS_READ), COMMITS_READ, "reading history"):
+    for _, change in track(ordinary_changes(indexer.repository, COMMITS_READ), COMMITS_READ, "reading history"):
         with suppress(ClonegateError):  # a partial clone lacks old files
-            for method, heritage in History.of(change, cache).by_parent[0].items():
+            for method, heritage in History.of(change, indexer).by_parent[0].items():
                 if not LEAST_INHERITED <= heritage.inherited < 1 or len(heritage.predecessors) != 1:
                     continue
                 [old] = heritage.predecessors
-                wanted = not (is_test(method.path) or is_left_out(method.path, cache.settings))
+                wanted = not (is_test(method.path) or is_left_out(method.path, indexer.settings))
                 if wanted and all(side.token_count >= MIN_TOKENS and has_logic(side) for side in (old, method)):
                     yield Example(placed(old, method, hosts, chance), method, "clone", VERSIONS, FITTED)
 
@@ -84,25 +85,26 @@ def nearest_pairs(index: Index, chance: Random) -> list[Pair]:
     return list(dict.fromkeys(pair for pair in pairs if not pair[0].overlaps(pair[1])))
 
 
-def hard_negatives(judged: Mapping[Pair, Judgement], model: Model) -> Iterator[Example]:
+def hard_negatives(judged: Mapping[Pair, Rating], model: Model) -> Iterator[Example]:
     """Nearest neighbours that are less than half alike. What `model` reports may be a rewrite, and stays out."""
-    for (first, second), judgement in judged.items():
-        if judgement.type == "T4" and judgement.score < model.threshold and first.name != second.name:
+    for (first, second), rating in judged.items():
+        if rating.type == "T4" and rating.score < model.threshold and first.name != second.name:
             yield Example(first, second, "different", NEIGHBOURS, FITTED)
 
 
-def undisputed(judged: Mapping[Pair, Judgement], not_clones: Sequence[Pair], model: Model) -> Iterator[Example]:
+def undisputed(judged: Mapping[Pair, Rating], not_clones: Sequence[Pair], model: Model) -> Iterator[Example]:
     """What `model` reports and nobody has called wrong. That is no label to judge a model by, so none is held back."""
     disputed = set(map(_in_order, not_clones))
-    for pair, judgement in judged.items():
-        if judgement.score >= model.threshold and pair not in disputed:
+    for pair, rating in judged.items():
+        if rating.score >= model.threshold and pair not in disputed:
             yield Example(*pair, "clone", UNDISPUTED, FITTED)
 
 
 def decided(not_clones: Sequence[Pair], chance: Random) -> Iterator[Example]:
     """A decision does not say whether the methods or a block of them were reported, so it speaks for both."""
     for pair in map(_in_order, chance.sample(not_clones, min(len(not_clones), MOST_DECISIONS))):
-        for first, second in (pair, *((shared.block, shared.match_block) for shared in shared_blocks(*pair)[:1])):
+        blocks = [(cut_block(pair[0], b.span), cut_block(pair[1], b.match_span)) for b in shared_blocks(*pair)[:1]]
+        for first, second in (pair, *blocks):
             yield Example(first, second, "forced", DECISIONS, FITTED)
 
 

@@ -8,10 +8,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from clonegate.detect.pipeline import threshold_of
+from clonegate.detect.judge import threshold_of
 from clonegate.errors import ClonegateError
 from clonegate.features.rows import FEATURE_NAMES
-from clonegate.git import STAGED
 from clonegate.model.bundle import DEFAULT_MODEL, Model, default_model, make_model
 from clonegate.model.forest import Forest
 from clonegate.model.metrics import figures_of
@@ -19,6 +18,7 @@ from clonegate.policy.decisions import Decisions
 from clonegate.records.figures import Figures
 from clonegate.records.retraining import ChangedFinding, Retraining, Trial
 from clonegate.replay import replay
+from clonegate.snapshot.stored import Stored
 from clonegate.training.added_trees import added_trees, extended
 from clonegate.training.added_words import with_words_of
 from clonegate.training.default_model import examples_path
@@ -34,22 +34,24 @@ MOST_METHODS = 20_000  # a sample of them bounds time and memory
 STRENGTHS = (1.0, 0.5, 0.25, 0.125)  # of what the repository taught, tried in turn until the candidate is no worse
 
 
-def retrain(gate: Workspace, commits: int, seed: int) -> tuple[Model | None, Retraining]:
+def retrain(workspace: Workspace, commits: int, seed: int) -> tuple[Model | None, Retraining]:
     """The model to promote, if any. It starts from the default, so errors never pile up from day to day."""
-    current, default = gate.model_and_notices[0], default_model()
-    index = gate.cache.index(STAGED)
+    current, default = workspace.model_and_notices[0], default_model()
+    index = workspace.indexer.index(Stored(workspace.repository))
     numbers = main_methods(index).tolist()
     if len(numbers) < LEAST_METHODS:
         return None, _too_small(current, f"{len(numbers)} methods to compare, of the {LEAST_METHODS} needed")
     methods = [index.method(n) for n in sorted(Random(seed).sample(numbers, min(len(numbers), MOST_METHODS)))]
-    examples = gather(gate.cache, index, methods, Decisions(gate.decisions, index).not_clones(), default, seed)
+    examples = gather(
+        workspace.indexer, index, methods, Decisions(workspace.decisions, index).not_clones(), default, seed
+    )
     held_back = [example for example in examples if example.group == HELD_BACK]
     if sum(example.label == "clone" for example in held_back) < LEAST_HELD_BACK_CLONES:
         return None, _too_small(current, "too few classes with logic in them to check a candidate on")
     adapted = replace(default, lexicon=with_words_of(methods, default.lexicon, seed))
-    candidate, strength, trials = _fit_and_try(gate, adapted, examples, seed)
+    candidate, strength, trials = _fit_and_try(workspace, adapted, examples, seed)
     objection = _objection(current, candidate, trials)
-    replayed, changes = _changed_findings(gate, candidate, commits)
+    replayed, changes = _changed_findings(workspace, candidate, commits)
     return None if objection else candidate, Retraining(
         current.id,
         objection or f"it is no worse than {current.id} on either set of pairs",
@@ -80,16 +82,16 @@ def _too_small(current: Model, detail: str) -> Retraining:
 
 
 def _fit_and_try(
-    gate: Workspace, start: Model, examples: Sequence[Example], seed: int
+    workspace: Workspace, start: Model, examples: Sequence[Example], seed: int
 ) -> tuple[Model, float, tuple[Trial, ...]]:
-    current, shipped = gate.model_and_notices[0], shipped_examples()
+    current, shipped = workspace.model_and_notices[0], shipped_examples()
     own = Table.of(examples, start.lexicon)
     reference = shipped.where(shipped.sources == REFERENCE)
     held_back = Table.of([example for example in examples if example.group == HELD_BACK], current.lexicon)
 
     def figures(model: Model, local: Table) -> Iterator[Figures]:
         for name, table in ((REFERENCE, reference), (HELD_BACK, local)):
-            reported = model.scores(table.rows) >= threshold_of(model, gate.settings)
+            reported = model.scores(table.rows) >= threshold_of(model, workspace.settings)
             yield figures_of(name, table.is_clone, np.asarray(reported))
 
     assert isinstance(start.forest, Forest) and start.forest.boosted[0]
@@ -116,10 +118,10 @@ def _objection(current: Model, candidate: Model, trials: Sequence[Trial]) -> str
     return f"the candidate's F1 is lower on the {worse} pairs" if worse else None
 
 
-def _changed_findings(gate: Workspace, candidate: Model, count: int) -> tuple[int, tuple[ChangedFinding, ...]]:
+def _changed_findings(workspace: Workspace, candidate: Model, count: int) -> tuple[int, tuple[ChangedFinding, ...]]:
     """How many commits both models could check, and the findings that only one of them makes."""
-    commits = [commit for commit, _ in ordinary_changes(gate.repository, count)][::-1]
-    runs = replay(gate, commits), replay(Workspace(gate.repository, gate.settings, candidate), commits)
+    commits = [commit for commit, _ in ordinary_changes(workspace.repository, count)][::-1]
+    runs = replay(workspace, commits), replay(Workspace(workspace.repository, workspace.flags, candidate), commits)
     replayed, changes = 0, []
     for before, after in zip(*runs, strict=True):
         if before.verdict and after.verdict:

@@ -9,8 +9,9 @@ from random import Random
 
 import numpy as np
 
-from clonegate.detect.classify import cached_profile, type_of
-from clonegate.index.memory import index_files
+from clonegate.detect.classify import type_of
+from clonegate.features.profile import profile_of
+from clonegate.index.folders import index_contents
 from clonegate.index.tree import Index
 from clonegate.records.methods import Method
 from clonegate.training.examples import Example
@@ -62,7 +63,7 @@ def utility_examples(
         housed = placed(second, chance.choice(hosts), hosts, chance)
         return Example(_disguised(first, housed, hosts, chance), housed, label, source, f"fold {_job(first) % FOLDS}")
 
-    index = index_files(as_files(jobs), cache)
+    index = index_contents(as_files(jobs), cache)
     added = _solutions(index)
     for _, methods in groupby(added.values(), _job):
         for first, second in combinations(methods, 2):
@@ -86,9 +87,7 @@ def _job(method: Method) -> int:
 
 
 def _may_be_clones(one: Method, other: Method, least: float = LIKE_THE_ORIGINAL) -> bool:
-    return (
-        one.overlaps(other) or one.name == other.name or type_of(cached_profile(one), cached_profile(other))[1] >= least
-    )
+    return one.overlaps(other) or one.name == other.name or type_of(profile_of(one), profile_of(other))[1] >= least
 
 
 def _disguised(method: Method, match: Method, hosts: Sequence[Method], chance: Random) -> Method:

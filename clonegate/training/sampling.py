@@ -8,16 +8,18 @@ import numpy as np
 
 from clonegate.config import Settings
 from clonegate.detect.blocks import BLOCK_TOKENS
-from clonegate.detect.classify import cached_profile, type_of
+from clonegate.detect.classify import type_of
+from clonegate.features.profile import profile_of
 from clonegate.index.search import search
 from clonegate.index.tree import Index
-from clonegate.java.methods import digest_of
-from clonegate.java.statements import Span, cut_block, statement_lists
-from clonegate.java.tokens import lex
+from clonegate.java.analysis import analysed
+from clonegate.java.blocks import cut_block
+from clonegate.java.random_edits import add_statement, rename_locals, spelled
+from clonegate.java.words import digest_of
 from clonegate.ragged import Array
-from clonegate.records.methods import Method
+from clonegate.records.methods import Method, Span
 from clonegate.training.examples import Example
-from clonegate.training.mutations import adapted, add_statement, has_logic, mutated, placed, rename_locals, spelled
+from clonegate.training.mutations import adapted, has_logic, mutated, placed
 
 MIN_TOKENS = Settings.min_tokens
 
@@ -39,7 +41,7 @@ def adaptations(methods: Sequence[Method], count: int, group: str, chance: Rando
     """Only those that are still half alike: beyond that, edits at random leave no copy to speak of."""
     for original in _some_with_logic(methods, count, chance):
         copy = adapted(original, methods, chance)
-        if copy and type_of(cached_profile(copy), cached_profile(original))[0] != "T4":
+        if copy and type_of(profile_of(copy), profile_of(original))[0] != "T4":
             yield Example(copy, original, "clone", "adaptations", group)
 
 
@@ -47,7 +49,7 @@ def unrelated(methods: Sequence[Method], count: int, group: str, chance: Random)
     """The search never brings such pairs up, but `compare` and `evaluate` can be given any."""
     for _ in range(count):
         first, second = chance.sample(methods, 2)
-        if type_of(cached_profile(first), cached_profile(second))[0] == "T4":
+        if type_of(profile_of(first), profile_of(second))[0] == "T4":
             yield Example(first, second, "different", "unrelated", group)
 
 
@@ -55,7 +57,7 @@ def pasted_blocks(methods: Sequence[Method], count: int, group: str, chance: Ran
     for original in _some_with_logic(methods, count, chance):
         block = random_block(original, chance) if chance.random() < 0.7 else _body(original)
         if block and has_logic(block):
-            tokens = lex(block.code)
+            tokens = analysed(block).tokens
             if chance.random() < 0.4:
                 tokens = add_statement(tokens, chance.choice(methods), chance)
             outer = block.parameters.split(",")
@@ -77,7 +79,7 @@ def random_block(method: Method, chance: Random) -> Method | None:
     """A run of sibling statements that is just long enough to count as a block."""
     runs = [
         Span(first.start, last.end)
-        for siblings in statement_lists(method.code)
+        for siblings in analysed(method).statements
         for at, first in enumerate(siblings)
         for last in siblings[at:]
         if BLOCK_TOKENS <= last.end - first.start <= 2.5 * BLOCK_TOKENS
@@ -93,7 +95,7 @@ def neighbours(index: Index, queries: Array, unless: Callable[[Array, Array], Ar
 
 
 def _body(method: Method) -> Method | None:
-    body = statement_lists(method.code)[0]
+    body = analysed(method).statements[0]
     return cut_block(method, Span(body[0].start, body[-1].end)) if body else None
 
 

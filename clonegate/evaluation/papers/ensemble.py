@@ -7,7 +7,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from clonegate.evaluation.papers.plan import Plan
 from clonegate.evaluation.papers.recipe import Predictor, embed
-from clonegate.java.tokens import lex
+from clonegate.java.analysis import analysed_code
 from clonegate.ragged import Array
 from clonegate.records.methods import Method
 
@@ -19,7 +19,8 @@ MOST_SAMPLES = 100_000  # for each tree
 class Ensemble:
     def __init__(self, methods: Sequence[Method], known: int, plan: Plan) -> None:
         self.plan = plan
-        vectors, sentences = embed([lex(method.text) for method in methods], known, plan.seed, vector_size=DIMENSIONS)
+        tokens = [analysed_code(method.text).tokens for method in methods]
+        vectors, sentences = embed(tokens, known, plan.seed, vector_size=DIMENSIONS)
         self.means = np.array([vectors[words].sum(axis=0) / max(len(words), 1) for words in sentences], np.float32)
 
     def describe(self, sides: Array) -> Array:

@@ -9,8 +9,8 @@ from rapidfuzz.distance import Indel
 from clonegate.errors import ClonegateError
 from clonegate.evaluation.papers.plan import Plan
 from clonegate.evaluation.papers.recipe import Predictor, embed
-from clonegate.java.syntax import parse_member, parts_of
-from clonegate.java.tokens import Role, lex, role_of
+from clonegate.java.analysis import analysed_code
+from clonegate.java.roles import Role
 from clonegate.ragged import Array
 from clonegate.records.methods import Method
 from clonegate.training.fit_cascade import Growth, deal_folds, fit_cascade, make_forest
@@ -21,16 +21,6 @@ WINDOWS_AT_ONCE = 2000  # one of the widest is 50 kB
 MOST_COLUMNS = 32_000  # an exported forest numbers its features in 16 bits
 
 
-def preorder(code: str) -> list[str]:
-    """The types of a method's syntax nodes."""
-    kinds, waiting = [], parse_member(code)[::-1]
-    while waiting:
-        node = waiting.pop()
-        kinds.append(node.type)
-        waiting += parts_of(node)[::-1]
-    return kinds
-
-
 class GcForest:
     def __init__(self, methods: Sequence[Method], known: int, plan: Plan) -> None:
         if plan.nodes < max(WIDTHS):
@@ -38,7 +28,9 @@ class GcForest:
         if 8 * sum(len(starts_of(width, plan)) for width in WIDTHS) > MOST_COLUMNS:
             raise ClonegateError("that many windows do not fit a forest", "Lower --nodes or raise --stride")
         self.methods, self.plan = methods, plan
-        vectors, self.sequences = embed([preorder(method.text) for method in methods], known, plan.seed, **SKIP_GRAM)
+        vectors, self.sequences = embed(
+            [analysed_code(method.text).node_types() for method in methods], known, plan.seed, **SKIP_GRAM
+        )
         self.vectors = np.vstack([vectors, np.zeros_like(vectors[:1])])  # the last pads short methods
         self.nodes = np.full((len(methods), plan.nodes), len(vectors), np.int16)
         for padded, sequence in zip(self.nodes, self.sequences, strict=True):
@@ -116,8 +108,11 @@ def starts_of(width: int, plan: Plan) -> Array:
 
 def _views(code: str) -> tuple[list[str], ...]:
     """Nodes, tokens, masked tokens and masked lines. BigCloneBench's types are bands of such likeness."""
-    return preorder(code), lex(code), _masked(code), [" ".join(_masked(line)) for line in code.splitlines()]
-
-
-def _masked(code: str) -> list[str]:
-    return [token if role_of(token) == Role.SYNTAX else "_" for token in lex(code)]
+    analysis = analysed_code(code)
+    masked = [
+        token if role is Role.SYNTAX else "_" for token, role in zip(analysis.tokens, analysis.roles, strict=True)
+    ]
+    lines: list[list[str]] = [[] for _ in code.split("\n")]
+    for line, token in zip(analysis.lines, masked, strict=True):
+        lines[line].append(token)
+    return analysis.node_types(), analysis.tokens, masked, list(map(" ".join, lines))

@@ -7,7 +7,7 @@ import numpy as np
 from gensim.models import Word2Vec
 
 from clonegate.errors import ClonegateError
-from clonegate.java.tokens import stable_hash
+from clonegate.java.words import stable_hash
 from clonegate.ragged import Array
 
 Predictor = Callable[[Array], Array]  # from rows to labels

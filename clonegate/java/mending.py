@@ -3,7 +3,7 @@
 import re
 from itertools import dropwhile, pairwise
 
-from clonegate.java.tokens import COMMENT_OR_LITERAL, lex, token_offsets
+from clonegate.java.tokens import COMMENT_OR_LITERAL, lex, offsets_in
 
 WRAPPER = "$Draft"  # the class put around members that have none
 _CLOSERS = {"{": "}", "(": ");"}  # a bracket left open at a statement's end holds a lambda or an anonymous class
@@ -28,7 +28,8 @@ def _with_closing_quote(found: re.Match[str]) -> str:
 
 def _member_starts(text: str) -> list[int]:
     """By indentation, since brackets cannot be trusted: the lines that are set in as far as the first member."""
-    tokens = dropwhile(lambda pair: pair[0] != "{", zip(lex(text), token_offsets(text), strict=True))
+    lexed = lex(text)
+    tokens = dropwhile(lambda pair: pair[0] != "{", zip(lexed, offsets_in(text, lexed), strict=True))
     indentations = {found.end(): found[0] for found in _INDENTATION.finditer(text)}
     starts = [at for token, at in tokens if at in indentations and token not in ("{", "}", ")", "throws")]
     return [at for at in starts if indentations[at] == indentations[starts[0]]]
@@ -40,7 +41,7 @@ def _closed(text: str) -> str:
     if not _closers(tokens):
         return text
     kept = max((at + 1 for at, token in enumerate(tokens) if token in (";", "{", "}")), default=0)
-    end = token_offsets(text)[kept - 1] + 1 if kept else 0
+    end = offsets_in(text, tokens)[kept - 1] + 1 if kept else 0
     return text[:end] + _closers(tokens[:kept]) + "\n" * text.count("\n", end)
 
 

@@ -1,0 +1,38 @@
+"""A pair that the judge calls a clone."""
+
+from typing import NamedTuple
+
+from clonegate.features.differences import local_names_of
+from clonegate.features.profile import profile_of
+from clonegate.java.blocks import cut_block, own_span
+from clonegate.records.clones import Block, CloneType
+from clonegate.records.methods import Method, Span
+
+
+class Clone(NamedTuple):
+    method: Method
+    match: Method
+    score: float
+    type: CloneType
+    block: Block | None = None  # where only a block is alike
+    scored_whole: bool = True  # the score is that of the whole methods, even if they owe it to `block`
+
+    @property
+    def spans(self) -> tuple[Span, Span]:
+        """The tokens of each side that are alike."""
+        return (self.block.span, self.block.match_span) if self.block else (own_span(self.method), own_span(self.match))
+
+    @property
+    def sides(self) -> tuple[Method, Method]:
+        """The code that is alike: the methods, or their blocks cut out."""
+        if self.block is None:
+            return self.method, self.match
+        return cut_block(self.method, self.block.span), cut_block(self.match, self.block.match_span)
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The match's name for each local of the method, one to one."""
+        return local_names_of(*map(profile_of, self.sides))
+
+    def turned(self) -> "Clone":
+        return self._replace(method=self.match, match=self.method, block=self.block and self.block.turned())

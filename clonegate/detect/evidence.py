@@ -1,0 +1,97 @@
+"""What the model says of pairs, as rows of whole numbers. No setting bears on it, so it can be remembered."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from clonegate.detect.blocks import shared_blocks
+from clonegate.detect.classify import Pair, Rating, classify
+from clonegate.java.blocks import cut_block
+from clonegate.model.bundle import Model
+from clonegate.parallel import batches_of, map_batches
+from clonegate.ragged import Array
+from clonegate.records.clones import CLONE_TYPES, Block
+from clonegate.records.methods import Lines, Method, Span
+
+ALIGNMENTS_IN_A_BATCH = 500
+STEPS = 1000  # scores have three decimals
+# A row starts with a rating. That of a block goes on with its lines, counted from each method's first, and its spans.
+RATING_COLUMNS, BLOCK_COLUMNS = 3, 12
+
+
+class Pairs(NamedTuple):
+    """Pairs by method number. A scan has millions, and decodes the methods of only those that it must."""
+
+    method: Callable[[int], Method]
+    firsts: Array
+    seconds: Array
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair]) -> Self:
+        methods = [method for pair in pairs for method in pair]
+        return cls(methods.__getitem__, np.arange(0, len(methods), 2), np.arange(1, len(methods), 2))
+
+    def keep(self, wanted: Array) -> "Pairs":
+        return Pairs(self.method, self.firsts[wanted], self.seconds[wanted])
+
+    def turned(self) -> "Pairs":
+        return Pairs(self.method, self.seconds, self.firsts)
+
+    def listed(self) -> list[Pair]:
+        return list(zip(map(self.method, self.firsts.tolist()), map(self.method, self.seconds.tolist()), strict=True))
+
+
+class Evidence:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def of_wholes(self, pairs: Pairs) -> Array:
+        """One row a pair, the same in either order."""
+        rows = list(map(_rating_row, classify(self.model, pairs.listed())))
+        return np.array(rows, np.int32).reshape(-1, RATING_COLUMNS)
+
+    def of_blocks(self, pairs: Pairs) -> tuple[Array, Array]:
+        """One row for each block of a first method that its second holds too, longest first, and whose it is."""
+        listed = pairs.listed()
+        batches = map_batches(_cut_blocks, batches_of(listed, ALIGNMENTS_IN_A_BATCH), "looking for pasted blocks")
+        by_pair = (cuts for batch in batches for cuts in batch)
+        found = [(at, block, sides) for at, cuts in enumerate(by_pair) for block, sides in cuts]
+        distinct = {frozenset(sides): sides for *_, sides in found}  # most blocks are found from both sides
+        ratings = dict(zip(distinct, classify(self.model, list(distinct.values())), strict=True))
+        rows = [(*_rating_row(ratings[frozenset(sides)]), *_block_row(block, listed[at])) for at, block, sides in found]
+        return np.array([at for at, *_ in found], np.int64), np.array(rows, np.int32).reshape(-1, BLOCK_COLUMNS)
+
+
+def scores_in(rows: Array) -> Array:
+    return np.asarray(rows[:, 0] / STEPS)
+
+
+def rating_in(row: Sequence[int]) -> Rating:
+    return Rating(row[0] / STEPS, CLONE_TYPES[row[1]], row[2] / STEPS)
+
+
+def block_in(row: Sequence[int], pair: Pair) -> Block:
+    start, end, match_start, match_end, *tokens, whole_match = row[RATING_COLUMNS:]
+    first, match_first = (method.start_line for method in pair)
+    lines = Lines(first + start, first + end), Lines(match_first + match_start, match_first + match_end)
+    return Block(*lines, Span(*tokens[:2]), Span(*tokens[2:]), bool(whole_match))
+
+
+def _rating_row(rating: Rating) -> tuple[int, ...]:
+    return round(rating.score * STEPS), CLONE_TYPES.index(rating.type), int(rating.similarity * STEPS)
+
+
+def _block_row(block: Block, pair: Pair) -> tuple[int, ...]:
+    lines = (line - method.start_line for side, method in zip(block[:2], pair, strict=True) for line in side)
+    return *lines, *block.span, *block.match_span, block.whole_match
+
+
+def _cut_blocks(pairs: Sequence[Pair]) -> list[list[tuple[Block, Pair]]]:
+    return [
+        [
+            (block, (cut_block(one, block.span), cut_block(other, block.match_span)))
+            for block in shared_blocks(one, other)
+        ]
+        for one, other in pairs
+    ]

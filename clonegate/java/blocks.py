@@ -1,0 +1,46 @@
+"""Runs of a method's statements, cut out as methods of their own so that they can be compared like any other."""
+
+from functools import lru_cache
+
+from clonegate.java.analysis import analysed
+from clonegate.java.tokens import without_comments
+from clonegate.java.words import digest_of
+from clonegate.records.methods import Lines, Method, Span
+
+
+def cut_block(method: Method, span: Span) -> Method:
+    analysis = analysed(method)
+    tokens, (start, end) = analysis.tokens[span.start : span.end], analysis.characters_of(span)
+    start_line, end_line = lines_of(method, span)
+    return method._replace(
+        kind="block",
+        parameters=",".join(sorted(analysis.logic.locals.intersection(tokens))),
+        start_line=start_line,
+        end_line=end_line,
+        modifiers="",
+        code=f"{{{method.code[start:end]}}}",
+        token_count=len(tokens),
+        digest=digest_of(tokens),
+    )
+
+
+def block_at(method: Method, lines: Lines) -> Method:
+    """The block of the method's tokens on these lines."""
+    return cut_block(method, analysed(method).span_of_lines(*(line - method.code_line for line in lines)))
+
+
+def lines_of(method: Method, span: Span) -> Lines:
+    return Lines(*(method.code_line + method.code.count("\n", 0, at) for at in analysed(method).characters_of(span)))
+
+
+def own_span(method: Method) -> Span:
+    """All its tokens, less the braces that were put around a block."""
+    margin = method.kind == "block"
+    return Span(margin, len(analysed(method).tokens) - margin)
+
+
+@lru_cache(maxsize=1 << 14)
+def code_line_count(method: Method, lines: Lines) -> int:
+    """Without annotations, comments and blank lines."""
+    start, end = (max(line - method.code_line, 0) for line in lines)
+    return sum(bool(line.strip()) for line in without_comments(method.code).split("\n")[start : end + 1])
