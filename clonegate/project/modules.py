@@ -29,7 +29,7 @@ class SourceSet(NamedTuple):
 
     @property
     def test(self) -> bool:
-        return self.name == "it" or "test" in self.name.lower()
+        return self.name in ("it", "integration") or "test" in self.name.lower()
 
 
 class ClassPath(NamedTuple):
@@ -107,7 +107,7 @@ class Modules:
         module, required = self._platform.at(user.root), self._platform.at(used.root)
         if module and required:
             return self._platform.reads(module, required)
-        if used.test and not user.test:
+        if used.test and user.name == MAIN:
             return False
         if not (_is_compiled(user) and _is_compiled(used)) or (module and user.module != used.module):
             return None
@@ -133,7 +133,8 @@ class Modules:
                 if current == folder:
                     wanted = name in dependency.users
                 else:
-                    wanted = dependency.exported and (MAIN in dependency.users or used in dependency.users[:1] != ())
+                    # What is doubtful may be a jar that bundles all that its module uses.
+                    wanted = (dependency.exported or not certain) and dependency.users[:1] in ((MAIN,), (used,))
                 entry, sure = (dependency.folder, dependency.used), certain and dependency.certain
                 if wanted and dependency.folder not in hidden and entries.get(entry) not in (True, sure):
                     entries[entry] = sure

@@ -83,7 +83,7 @@ class Gradle:
                 applies = self._folder_of(named[1], home) == folder
             elif heading in ("buildscript", "constraints"):
                 return False
-            elif re.match(r"configure\s*\(|(?:all|sub)projects\b", heading):
+            elif re.match(r"(?:configure|project)\s*\(|(?:all|sub)projects\b", heading):
                 applies = None
             elif heading not in ("dependencies", "plugins"):
                 conditional = True
@@ -178,9 +178,9 @@ def _spelling(path: str) -> str:
 def _sets_used(reference: re.Match[str]) -> list[str]:
     if reference["output"]:
         return re.findall(r"\w+$", reference["output"])
-    if (reference["wrapper"] or "").startswith("testFixtures") and reference["wrapper"].strip("( ") == "testFixtures":
+    if (reference["wrapper"] or "").strip("( ") == "testFixtures":
         return [MAIN, "testFixtures"]
-    return [MAIN, TEST] if re.search(r"configuration.*test", reference["arguments"] or "", re.IGNORECASE) else [MAIN]
+    return [MAIN, TEST] if re.search(r",.*test", reference["arguments"] or "", re.IGNORECASE) else [MAIN]
 
 
 def _dependency(target: str, configuration: str, used: str, certain: bool, statement: Statement) -> Dependency:
