@@ -27,6 +27,7 @@ from clonegate.snapshot.disk import Folder
 _MODIFIER = re.compile(r"(?<![@\w\"])(?:public|protected|private|static|default)\b")
 _PACKAGE = re.compile(r"^package\s+([\w.]+)", re.MULTILINE)
 _TAG = re.compile(r"/\*pair (\d+) (\w+)\*/")
+_PRIMITIVES = "boolean byte char short int long float double".split()
 Pair = tuple[Method, Method]
 
 
@@ -58,31 +59,34 @@ def insertions(number: int, method: Method, match: Method, sources: dict[str, st
     modifiers = " ".join(_MODIFIER.findall(re.sub(r"//.*|/\*[\s\S]*?\*/", "", match.modifiers)))
     package = _PACKAGE.search(sources[match.path])
     owner = f"{package[1]}.{match.owner}" if package else match.owner
-    members = []
-    if match.kind == "constructor":
-        marker = "java.lang.Void" + "[]" * (number % 250 + 1)
-        stand_in = f"{modifiers} {match.name}({marker} marker) {{ throw new Error(); }}"
-        argument = f"({marker}) null"
-        calls = [f"new {owner}({argument})", f"new {match.name}({argument})"]
-        calls.append(f"(({owner.rpartition('.')[0] or owner}) null).new {match.name}({argument})")
-        for depth, keyword in enumerate(("this", "super") if method.kind == "constructor" else ()):
-            marker = "java.lang.Byte" + "[]" * (number % 250 + 1)
-            parameters = f"{marker} marker" + ", int other" * depth
-            members.append(f"\n/*pair {number} call*/ {method.name}({parameters}) {{ {keyword}({argument}); }}\n")
-    else:
-        name = f"standIn{number}"
-        stand_in = f"{modifiers} void {name}() {{ }}"
-        receivers = (owner, method.owner.rpartition(".")[2], match.owner.rpartition(".")[2])
-        calls = [f"{name}()", f"{owner}.{name}()", *(f"(({receiver}) null).{name}()" for receiver in receivers)]
-    lines = [(call, "call") for call in calls if "new " not in call[4:] or ").new " in call]
-    statements = "".join(
-        f"\n/*pair {number} {role}*/ {code};" for code, role in [*lines, ("neverDeclared()", "control")]
-    )
+    write = _constructor_calls if match.kind == "constructor" else _method_calls
+    stand_in, calls, constructors = write(number, method, match, owner)
+    statements = "".join(f"\n/*pair {number} call*/ {call};" for call in calls)
     return [
-        Insertion(match.path, match.end_byte, f"\n{stand_in}\n"),
-        Insertion(method.path, method.end_byte - 1, statements + "\n"),
-        *(Insertion(method.path, method.end_byte, member) for member in members),
+        Insertion(match.path, match.end_byte, f"\n{modifiers} {stand_in}\n"),
+        Insertion(method.path, method.end_byte - 1, f"{statements}\n/*pair {number} control*/ neverDeclared();\n"),
+        *(Insertion(method.path, method.end_byte, f"\n/*pair {number} call*/ {text}\n") for text in constructors),
     ]
+
+
+def _method_calls(number: int, method: Method, match: Method, owner: str) -> tuple[str, list[str], list[str]]:
+    call = f"standIn{number}()"
+    types = [name for name in (owner, method.owner, match.owner.rpartition(".")[2]) if "new " not in name]
+    calls = [call, *(f"{name}.{call}" for name in types), *(f"(({name}) null).{call}" for name in types)]
+    return f"void {call} {{ }}", calls, []
+
+
+def _constructor_calls(number: int, method: Method, match: Method, owner: str) -> tuple[str, list[str], list[str]]:
+    """A constructor has no name of its own, so the pair's number is spelled in the types of its parameters."""
+    types = [f"{_PRIMITIVES[int(digit)]}[][]" for digit in f"{number:05o}"]
+    parameters = ", ".join(f"{name} p{at}" for at, name in enumerate(types))
+    arguments = ", ".join(f"({name}) null" for name in types)
+    calls = [f"new {name}({arguments})" for name in (owner, match.name) if "new " not in name]
+    if "." in match.owner and "new " not in owner:
+        calls.append(f"(({owner.rpartition('.')[0]}) null).new {match.name}({arguments})")
+    chained = (("this", "int"), ("super", "long")) if method.kind == "constructor" else ()
+    constructors = [f"{method.name}({last} last, {parameters}) {{ {word}({arguments}); }}" for word, last in chained]
+    return f"{match.name}({parameters}) {{ }}", calls, constructors
 
 
 def javac_answers(folder: Path, pairs: list[Pair], sources: dict[str, str], roots: set[str]) -> dict[int, bool]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, Place, TypeFacts
 from clonegate.java.facts.type_names import erased
-from clonegate.java.tokens import lex
+from clonegate.java.facts.values import parts_of_value
 from clonegate.project.answers import Answer
 from clonegate.project.files import Files
 from clonegate.project.hierarchy import Hierarchy
@@ -75,9 +75,9 @@ class Names:
             return None
         if field not in self._values:
             self._values[field] = None  # what a cycle of constants finds
-            parts = [self._filled_in(part, field, depth) for part in _dotted_names_joined(lex(field.initializer))]
-            value = " ".join(parts)
-            self._values[field] = value if len(value) <= _LONGEST_VALUE else " ".join(lex(field.initializer))
+            parts = parts_of_value(field.initializer)
+            value = " ".join(self._filled_in(part, field, depth) for part in parts)
+            self._values[field] = value if len(value) <= _LONGEST_VALUE else " ".join(parts)
         return self._values[field]
 
     def _filled_in(self, part: str, field: FieldFacts, depth: int) -> str:
@@ -85,7 +85,7 @@ class Names:
         value = self.constant_value(other, depth + 1) if other and other.constant else None
         if value is None:
             return part
-        return value if len(lex(value)) == 1 or part == field.initializer else f"( {value} )"
+        return value if len(parts_of_value(value)) == 1 or part == field.initializer else f"( {value} )"
 
     def _unqualified(
         self, name: str, place: Place, look_in: Callable[[TypeFacts, str], Answer[Found]]
@@ -125,13 +125,3 @@ def _is_member(member: Member, heir: TypeFacts) -> bool:
     if member.visibility == "private" or (member.visibility == "package" and owner.package != heir.package):
         return False
     return not (isinstance(member, MethodFacts) and member.static and owner.kind == "interface")
-
-
-def _dotted_names_joined(tokens: list[str]) -> list[str]:
-    joined: list[str] = []
-    for token in tokens:
-        if len(joined) > 1 and joined[-1] == "." and joined[-2][0].isalpha() and token[0].isupper():
-            joined[-2:] = [f"{joined[-2]}.{token}"]
-        else:
-            joined.append(token)
-    return joined

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from clonegate.java.facts.declared import FileFacts, Place, TypeFacts
 from clonegate.java.facts.type_names import element_of
-from clonegate.java.tokens import PRIMITIVES
+from clonegate.java.roles import PRIMITIVES
 from clonegate.project.answers import Answer
 from clonegate.project.files import Files, folder_of, inside
 from clonegate.project.jdk import has_type

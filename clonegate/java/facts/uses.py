@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from clonegate.java.syntax import parse_member, parts_of, text_of
+from clonegate.java.syntax import member_of, parts_of, text_of
 
 _DECLARING = frozenset(
     """variable_declarator formal_parameter catch_formal_parameter enhanced_for_statement resource
@@ -37,7 +37,7 @@ class Uses(NamedTuple):
 def uses_of(code: str) -> Uses:
     """Of the text of a method. A name that is a local anywhere in it is taken for one throughout."""
     calls, names, types, assigned, declared, this = [], [], [], [], {}, False
-    pending = parse_member(code)[::-1]
+    pending = member_of(code).nodes[::-1]
     while pending:
         node = pending.pop()
         kind = node.type
