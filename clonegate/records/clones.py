@@ -6,6 +6,8 @@ from clonegate.records.methods import Lines, Method, Span
 
 CloneType = Literal["T1", "T2", "T3", "T4"]
 CLONE_TYPES: tuple[CloneType, ...] = ("T1", "T2", "T3", "T4")
+# Where a line differs: each start and end counts characters from the line's first that is not blank.
+Marks = tuple[tuple[int, int], ...]
 
 
 class Block(NamedTuple):
@@ -28,6 +30,8 @@ class AlignedLine(NamedTuple):
     first: int | None
     second: int | None
     same: bool  # but for layout, comments and the names of locals
+    first_marks: Marks = ()
+    second_marks: Marks = ()
 
 
 class Explanation(NamedTuple):
@@ -41,6 +45,7 @@ class Match(NamedTuple):
     type: CloneType
     score: float
     block: Block | None = None
+    reachable: bool | None = None  # the new method could call it as things stand; None if that is unknown
 
 
 class Comparison(NamedTuple):

@@ -1,11 +1,16 @@
 """What `check` and `replay` found: all that their reports see."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
 from clonegate.records.methods import Method, Skipped
+from clonegate.records.patches import Offer
 from clonegate.records.policy import Budget, Decision
+
+# Why a finding is shown, yet counts against no budget. A doubtful one is only a note; the others are warnings.
+Exemption = Literal["test", "migration", "variant", "doubtful"]
 
 
 class Finding(NamedTuple):
@@ -15,13 +20,44 @@ class Finding(NamedTuple):
     explanation: Explanation  # of the best match
     edited: bool  # the method stood here before the change
     changed_line: int  # a line of the new code that the change touches
-    counted: bool  # against a budget; false for test code that only warns
+    counted: bool  # against a budget
     budget: Budget | None = None  # None: the top-level `max-new`
     decision: Decision | None = None  # that settles it
+    exemption: Exemption = "test"  # why it is not counted, if it is not
+    advice: Advice | None = None  # about the best match
+    offer: Offer | None = None  # what `fix` would do
 
     @property
     def best(self) -> Match:
         return self.matches[0]
+
+    @property
+    def is_note(self) -> bool:
+        return not self.counted and self.exemption == "doubtful"
+
+
+class JavaClass(NamedTuple):
+    path: str
+    name: str  # with its enclosing types, such as "Outer.Inner"
+    methods: int
+
+
+class CopiedClass(NamedTuple):
+    """Findings that are told as one, because one class repeats another. Budgets still count each."""
+
+    id: str
+    copy: JavaClass
+    original: JavaClass
+    findings: tuple[Finding, ...]  # each is among the verdict's too, and has a match in `original`
+    differs: str
+    advice: Advice
+
+
+class LeftOut(NamedTuple):
+    """Code of the change that was not checked."""
+
+    what: str  # in the singular, such as "Kotlin file" or "generated method"
+    number: int
 
 
 class Spending(NamedTuple):
@@ -61,6 +97,8 @@ class Verdict(NamedTuple):
     loosened: tuple[str, ...] = ()  # how the change weakens the gate, each to follow "This change"
     base: str | None = None  # as `--base` named it
     head: str | None = None  # as `--head` named it
+    copied_classes: tuple[CopiedClass, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def spending(self) -> list[Spending]:

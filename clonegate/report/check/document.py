@@ -17,7 +17,8 @@ def block_json(block: Block | None) -> dict[str, Any]:
 
 
 def match_json(match: Match) -> dict[str, Any]:
-    return {**method_json(match.method), "type": match.type, "score": match.score, **block_json(match.block)}
+    facts = {"type": match.type, "score": match.score, "reachable": match.reachable}
+    return method_json(match.method) | facts | block_json(match.block)
 
 
 def finding_json(finding: Finding) -> dict[str, Any]:
@@ -31,6 +32,8 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "matches": [match_json(match) for match in finding.matches],
         "shared": finding.explanation.shared,
         "differs": finding.explanation.differs,
+        "exemption": None if finding.counted else finding.exemption,
+        "advice": finding.advice._asdict() if finding.advice else None,
     }
 
 
@@ -63,6 +66,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "missed_twins": [missed_twins_json(missed) for missed in verdict.missed_twins],
         "loosened": verdict.loosened,
         "skipped": [vars(skipped) for skipped in verdict.skipped],
+        "left_out": [left._asdict() for left in verdict.left_out],
         "notices": verdict.notices,
         "nothing_checked": verdict.nothing_checked,
         "changed_methods": verdict.changed_methods,
