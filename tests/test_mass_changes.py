@@ -4,7 +4,6 @@ from samples import WRAP, renamed
 from workspace import java_class
 
 from clonegate.gate.lineage import follow
-from clonegate.gate.novelty import is_new
 from clonegate.java.methods import parse_text
 
 
@@ -17,4 +16,4 @@ def test_many_old_clones_are_followed_through_a_rename_that_also_shifts_them():
     accessors = parse_text("Added.java", java_class("Added", *(f"int get{n}() {{ return {n}; }}" for n in range(60))))
     after = methods(81, renamed(WRAP, wrap="fold"))
     heritages = follow(before, [*accessors.methods, *after])
-    assert sum(is_new(heritages[method]) for method in after) == 1
+    assert sum(heritages[method].is_new for method in after) == 1

@@ -156,7 +156,7 @@ def test_new_code_of_the_same_shape_does_not_make_an_old_block_new(ledger):
     ledger.commit(Web=holding(HANDLER, BLOCK))
     ledger.stage(Web=holding(HANDLER, BLOCK + "        flush();\n" + RENAMED_BLOCK.replace("limit", "cap")))
     blocks = [match["block"] for finding in ledger.json("check")["findings"] for match in finding["matches"]]
-    assert [block["method"]["start_line"] for block in blocks] == [lines_of(HANDLER, BLOCK)["end_line"] + 2]
+    assert [block["method"]["start_line"] for block in blocks] == [lines_of(HANDLER, BLOCK)["end_line"] + 2] * 2
 
 
 def test_extracting_a_block_that_stood_twice_passes(ledger):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from clonegate.detect.chains import Run, chains
+from clonegate.detect.chains import Run, chains, repeats
 from clonegate.java.analysis import analysed
 from clonegate.java.blocks import lines_of
 from clonegate.records.clones import Block
@@ -15,11 +15,16 @@ LEAST_MATCHED = 0.8  # of BLOCK_TOKENS, and of the shorter side
 WHOLE_SHARE = 0.8  # a run that is this much of both methods is left to the comparison of whole methods
 # What a token adds to a run of statements. One beyond the chain costs most, to keep a block's neighbours out.
 MATCHED, SKIPPED, BEYOND = 2, -1, -6
+_DECLARED = ("method", "constructor")
 
 
 def shared_blocks(method: Method, match: Method) -> list[Block]:
-    """Longest first."""
-    found = (_block_along(chain, method, match) for chain in chains(analysed(method).shape, analysed(match).shape))
+    """Longest first. Of a method with itself, the blocks that repeat an earlier part of it."""
+    shape = analysed(method).shape
+    aligned = (
+        repeats(shape, int(LEAST_MATCHED * BLOCK_TOKENS)) if method == match else chains(shape, analysed(match).shape)
+    )
+    found = (_block_along(chain, method, match) for chain in aligned)
     return sorted(filter(None, found), key=lambda shared: -shared.span.size)
 
 
@@ -30,6 +35,8 @@ def _block_along(chain: list[Run], method: Method, match: Method) -> Block | Non
     if span is None or span.size < LEAST_BODY_TOKENS:
         return None
     if (match_span := _snap(match, [Span(run.match_start, run.match_end) for run in chain])) is None:
+        return None
+    if method == match and match_span.end > span.start:
         return None
     matched = _matched_within(chain, span, match_span)
     is_body = _is_whole_body(match, match_span) and matched >= LEAST_MATCHED * match_span.size
@@ -62,11 +69,9 @@ def _matched_within(chain: list[Run], span: Span, match_span: Span) -> int:
 
 
 def _is_whole_pair(method: Method, span: Span, match: Method, match_span: Span) -> bool:
-    """Initializers are never compared whole, so even all of one is a block."""
+    """Only real methods are sure to be compared whole, so even all of another member can be a block."""
     sides = (method, span), (match, match_span)
-    return all(
-        side.kind != "initializer" and part.size >= WHOLE_SHARE * analysed(side).body.size for side, part in sides
-    )
+    return all(side.kind in _DECLARED and part.size >= WHOLE_SHARE * analysed(side).body.size for side, part in sides)
 
 
 def _calls(method: Method, span: Span) -> set[str]:
@@ -77,7 +82,7 @@ def _calls(method: Method, span: Span) -> set[str]:
 def _statements(method: Method) -> list[list[Span]]:
     lists = analysed(method).statements
     # A field's declaration reads as a statement, and a lambda that is one expression holds no other.
-    is_field = method.kind == "initializer" and not method.name.startswith("<")
+    is_field = method.kind in ("initializer", "lambda") and not method.name.startswith("<")
     return [*lists, [Span(0, method.token_count)]] if is_field else lists
 
 

@@ -1,7 +1,7 @@
 """Aligns two strings the way a paste leaves them: long equal runs, with few and short gaps between them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -39,8 +39,24 @@ class _Step(NamedTuple):
 
 def chains(text: str, match_text: str) -> Iterator[list[Run]]:
     """The longest equal runs, each joined with the runs that resume on either side of it. The cost is near linear."""
+    return _chains_from(_anchors(text, match_text), text, match_text)
+
+
+def repeats(text: str, least_distance: int) -> Iterator[list[Run]]:
+    """The chains of a string with an earlier part of itself, cut so that the two parts do not overlap."""
+    pieces = range(0, len(text) - least_distance - SEED, STRIDE)
+    if all(text.find(text[at : at + SEED], at + least_distance) < 0 for at in pieces):  # most end here, and quickly
+        return
+    anchors = (run for run in _anchors(text, text) if run.start - run.match_start >= least_distance)
+    for chain in _chains_from(anchors, text, text):
+        cut = (run._replace(size=min(run.size, chain[0].start - run.match_start)) for run in chain)
+        if kept := [run for run in cut if run.size > 0]:
+            yield kept
+
+
+def _chains_from(anchors: Iterable[Run], text: str, match_text: str) -> Iterator[list[Run]]:
     taken: list[range] = []
-    for anchor in sorted(_anchors(text, match_text), key=lambda run: (-run.size, run)):
+    for anchor in sorted(anchors, key=lambda run: (-run.size, run)):
         if len(taken) == MOST_CHAINS:
             return
         if not any(anchor.start + anchor.size // 2 in covered for covered in taken):

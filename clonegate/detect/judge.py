@@ -64,7 +64,8 @@ class Judge(NamedTuple):
         return None
 
     def _is_reported(self, clone: Clone) -> bool:
-        return clone.type in self.settings.types and not self.objection(clone.method, clone.match)
+        is_repeat = clone.method == clone.match and not clone.scored_whole
+        return clone.type in self.settings.types and (is_repeat or not self.objection(clone.method, clone.match))
 
     def _wholes(self, pairs: Pairs) -> Iterator[tuple[int, Clone]]:
         rows = self.evidence.of_wholes(pairs)

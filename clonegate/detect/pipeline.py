@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from clonegate.config import Settings
+from clonegate.detect.blocks import BLOCK_TOKENS
 from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Pairs
 from clonegate.detect.judge import Judge, Seek
@@ -43,7 +44,10 @@ class Detector:
 
     def block_candidates(self, queries: Array) -> Candidates:
         queries = queries[self.index.column("token_counts", queries) >= self.settings.min_tokens]
-        return search_fingerprints(self.index, queries, self.settings.min_tokens)
+        # The index holds each of a method's fingerprints once, so it cannot tell which repeat a block of their own.
+        long = queries[self.index.column("token_counts", queries) >= 2 * BLOCK_TOKENS]
+        found = search_fingerprints(self.index, queries, self.settings.min_tokens)
+        return Candidates.join([found, Candidates(long, long, np.zeros(len(long)))])
 
     def whole_clones(self, found: Candidates) -> list[Clone]:
         """Each pair once, though it often comes from both sides."""

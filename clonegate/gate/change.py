@@ -1,6 +1,6 @@
 """Which two states of the repository a check compares, and the files that differ."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 from clonegate.errors import ClonegateError
@@ -14,6 +14,8 @@ class Change(NamedTuple):
     head: Snapshot
     files_by_parent: dict[str, list[FileChange]]  # first parent first; the empty tree stands in for none
     base: str | None = None  # the ref that the user named
+    contested: Sequence[tuple[str, str]] = ()  # in a merge: the Java files that both sides changed, as they were
+    author_date: str | None = None  # of the commit that a hook is asked about
 
     @classmethod
     def between(cls, repository: Repository, parents: list[str], commit: str) -> Self:
@@ -31,7 +33,8 @@ class Change(NamedTuple):
 
     @classmethod
     def _of(cls, repository: Repository, parents: list[str], head: Snapshot) -> Self:
-        return cls(head, {parent: head.changes_from(parent) for parent in parents or [repository.empty_tree()]})
+        files = {parent: head.changes_from(parent) for parent in parents or [repository.empty_tree()]}
+        return cls(head, files, contested=_contested(repository, parents) if len(parents) > 1 else ())
 
     @classmethod
     def since(cls, repository: Repository, base: str, head: str) -> Self:
@@ -62,7 +65,20 @@ class Change(NamedTuple):
             return cls.pushed(repository, base, head, remote) if remote else cls.since(repository, base, head)
         if pushed := environment.get("PRE_COMMIT_LOCAL_BRANCH"):  # a push that includes the root commit has no range
             return cls.between(repository, [], repository.commit(pushed))
-        return cls.staged(repository)
+        return cls.staged(repository)._replace(author_date=environment.get("GIT_AUTHOR_DATE"))
+
+    def as_amendment(self, repository: Repository) -> "Change | None":
+        """The whole of the commit that this may be amending.
+
+        git tells a hook nothing of `--amend` but that the author date is the old commit's. An ordinary commit made
+        in the same second looks the same, so this can excuse a clone, and never adds one.
+        """
+        if not self.author_date or len(self.files_by_parent) > 1:
+            return None
+        described = repository.attempt("rev-list", "-1", "--date=raw", "--format=%ad%n%P", self.parent, "--") or b""
+        _, date, parents, *_ = f"{described.decode()}\n\n".split("\n")
+        is_amended = parents and self.author_date == f"@{date}"
+        return self._of(repository, parents.split(), self.head) if is_amended else None
 
     @property
     def commit(self) -> str | None:
@@ -90,3 +106,10 @@ class Change(NamedTuple):
     @property
     def written_java_files(self) -> list[FileChange]:
         return [file for file in self.own_files if file.new and is_java(file.path)]
+
+
+def _contested(repository: Repository, parents: list[str]) -> list[tuple[str, str]]:
+    for base in repository.merge_bases(*parents[:2])[:1]:
+        ours, theirs = ({(f.path, f.old) for f in repository.changes(base, side) if f.old} for side in parents[:2])
+        return sorted((path, blob) for path, blob in ours & theirs if is_java(path))
+    return []

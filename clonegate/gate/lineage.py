@@ -9,26 +9,22 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
 
 from rapidfuzz.distance import LCSseq
 
+from clonegate.gate.runs import Runs, runs_of
 from clonegate.java.analysis import analysed
-from clonegate.java.batch import batch_of, gram_hashes
 from clonegate.java.roles import Role, role_of
 from clonegate.records.methods import Method
 
-# Two views, so that renaming every call still leaves most runs, while unrelated code shares few.
-NAMED_RUN, SHAPE_RUN = 3, 6
+MOSTLY_INHERITED = 0.65
 LEAST_HANDED_RUNS = 20
 LEAST_HANDED_SHARE = 0.5  # of what the source lost or of what the target gained, whichever is less
 PROBE_RUNS = 40
 MOST_SOURCES_TRIED = 25
-# A correction keeps most of the old body's names and tokens, and adds at most as much again, or a few statements.
+# A correction keeps most of the old body's names and tokens, and adds at most as much again.
 LEAST_KEPT_NAMES, LEAST_KEPT_TOKENS = 0.65, 0.55
-FEW_STATEMENTS = 48  # tokens
 
-Runs = Counter[int]
 _Transfer = tuple[bool, float, bool, int, int]  # its rank, then the target and the source
 
 
@@ -37,11 +33,22 @@ class Heritage:
     predecessors: list[Method] = field(default_factory=list)  # the method's own earlier version, if any, comes first
     inherited: float = 0.0  # the share of the method that is not new
     gained: Runs | None = None  # its new runs; None if it inherited nothing
+    earlier: Method | None = None  # its own earlier version: the same signature, or the same name in the same class
+    kept: float = 0.0  # the share of the method that comes from there
     corrected: bool = False  # its own earlier body still stands in it, however many runs the edit broke
 
     @property
     def is_unchanged(self) -> bool:
         return self.inherited == 1
+
+    @property
+    def is_new(self) -> bool:
+        return self.inherited < MOSTLY_INHERITED and not self.corrected
+
+    @property
+    def is_edit(self) -> bool:
+        """Its own earlier version accounts for it, and an edit never makes an old pair new."""
+        return self.kept >= MOSTLY_INHERITED or self.corrected
 
     def new_share(self, block: Method) -> float:
         """How much of a block of this method is new."""
@@ -49,15 +56,6 @@ class Heritage:
             return 1.0
         [runs] = runs_of([block])
         return (runs & self.gained).total() / (runs.total() or 1)
-
-
-def runs_of(methods: Sequence[Method]) -> list[Runs]:
-    batch = batch_of([analysed(method) for method in methods])
-    named, shape = gram_hashes(batch.named, NAMED_RUN).tolist(), gram_hashes(batch.shape, SHAPE_RUN).tolist()
-    return [
-        Counter(named[start : max(start, end - NAMED_RUN + 1)] + shape[start : max(start, end - SHAPE_RUN + 1)])
-        for start, end in pairwise(batch.offsets.tolist())
-    ]
 
 
 def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, Heritage]:
@@ -70,17 +68,23 @@ def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, He
     identical += unpaired.pair_by(lambda method: method.digest)
     edited += unpaired.pair_by(lambda method: method.signature)
     for old, new in identical:
-        heritages[new] = Heritage([old], 1.0, Counter())
+        heritages[new] = Heritage([old], 1.0, Counter(), old, 1.0)
     sources, targets = [old for old, _ in edited] + unpaired.before, [new for _, new in edited] + unpaired.after
     if sources and targets:
         ledger = _RunLedger(sources, targets, [heritages[method] for method in targets])
         for number in range(len(edited)):
             ledger.hand_over(number, number)
+            heritage = heritages[targets[number]]
+            heritage.earlier, heritage.kept = sources[number], heritage.inherited
         ledger.hand_over_the_rest()
         ledger.share_with_nested()
     for new in targets:
-        namesake = next((old for old in heritages[new].predecessors if old.name == new.name), None)
-        heritages[new].corrected = namesake is not None and _is_correction(namesake, new)
+        heritage = heritages[new]
+        namesakes = (
+            old for old in heritage.predecessors if (old.path, old.qualified_name) == (new.path, new.qualified_name)
+        )
+        heritage.earlier = heritage.earlier or next(namesakes, None)
+        heritage.corrected = heritage.earlier is not None and _is_correction(heritage.earlier, new)
     return heritages
 
 
@@ -88,10 +92,12 @@ def _is_correction(old: Method, new: Method) -> bool:
     """A few scattered edits break most runs of a short method, so this looks at single tokens."""
     (header, before), (_, after) = _header_and_body(old), _header_and_body(new)
     names = {token for token in before if role_of(token) >= Role.TYPE} - set(header)
-    if len(names) < 2 or len(names.intersection(after)) < LEAST_KEPT_NAMES * len(names):  # a stub has next to none
+    if len(names) < 2 or len(analysed(old).clauses) < 2:  # a stub or a one-liner has no logic to correct
+        return False
+    if len(names.intersection(after)) < LEAST_KEPT_NAMES * len(names):
         return False
     kept = LCSseq.similarity(before, after)
-    return kept >= LEAST_KEPT_TOKENS * len(before) and len(after) - kept <= max(len(before), FEW_STATEMENTS)
+    return kept >= LEAST_KEPT_TOKENS * len(before) and len(after) - kept <= len(before)
 
 
 def _header_and_body(method: Method) -> tuple[list[str], list[str]]:

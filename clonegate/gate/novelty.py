@@ -6,31 +6,35 @@ from collections.abc import Mapping
 import numpy as np
 
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
-from clonegate.detect.classify import classify
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
-from clonegate.java.analysis import analysed
-from clonegate.java.blocks import own_span
-from clonegate.records.methods import Method
+from clonegate.gate.old_pairs import is_new_block, without_old_pairs
+from clonegate.records.methods import Method, places_of
 
-# A method that kept this much of its code was only edited, and an edit never makes an old pair new.
-MOSTLY_INHERITED = 0.65
-ALREADY_ALIKE = 0.6  # of the threshold: the margin by which predecessors count as alike
-NEW_BLOCK = 0.5
 CROWD, MOST_SEARCHED_AGAIN = 4, 500
 
 
 def new_clones(detector: Detector, history: History, changed: Mapping[int, Method]) -> list[Clone]:
     """`changed` is keyed by method number. Each clone's `method` is the side that answers for it."""
     heritages = {number: history.heritage(method) for number, method in changed.items()}
-    written = [number for number, heritage in heritages.items() if is_new(heritage)]
+    written = {number: changed[number] for number, heritage in heritages.items() if not heritage.is_edit}
     grown = [number for number, heritage in heritages.items() if _may_hold_new_block(heritage)]
-    whole = _whole_clones(detector, {number: changed[number] for number in written}) if written else []
+    whole = _whole_clones(detector, written) if written else []
     blocks = detector.block_clones(detector.block_candidates(np.array(grown, np.int64)), whole) if grown else []
-    clones = [*_not_alike_before(detector, history, whole), *(c for c in blocks if _is_new_block(c, history))]
-    return [_blame(clone, history) for clone in clones]
+    return [_blame(clone, history) for clone in without_old_pairs([*whole, *blocks], detector.judge, history)]
+
+
+def also_new_in(history: History, clones: list[Clone], detector: Detector) -> list[Clone]:
+    """Those of the clones that another history of the same tree brings in too, through either of their sides."""
+    sides = {
+        side for clone in clones for side in (clone.method, clone.match) if not history.heritage(side).is_unchanged
+    }
+    numbers = sorted(number for path in {side.path for side in sides} for number in detector.index.numbers_in(path))
+    changed = {number: method for number in numbers if (method := detector.method(number)) in sides}
+    new = {places_of(clone.method, clone.match) for clone in new_clones(detector, history, changed)}
+    return [clone for clone in clones if places_of(clone.method, clone.match) in new]
 
 
 def _whole_clones(detector: Detector, written: Mapping[int, Method]) -> list[Clone]:
@@ -40,58 +44,23 @@ def _whole_clones(detector: Detector, written: Mapping[int, Method]) -> list[Clo
     company = Counter(side for clone in clones if clone.match in new for side in (clone.method, clone.match))
     if crowded := [number for number, method in written.items() if company[method] >= CROWD][:MOST_SEARCHED_AGAIN]:
         clones += detector.whole_clones(detector.whole_candidates(np.array(crowded, np.int64), hidden=list(written)))
-    return clones
-
-
-def is_new(heritage: Heritage) -> bool:
-    return heritage.inherited < MOSTLY_INHERITED and not heritage.corrected
+    return clones + [clone.turned() for clone in clones if clone.match in new]  # either side may be the new one
 
 
 def _may_hold_new_block(heritage: Heritage) -> bool:
-    return heritage.gained is None or heritage.gained.total() >= LEAST_BODY_TOKENS
-
-
-def _is_new_block(clone: Clone, history: History) -> bool:
-    method, block, heritage = clone.method, clone.sides[0], history.heritage(clone.method)
-    if heritage.new_share(block) <= NEW_BLOCK:
-        return False
-    # Runs have no position, so new code of the same shape can make an untouched block look new.
-    earlier = (old for old in heritage.predecessors if (old.path, old.signature) == (method.path, method.signature))
-    return not any(_copies(block, old) >= _copies(block, method) for old in earlier)
-
-
-def _copies(block: Method, method: Method) -> int:
-    return " ".join(analysed(method).tokens).count(" ".join(analysed(block).tokens[slice(*own_span(block))]))
-
-
-def _not_alike_before(detector: Detector, history: History, clones: list[Clone]) -> list[Clone]:
-    def predecessors(method: Method) -> list[Method]:
-        """Two stubs are alike too, but that says nothing about what now fills them."""
-        return [m for m in history.heritage(method).predecessors if m.token_count >= detector.settings.min_tokens]
-
-    earlier = [
-        (number, (one, other))
-        for number, clone in enumerate(clones)
-        for one in predecessors(clone.method)
-        for other in predecessors(clone.match)
-        if not one.overlaps(other)
-    ]
-    least = ALREADY_ALIKE * detector.judge.threshold
-    judged = zip(earlier, classify(detector.model, [pair for _, pair in earlier]), strict=True)
-    old = {number for (number, _), rating in judged if rating.score >= least}
-    return [clone for number, clone in enumerate(clones) if number not in old]
+    has_borrowed = heritage.predecessors != [heritage.earlier]
+    return has_borrowed or heritage.gained is None or heritage.gained.total() >= LEAST_BODY_TOKENS
 
 
 def _blame(clone: Clone, history: History) -> Clone:
     """Of two new sides only one answers, so that n copies of each other are n - 1 findings."""
     turned = clone.turned()
-    both_new = is_new(history.heritage(clone.match)) if clone.scored_whole else _is_new_block(turned, history)
-    if not both_new:
+    if not (history.heritage(clone.match).is_new if clone.scored_whole else is_new_block(turned, history)):
         return clone
 
-    def order(side: Clone) -> tuple[bool, bool, bool, tuple[str, int]]:
+    def order(side: Clone) -> tuple[bool, bool, bool, tuple[str, int], int]:
         is_host = bool(side.block and side.block.whole_match and not side.scored_whole)
         is_added = not history.heritage(side.method).predecessors
-        return side.method.suppression is not None, is_host, is_added, side.method.place
+        return side.method.suppression is not None, is_host, is_added, side.method.place, side.spans[0].start
 
     return max(clone, turned, key=order)

@@ -17,6 +17,8 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
     files = [file for file in written if not is_left_out(file.path, settings)]
     if change.is_staged and not change.files and _is_index_clean(repository, change.parent):
         return "nothing is staged. To check a branch, run `clonegate check --base <main branch>`"
+    if change.contested:  # a merge can double a method without writing a line
+        return None
     if not written:
         return "no Java file was added or edited"
     if not files:

@@ -13,7 +13,7 @@ from clonegate.gate.change import Change
 from clonegate.gate.findings import findings_of
 from clonegate.gate.history import History
 from clonegate.gate.loosening import added_markers
-from clonegate.gate.novelty import is_new, new_clones
+from clonegate.gate.novelty import also_new_in, new_clones
 from clonegate.gate.twins import missed_twins
 from clonegate.git import Repository
 from clonegate.index.indexer import Indexer
@@ -38,11 +38,15 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     skipped = _skipped(index, paths, settings.encoding)
     history = History.of(change, indexer)
     detector = Detector(index, Judge(Evidence(model), settings))
-    files = [file for file in map(index.listing.find, paths) if file is not None]
+    checked = sorted({*paths, *(method.path for method in history.doubled)})
+    files = [file for file in map(index.listing.find, checked) if file is not None]
     methods = dict(pair for file in files for pair in enumerate(index.methods_in(file), int(index.first_methods[file])))
     changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
     decisions = Decisions(stored, index, partial(_is_younger, indexer.repository, change, history))
-    findings = findings_of(new_clones(detector, history, changed), detector, history, decisions)
+    clones = new_clones(detector, history, changed)
+    if clones and (amended := change.as_amendment(indexer.repository)):
+        clones = also_new_in(History.of(amended, indexer), clones, detector)
+    findings = findings_of(clones, detector, history, decisions)
     unmarked = [finding for finding in findings if finding.method.suppression is None]
     marked = {m: history.heritage(m).predecessors for m in methods.values() if m.suppression is not None}
     return Verdict(
@@ -65,7 +69,7 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
 
 def _is_younger(repository: Repository, change: Change, history: History, method: Method, decision: Decision) -> bool:
     """The change wrote the method and found the decision there."""
-    is_written = is_new(history.heritage(method))
+    is_written = history.heritage(method).is_new
     return is_written and bool(Stored(repository, change.parent).blobs_at([decision_path(decision.id)]))
 
 

@@ -25,7 +25,7 @@ from clonegate.parallel import map_batches
 from clonegate.ragged import Array
 from clonegate.snapshot.blobs import Blobs
 
-FORMAT = 5  # raise it whenever parsing, terms or the stored arrays change
+FORMAT = 6  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES = 1 << 20
 MOST_SEGMENTS = 8
 ABANDONED_AFTER_SECONDS = 600

@@ -25,6 +25,8 @@ MEMBER_KINDS: dict[str, MethodKind] = {
     "field_declaration": "initializer",
     "constant_declaration": "initializer",
 }
+_VALUES = ("field_declaration", "constant_declaration", "enum_constant")  # these hold code only in lambdas
+MOSTLY_LAMBDAS = 0.5
 _CLASS_BODIES = ("class_body", "enum_body_declarations")  # where a bare block is an initializer
 _BODIES = frozenset([*_CLASS_BODIES, "enum_body", "interface_body", "annotation_type_body"])
 _BESIDE_THE_CODE = frozenset(["line_comment", "block_comment", "package_declaration", "import_declaration"])
@@ -37,6 +39,29 @@ def declarations_of(source: bytes, root: Node) -> list[Node]:
     """In source order, with the bodies of anonymous classes."""
     nodes = _searched(root) if root.has_error else _descended(source, root)
     return sorted(nodes, key=lambda node: node.start_byte)
+
+
+def code_in(node: Node, source: bytes) -> tuple[MethodKind, Node] | None:
+    """The kind of member that a declaration is, and the node with which its code ends. None if it holds no code."""
+    if node.type not in _VALUES:
+        kind = MEMBER_KINDS.get(node.type)
+        return (kind, node) if kind and (kind == "initializer" or node.child_by_field_name("body")) else None
+    last = node.child_by_field_name("arguments") if node.type == "enum_constant" else node
+    if last is None or source.find(b"->", last.start_byte, last.end_byte) < 0:
+        return None
+    is_mostly = _lambda_bytes(last) >= MOSTLY_LAMBDAS * (last.end_byte - (last.child(1) or last).start_byte)
+    return "lambda" if is_mostly else "initializer", last
+
+
+def _lambda_bytes(top: Node) -> int:
+    total, pending = 0, [top]
+    while pending:
+        node = pending.pop()
+        if node.type == "lambda_expression":
+            total += node.end_byte - node.start_byte
+        else:
+            pending += node.named_children
+    return total
 
 
 def _descended(source: bytes, root: Node) -> Iterator[Node]:

@@ -10,13 +10,13 @@ from tree_sitter import Node
 
 from clonegate.errors import ClonegateError
 from clonegate.java.analysis import AnalysedMethod, analysed_code
-from clonegate.java.declarations import MEMBER_KINDS, declarations_of
+from clonegate.java.declarations import MEMBER_KINDS, code_in, declarations_of
 from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, reason_to_skip
 from clonegate.java.suppressions import Suppressions
 from clonegate.java.syntax import forget_members, keep_member, parse, text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 from clonegate.java.words import digest_of
-from clonegate.records.methods import Method
+from clonegate.records.methods import Method, MethodKind
 
 # Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
 MAX_NESTING = 8
@@ -78,13 +78,14 @@ def parse_text(path: str, text: str) -> ParsedFile:
     suppressions = Suppressions(source, root)
     methods, analyses = [], []
     skipped_generated = False
-    for node, scope, code_start in _members(source, root):
+    for node, scope, code_start, kind, last in _members(source, root):
         if scope.generated:
             skipped_generated = True
             continue
-        start, end = node.start_byte, node.end_byte
+        start, end = node.start_byte, last.end_byte
         code = source[code_start:end].decode(errors="replace")
-        keep_member(code, node, code_start)
+        if end == node.end_byte:
+            keep_member(code, node, code_start)
         analyses.append(analysed_code(code))
         name, parameters = _name_and_parameters(node)
         methods.append(
@@ -93,10 +94,10 @@ def parse_text(path: str, text: str) -> ParsedFile:
                 scope.owner,
                 name,
                 parameters,
-                MEMBER_KINDS[node.type],
+                kind,
                 scope.supertypes,
                 node.start_point[0] + 1,
-                node.end_point[0] + 1,
+                last.end_point[0] + 1,
                 start,
                 end,
                 source[start:code_start].decode(errors="replace"),
@@ -118,8 +119,8 @@ def parse_snippet(code: str, path: str = "") -> Method | None:
     return max(whole, key=lambda method: method.token_count)._replace(owner="") if whole else None
 
 
-def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int]]:
-    """Each declaration that holds code, with its scope and the byte at which its modifiers end."""
+def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int, MethodKind, Node]]:
+    """Each declaration that holds code, with its scope, the byte at which its modifiers end, and its `code_in`."""
     scopes = [_Scope(len(source) + 1, "", "", False, 0)]
     named_bodies = set()
     for node in declarations_of(source, root):
@@ -135,10 +136,10 @@ def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int]]:
             code_start = (node.child(1) or first).start_byte
             if source.find(b"Generated", start, code_start) >= 0 and _GENERATED.search(_code_only(text_of(first))):
                 scope = scope._replace(generated=True)
+        if code := code_in(node, source):
+            yield node, scope, code_start, *code
         if kind in MEMBER_KINDS:
             scopes.append(_Scope(node.end_byte, scope.owner, scope.supertypes, scope.generated, scope.nesting + 1))
-            if _holds_code(node, source):
-                yield node, scope, code_start
         elif kind == "class_body":
             if start not in named_bodies:
                 scopes.append(_inner(scope, node, *_anonymous_name(node)))
@@ -158,12 +159,6 @@ def _anonymous_name(body: Node) -> tuple[str, str]:
     creation = body.parent
     supertype = _without_type_arguments(text_of(creation and creation.child_by_field_name("type"))).rpartition(".")[2]
     return f"new {supertype}", supertype
-
-
-def _holds_code(node: Node, source: bytes) -> bool:
-    if node.type in ("field_declaration", "constant_declaration"):  # only through a lambda
-        return source.find(b"->", node.start_byte, node.end_byte) >= 0
-    return MEMBER_KINDS[node.type] == "initializer" or node.child_by_field_name("body") is not None
 
 
 def _name_and_parameters(node: Node) -> tuple[str, str]:

@@ -36,7 +36,7 @@ class Member(NamedTuple):
 
 
 MOST_KEPT_MEMBERS = 2000  # each keeps the tree of its whole file alive
-_MEMBER_PREFIX = b"class C {"
+_MEMBER_PREFIX, _CONSTANT_PREFIX = b"class C {", b"enum E {"
 _members_of_last_files: dict[str, Member] = {}
 
 
@@ -59,10 +59,11 @@ def member_of(code: str) -> Member:
 
 @lru_cache(maxsize=512)
 def _parse_member(code: str) -> Member:
-    root = parse(_MEMBER_PREFIX + code.encode(errors="replace") + b"\n}")
+    prefix = _CONSTANT_PREFIX if code.endswith(")") else _MEMBER_PREFIX  # all others end in a brace or a semicolon
+    root = parse(prefix + code.encode(errors="replace") + b"\n}")
     wrapper = root.child(0)
     body = wrapper.child_by_field_name("body") if wrapper and root.child_count == 1 else None
-    return Member((body or root).named_children, len(_MEMBER_PREFIX))
+    return Member((body or root).named_children, len(prefix))
 
 
 def preorder(code: str) -> Iterator[Node]:

@@ -6,7 +6,8 @@ The records that a check needs are named tuples, since defining a dataclass adds
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-MethodKind = Literal["method", "constructor", "initializer", "block"]
+# A "lambda" is a field or an enum constant that is mostly lambdas. With less, it is an "initializer".
+MethodKind = Literal["method", "constructor", "initializer", "lambda", "block"]
 
 
 class Method(NamedTuple):

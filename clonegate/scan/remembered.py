@@ -31,7 +31,9 @@ class RememberedEvidence(Evidence):
             fillers = np.full((len(without), BLOCK_COLUMNS), NO_BLOCK, np.int32)
             return np.concatenate([missing[found], without]), np.concatenate([rows, fillers])
 
-        positions, rows = self._memo.blocks.get(pair_keys(*self._keys(pairs)), compute)
+        one, other = self._keys(pairs)
+        # Two equal methods of one file have one key, but a method with itself is another question.
+        positions, rows = self._memo.blocks.get(pair_keys(one, other * (pairs.firsts != pairs.seconds)), compute)
         is_block = rows[:, 0] != NO_BLOCK
         return positions[is_block], rows[is_block].reshape(-1, BLOCK_COLUMNS)
 

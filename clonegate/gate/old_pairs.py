@@ -1,0 +1,140 @@
+"""Whether the duplication in a clone was there before the change.
+
+Deleted code shares runs of tokens with any method by chance. So code that seems to have come from other methods
+counts as old only if it is no closer to its match than to them, or if they were clones of that match already.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from heapq import nlargest
+
+from clonegate.detect.classify import Pair
+from clonegate.detect.clone import Clone
+from clonegate.detect.evidence import Pairs
+from clonegate.detect.judge import Judge, Seek
+from clonegate.gate.history import History
+from clonegate.gate.runs import phrases_of
+from clonegate.java.analysis import analysed
+from clonegate.java.blocks import own_span
+from clonegate.records.clones import CLONE_TYPES
+from clonegate.records.methods import Method
+from clonegate.scope import is_test
+
+NEW_BLOCK = 0.5
+# A pair that was this near the threshold does not become new by drifting over it, unless the method grew a lot too.
+ALREADY_ALIKE, LEAST_EARLIER_SIZE = 0.6, 0.6
+MOST_REMOVED_TRIED = 3
+
+
+def without_old_pairs(clones: Sequence[Clone], judge: Judge, history: History) -> list[Clone]:
+    suspects = [clone for clone in clones if not _is_inherited(clone, history)]
+    if not suspects:
+        return []
+    suspects = _not_alike_before(suspects, judge, history)
+    return (
+        _not_alike_before(suspects, judge, history, moved)
+        if (moved := _restyled(suspects, judge, history))
+        else suspects
+    )
+
+
+def is_new_block(clone: Clone, history: History) -> bool:
+    method, block, heritage = clone.method, clone.sides[0], history.heritage(clone.method)
+    if heritage.new_share(block) <= NEW_BLOCK:
+        return False
+    # Runs have no position, so new code of the same shape can make an untouched block look new.
+    earlier = heritage.earlier
+    return not earlier or clone.match == method or _copies(block, earlier) < _copies(block, method)
+
+
+def _is_inherited(clone: Clone, history: History) -> bool:
+    heritage = history.heritage(clone.method)
+    if heritage.is_new if clone.scored_whole else is_new_block(clone, history):
+        return False
+    if heritage.predecessors == [heritage.earlier]:
+        return True
+    own = _phrases(clone.method if clone.scored_whole else clone.sides[0])
+    if not clone.scored_whole and heritage.earlier and len(own - _phrases(heritage.earlier)) <= NEW_BLOCK * len(own):
+        return True
+    unexplained, unmatched = (
+        len(own.difference(*map(_phrases, history.heritage(side).predecessors))) for side in (clone.method, clone.match)
+    )
+    return unexplained <= unmatched
+
+
+def _not_alike_before(
+    clones: Sequence[Clone], judge: Judge, history: History, moved: Mapping[Method, Method] | None = None
+) -> list[Clone]:
+    """`moved` holds further earlier versions, and only those are tried."""
+    asked: dict[tuple[bool, Seek], list[tuple[int, Pair]]] = {}
+    for number, clone in enumerate(clones):
+        heritage = history.heritage(clone.method)
+        if moved is not None:
+            earlier, others, seek = moved.get(clone.method), [], Seek.ANYTHING
+        elif clone.scored_whole:
+            earlier, others, seek = (
+                heritage.earlier,
+                heritage.predecessors,
+                Seek.WHOLES if heritage.is_new else Seek.ANYTHING,
+            )
+        elif not is_new_block(clone, history):
+            earlier, others, seek = None, heritage.predecessors, Seek.ANYTHING
+        else:
+            continue
+        matches = [moved[clone.match]] if moved and clone.match in moved else history.heritage(clone.match).predecessors
+        for old in dict.fromkeys([*filter(None, [earlier]), *others]):
+            is_lenient = old is earlier and old.token_count >= LEAST_EARLIER_SIZE * clone.method.token_count
+            asked.setdefault((is_lenient, seek), []).extend((number, (old, match)) for match in matches if match != old)
+    old_numbers = set()
+    for (is_lenient, seek), entries in asked.items():
+        found = _judge_of_the_past(judge, is_lenient).clones(Pairs.of([pair for _, pair in entries]), seek)
+        old_numbers |= {entries[at][0] for at in found}
+    return [clone for number, clone in enumerate(clones) if number not in old_numbers]
+
+
+def _restyled(clones: Sequence[Clone], judge: Judge, history: History) -> dict[Method, Method]:
+    """New methods, each with a removed one that it is a rewrite of. A removed method stands for one only."""
+    new = dict.fromkeys(
+        clone.method for clone in clones if clone.scored_whole and history.heritage(clone.method).is_new
+    )
+    removed = [old for old in history.removed() if old.token_count >= judge.settings.min_tokens] if new else []
+    pairs = [(method, old) for method in new for old in _likeliest(method, removed)]
+    if not pairs:
+        return {}
+    # A place in the old version of a file is no place in the new one, and must not seem to overlap it.
+    placeless = [(method, old._replace(start_byte=-1, end_byte=-1)) for method, old in pairs]
+    found = _judge_of_the_past(judge, False).clones(Pairs.of(placeless), Seek.WHOLES)
+    moved: dict[Method, Method] = {}
+    for at in sorted(found, key=lambda at: (pairs[at][0].name != pairs[at][1].name, -found[at][0].score)):
+        if pairs[at][1] not in moved.values():
+            moved.setdefault(*pairs[at])
+    return moved
+
+
+def _likeliest(method: Method, removed: Sequence[Method]) -> Iterator[Method]:
+    own = set(analysed(method).tokens)
+
+    def likeness(old: Method) -> tuple[bool, float]:
+        return old.name == method.name, len(own & _vocabulary(old)) / len(own | _vocabulary(old))
+
+    eligible = (old for old in removed if is_test(method.path) or not is_test(old.path))
+    yield from nlargest(MOST_REMOVED_TRIED, eligible, key=likeness)
+
+
+def _judge_of_the_past(judge: Judge, is_lenient: bool) -> Judge:
+    """What `types` and `apart` hid was duplication all the same."""
+    threshold = judge.threshold * (ALREADY_ALIKE if is_lenient else 1)
+    return judge._replace(settings=replace(judge.settings, threshold=threshold, types=CLONE_TYPES, apart=()))
+
+
+def _copies(block: Method, method: Method) -> int:
+    return " ".join(analysed(method).tokens).count(" ".join(analysed(block).tokens[slice(*own_span(block))]))
+
+
+@lru_cache(maxsize=4096)
+def _vocabulary(method: Method) -> frozenset[str]:
+    return frozenset(analysed(method).tokens)
+
+
+_phrases = lru_cache(maxsize=1024)(phrases_of)

@@ -1,0 +1,35 @@
+"""A method's code as short runs of tokens, by which it is recognised wherever it goes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from clonegate.java.analysis import analysed
+from clonegate.java.batch import batch_of, gram_hashes
+from clonegate.java.roles import Role
+from clonegate.records.methods import Method
+
+# Two views, so that renaming every call still leaves most runs, while unrelated code shares few.
+NAMED_RUN, SHAPE_RUN = 3, 6
+
+
+Runs = Counter[int]
+
+
+def runs_of(methods: Sequence[Method]) -> list[Runs]:
+    batch = batch_of([analysed(method) for method in methods])
+    named, shape = gram_hashes(batch.named, NAMED_RUN).tolist(), gram_hashes(batch.shape, SHAPE_RUN).tolist()
+    return [
+        Counter(named[start : max(start, end - NAMED_RUN + 1)] + shape[start : max(start, end - SHAPE_RUN + 1)])
+        for start, end in pairwise(batch.offsets.tolist())
+    ]
+
+
+def phrases_of(method: Method) -> set[int]:
+    """The runs of its body with only variables masked. They tell near twins apart, which `runs_of` does not."""
+    analysis = analysed(method)
+    batch = batch_of([analysis])
+    tokens = np.where(batch.roles == Role.VARIABLE, batch.named, batch.exact)
+    return set(gram_hashes(tokens[analysis.body.start :], NAMED_RUN).tolist())
