@@ -1,4 +1,5 @@
 import os
+import sysconfig
 
 import pytest
 from samples import CHECKSUM, WRAP
@@ -9,9 +10,10 @@ from workspace import Repo
 def isolated_environment(monkeypatch, tmp_path_factory):
     """The tests may themselves run in a hook or in CI, whose variables would steer git and clonegate."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "GITHUB_", "PYTHONUNBUFFERED")):
+        if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "GITHUB_", "GITLAB_", "PYTHONUNBUFFERED")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("user-cache")))  # of scans outside a repository
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # so advice says plain `clonegate`
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for role in ("AUTHOR", "COMMITTER"):

@@ -1,10 +1,12 @@
 """The snapshots that git holds: a commit, and the staged files."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 from clonegate.git import STAGED, FileChange, Repository
 from clonegate.snapshot.base import Snapshot, directly_in
-from clonegate.snapshot.blobs import Blobs
+from clonegate.snapshot.blobs import Blobs, blob_id
+from clonegate.snapshot.disk import read_source
 
 MOST_NAMED_PATHS = 50  # more may not fit on a command line, and listing everything is then as quick
 
@@ -24,6 +26,14 @@ class Stored(Snapshot):
 
     def read_all(self, paths: Iterable[str]) -> dict[str, bytes]:
         return self.blobs.read_present(self.blobs_at(list(paths)))
+
+    def read(self, path: str) -> bytes | None:
+        """Starting git for each of many files is slow, and the file on disk is nearly always the same blob."""
+        if self._files and (blob := self._files.get(path)):
+            with suppress(OSError):
+                if (content := read_source(self.root / path)) is not None and blob_id(content, blob) == blob:
+                    return content
+        return super().read(path)
 
     def blobs_at(self, paths: list[str]) -> dict[str, str]:
         are_few = self._files is None and len(paths) <= MOST_NAMED_PATHS
