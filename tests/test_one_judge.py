@@ -45,12 +45,14 @@ def test_the_three_commands_agree_under_any_settings(repo, seed):
     repo.stage(New=new)
     for settings in ["", 'types = ["T1", "T2"]', *(random_settings(chance) for _ in range(8))]:
         repo.write(".clonegate.toml", settings)
-        checked = [(f["type"], f["score"], "block" in f["matches"][0]) for f in report_of(repo, "check")["findings"]]
+        findings = report_of(repo, "check")["findings"]
+        checked = [(f["type"], f["score"], "block" in f["matches"][0]) for f in findings]
         groups = report_of(repo, "scan")["groups"]
         scanned = [(pair["type"], pair["score"], g["kind"] == "block") for g in groups for pair in g["pairs"]]
         answer = report_of(repo, "compare", f"{path_of('New')}:6", f"{path_of('Old')}:6")
         compared = [(answer["type"], answer["score"], "block" in answer)] * answer["clone"]
-        assert checked == scanned == compared, settings
+        assert checked == compared, settings
+        assert scanned == [pair for pair, finding in zip(checked, findings, strict=True) if finding["counted"]]
         assert settings or bool(checked) == (new != CHECKSUM)
 
 

@@ -16,6 +16,7 @@ class Clone(NamedTuple):
     type: CloneType
     block: Block | None = None  # where only a block is alike
     scored_whole: bool = True  # the score is that of the whole methods, even if they owe it to `block`
+    sure: bool = True  # a doubtful clone is only a note, and stops nothing
 
     @property
     def spans(self) -> tuple[Span, Span]:

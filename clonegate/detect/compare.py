@@ -20,6 +20,7 @@ def compare(judge: Judge, first: Method, second: Method) -> Comparison:
     if reported := judge.clones(pairs):
         shown = reported[0][0]
         reason = "they share a block of statements" if shown.block else "they hold the same logic"
+        reason = reason if shown.sure else "they are much alike, but the model is in doubt, so this stops no commit"
     elif of_other_types := any_type.clones(pairs):
         shown = of_other_types[0][0]
         reason = f"`types` leaves out {shown.type}"

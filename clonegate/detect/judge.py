@@ -1,6 +1,7 @@
 """The one place where a pair gets its score, type and block, and where the settings say whether it is reported."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import Flag, auto
 from typing import NamedTuple
 
@@ -31,6 +32,11 @@ def threshold_of(model: Model, settings: Settings) -> float:
     return settings.threshold or model.threshold
 
 
+def sure_threshold_of(model: Model, settings: Settings) -> float:
+    """A threshold that a team has set is the only level: all that is reported counts."""
+    return settings.threshold or model.sure_threshold
+
+
 class Judge(NamedTuple):
     evidence: Evidence
     settings: Settings
@@ -39,6 +45,14 @@ class Judge(NamedTuple):
     def threshold(self) -> float:
         return threshold_of(self.evidence.model, self.settings)
 
+    @property
+    def sure_threshold(self) -> float:
+        return sure_threshold_of(self.evidence.model, self.settings)
+
+    def sure_only(self) -> "Judge":
+        """The same judge, silent on doubtful pairs."""
+        return self._replace(settings=replace(self.settings, threshold=self.sure_threshold))
+
     def clones(self, pairs: Pairs, seek: Seek = Seek.ANYTHING) -> dict[int, list[Clone]]:
         """By position in `pairs`, what is reported: the whole methods, or else their blocks, longest first."""
         found = (
@@ -46,11 +60,15 @@ class Judge(NamedTuple):
             if Seek.WHOLES in seek
             else {}
         )
-        rest = np.delete(np.arange(len(pairs.firsts)), list(found))
+        rest = np.delete(np.arange(len(pairs.firsts)), [at for at, [clone] in found.items() if clone.sure])
+        blocks: dict[int, list[Clone]] = {}
         for direction, others in ((Seek.BLOCKS, pairs.keep(rest)), (Seek.TURNED_BLOCKS, pairs.keep(rest).turned())):
             for at, clone in self._blocks(others, self.threshold) if direction in seek else ():
                 if self._is_reported(clone) and not _is_idiom(clone):
-                    found.setdefault(int(rest[at]), []).append(clone if direction is Seek.BLOCKS else clone.turned())
+                    blocks.setdefault(int(rest[at]), []).append(clone if direction is Seek.BLOCKS else clone.turned())
+        for at, clones in blocks.items():
+            # A doubt never hides what is sure: neither whole methods a block, nor one block another.
+            found[at] = [clone for clone in clones if clone.sure] or found.get(at, clones)
         return dict(sorted(found.items()))
 
     def objection(self, one: Method, other: Method) -> str | None:
@@ -74,7 +92,7 @@ class Judge(NamedTuple):
         for at, pair, row in zip(passing.tolist(), pairs.keep(passing).listed(), rows[passing].tolist(), strict=True):
             if all(method.kind != "initializer" for method in pair):
                 score, kind, similarity = rating_in(row)
-                clones[at] = Clone(*pair, score, kind)
+                clones[at] = Clone(*pair, score, kind, sure=score >= self.sure_threshold)
                 loose += [at] if kind in ("T3", "T4") and similarity < ALIKE_THROUGHOUT else []
         # Methods that owe their likeness to one pasted block are better shown, and advised on, as that block.
         for at, longest in self._longest_blocks(pairs.keep(np.array(loose, np.int64))).items():
@@ -92,7 +110,8 @@ class Judge(NamedTuple):
         positions, rows = positions[passing], rows[passing]
         for at, pair, row in zip(positions.tolist(), pairs.keep(positions).listed(), rows.tolist(), strict=True):
             score, kind, _ = rating_in(row)
-            yield at, Clone(*pair, score, kind, block_in(row, pair), scored_whole=False)
+            sure = score >= self.sure_threshold
+            yield at, Clone(*pair, score, kind, block_in(row, pair), scored_whole=False, sure=sure)
 
 
 def _block_rank(clone: Clone) -> tuple[int, bool, bool, int]:

@@ -56,8 +56,8 @@ class Detector:
         return self._judged(found.keep(np.sort(order[run_starts(unordered[order])])), Seek.WHOLES)
 
     def block_clones(self, found: Candidates, wholes: Iterable[Clone]) -> list[Clone]:
-        """Of the pairs that are not among `wholes`. A pair can come from each side, and with several blocks."""
-        if taken := {places_of(clone.method, clone.match) for clone in wholes}:
+        """Of the pairs that are not sure among `wholes`. A pair can come from each side, and with several blocks."""
+        if taken := {places_of(clone.method, clone.match) for clone in wholes if clone.sure}:
             pairs = Pairs(self.method, found.queries, found.matches).listed()
             found = found.keep(np.array([places_of(*pair) not in taken for pair in pairs], bool))
         return self._judged(found, Seek.BLOCKS)

@@ -36,9 +36,14 @@ def findings_of(clones: Iterable[Clone], detector: Detector, history: History, d
             # Cut first, or accepting the matches that were shown would bring up the next ones.
             shown = own[:MOST_MATCHES]
             unsettled = [clone for clone in shown if not decisions.covering(method, clone.match)]
-            finding = _finding(unsettled or shown, detector, history)
+            finding = _finding(_sure_if_any(unsettled or shown), detector, history)
             findings.append(finding._replace(decision=decisions.covering(method, finding.best.method)))
     return findings
+
+
+def _sure_if_any(clones: list[Clone]) -> list[Clone]:
+    """A finding that stops a commit names only matches that would each stop it."""
+    return [clone for clone in clones if clone.sure] or clones
 
 
 def _strongest_first(clone: Clone) -> tuple[float, str, int, tuple[str, int]]:
@@ -57,7 +62,8 @@ def _finding(clones: list[Clone], detector: Detector, history: History) -> Findi
         explanation=explain(detector.model.lexicon, *compared),
         edited=any(old.name == method.name for old in earlier),
         changed_line=_first_changed_line(method, compared[0], earlier),
-        counted=is_counted(method.path, detector.settings),
+        counted=best.sure and is_counted(method.path, detector.settings),
+        exemption="test" if best.sure else "doubtful",
         budget=new_budget_of(method.path, detector.settings),
     )
 

@@ -93,7 +93,7 @@ def _missed(
     twins = [
         twin
         for twin, rating in zip(holding, classify(detector.model, [(old, twin) for twin in holding]), strict=True)
-        if rating.score >= detector.judge.threshold
+        if rating.score >= detector.judge.sure_threshold
         and not ((ruling := decisions.covering(method, twin)) and ruling.not_a_clone)
     ]
     if not twins:

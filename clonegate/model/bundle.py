@@ -32,8 +32,9 @@ class Model:
     id: str
     lexicon: Lexicon
     forest: Classifier
-    threshold: float
+    threshold: float  # a pair is reported from this score
     calibration: Array  # shaped (2, knots): the forest's vote for "clone", and the score that it stands for
+    sure_threshold: float = 0.8  # and stops a commit from this one
 
     def shares(self, rows: Array) -> Array:
         """For each feature row, the forest's vote for each of CLASSES."""

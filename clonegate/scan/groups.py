@@ -78,7 +78,7 @@ class Grouping:
 
     def _standing(self, clones: Iterable[Clone]) -> list[Link]:
         standing = []
-        for one, other, score, kind, block, _ in clones:
+        for one, other, score, kind, block, *_ in clones:
             if one.suppression is not None or other.suppression is not None or self.decisions.covering(one, other):
                 self.accepted.add(frozenset((one, other)))
             else:

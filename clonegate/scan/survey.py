@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from clonegate.config import Settings
-from clonegate.detect.judge import Judge, threshold_of
+from clonegate.detect.judge import Judge, sure_threshold_of
 from clonegate.detect.pipeline import Detector
 from clonegate.errors import ClonegateError
 from clonegate.index.folders import Indexed, index_sources
@@ -54,7 +54,7 @@ class Survey:
             modules_by_folder=modules,
             files=len(files),
             model=self.model.id,
-            threshold=threshold_of(self.model, self.settings),
+            threshold=sure_threshold_of(self.model, self.settings),
             budgets=tuple(self._budgets(all_groups, files)),
             enforced=self.settings.mode == "fail",
             accepted_pairs=sum(any(self.sources.holds(m.path) for m in pair) for pair in grouping.accepted),
@@ -90,7 +90,7 @@ class Survey:
         return self.sources.repository is not None or "." in self.sources.paths
 
     def _grouping(self, index: Index, memo: Memo) -> Grouping:
-        judge = Judge(RememberedEvidence(self.model, memo, len(index)), self.settings)
+        judge = Judge(RememberedEvidence(self.model, memo, len(index)), self.settings).sure_only()
         return Grouping(Detector(index, judge), Decisions(self._decisions, index))
 
     def _named_groups(self, groups: Sequence[Group]) -> list[Group]:
