@@ -94,20 +94,22 @@ def _not_alike_before(
 
 
 def _restyled(clones: Sequence[Clone], judge: Judge, history: History) -> dict[Method, Method]:
-    """New methods, each with a removed one that it is a rewrite of. A removed method stands for one only."""
-    new = dict.fromkeys(
-        clone.method for clone in clones if clone.scored_whole and history.heritage(clone.method).is_new
+    """New methods, each with a removed one that was a clone both of it and of its best match, and serves no other."""
+    by_score = sorted(
+        (c for c in clones if c.scored_whole and history.heritage(c.method).is_new), key=lambda c: c.score
     )
-    removed = [old for old in history.removed() if old.token_count >= judge.settings.min_tokens] if new else []
-    pairs = [(method, old) for method in new for old in _likeliest(method, removed)]
-    if not pairs:
-        return {}
+    best = {clone.method: match for clone in by_score for match in history.heritage(clone.match).predecessors[:1]}
+    removed = [old for old in history.removed() if old.token_count >= judge.settings.min_tokens] if best else []
+    pairs = [(method, old) for method in best for old in _likeliest(method, removed) if old != best[method]]
     # A place in the old version of a file is no place in the new one, and must not seem to overlap it.
-    placeless = [(method, old._replace(start_byte=-1, end_byte=-1)) for method, old in pairs]
-    found = _judge_of_the_past(judge, False).clones(Pairs.of(placeless), Seek.WHOLES)
+    questions = (
+        [(method, old._replace(start_byte=-1, end_byte=-1)) for method, old in pairs],
+        [(old, best[method]) for method, old in pairs],
+    )
+    alike, were_clones = (_judge_of_the_past(judge, False).clones(Pairs.of(each), Seek.WHOLES) for each in questions)
     moved: dict[Method, Method] = {}
-    for at in sorted(found, key=lambda at: (pairs[at][0].name != pairs[at][1].name, -found[at][0].score)):
-        if pairs[at][1] not in moved.values():
+    for at in sorted(alike, key=lambda at: (pairs[at][0].name != pairs[at][1].name, -alike[at][0].score)):
+        if at in were_clones and pairs[at][1] not in moved.values():
             moved.setdefault(*pairs[at])
     return moved
 

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from clonegate.java.analysis import analysed
 from clonegate.java.batch import batch_of, gram_hashes
 from clonegate.java.roles import Role
@@ -27,9 +25,9 @@ def runs_of(methods: Sequence[Method]) -> list[Runs]:
     ]
 
 
-def phrases_of(method: Method) -> set[int]:
-    """The runs of its body with only variables masked. They tell near twins apart, which `runs_of` does not."""
+def phrases_of(method: Method) -> set[tuple[str, ...]]:
+    """The runs of its body with only locals masked. They tell near twins apart, which `runs_of` does not."""
     analysis = analysed(method)
-    batch = batch_of([analysis])
-    tokens = np.where(batch.roles == Role.VARIABLE, batch.named, batch.exact)
-    return set(gram_hashes(tokens[analysis.body.start :], NAMED_RUN).tolist())
+    body = (at for at in analysis.significant if at >= analysis.body.start)
+    tokens = ["" if analysis.scoped_roles[at] is Role.LOCAL else analysis.tokens[at] for at in body]
+    return set(zip(*(tokens[step:] for step in range(NAMED_RUN)), strict=False))
