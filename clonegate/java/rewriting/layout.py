@@ -1,0 +1,164 @@
+"""New code, laid out as the file that takes it is."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from clonegate.java.rewriting.atoms import Kind
+from clonegate.java.rewriting.files import JavaFile, Splice
+from clonegate.java.rewriting.imports import line_of
+from clonegate.java.rewriting.stretches import Stretch
+from clonegate.java.syntax import COMMENTS
+from clonegate.java.tokens import COMMENT_OR_LITERAL
+
+TAB_COLUMNS = 4
+_WIDTHS = (80, 100, 120)
+_FIRST_STEP = re.compile(rb"^([ \t]*)\S.*\n(?:\1\{[ \t]*\n)?(?<=\{\n)\s*?^\1([ \t]+)[^\s*]", re.MULTILINE)
+_BRACE_ON_OWN_LINE = re.compile(rb"\)[ \t]*\n[ \t]*\{[ \t]*\n")
+_BRACE_ON_SAME_LINE = re.compile(rb"\)[ \t]*\{[ \t]*\n")
+
+
+class Style(NamedTuple):
+    step: str  # one level of indentation
+    brace_on_own_line: bool
+    width: int
+
+
+class Text(NamedTuple):
+    """Code on its way to another place. Its first line has no indentation."""
+
+    text: str
+    indent: str  # that its first line had
+    step: str
+
+    def at(self, indent: str, style: Style) -> str:
+        """The lines inside a text block are part of its value, and are left alone."""
+        blocks = [found.span() for found in COMMENT_OR_LITERAL.finditer(self.text) if found[0].startswith('"""')]
+
+        def moved(found: re.Match[str]) -> str:
+            if any(start < found.end() < end for start, end in blocks):
+                return found[0]
+            if self.text.startswith("\n", found.end()):
+                return "\n"
+            if self.step == style.step and found[1].startswith(self.indent):
+                return f"\n{indent}{found[1][len(self.indent) :]}"
+            levels, spaces = divmod(max(_columns(found[1]) - _columns(self.indent), 0), _columns(self.step))
+            return f"\n{indent}{style.step * levels}{' ' * spaces}"
+
+        return indent + re.sub(r"\n([ \t]*)", moved, self.text)
+
+
+@lru_cache(maxsize=64)
+def style_of(file: JavaFile) -> Style:
+    steps = Counter(step for _, step in _FIRST_STEP.findall(file.source[:20_000]))
+    lines = (line for line in file.source.split(b"\n") if not line.startswith((b"import", b" *")) and b'"' not in line)
+    lengths = sorted(len(line.expandtabs(TAB_COLUMNS)) for line in lines)
+    longest = lengths[len(lengths) * 99 // 100] if len(lengths) >= 100 else _WIDTHS[1]
+    return Style(
+        step=steps.most_common(1)[0][0].decode() if steps else "    ",
+        brace_on_own_line=len(_BRACE_ON_OWN_LINE.findall(file.source)) > len(_BRACE_ON_SAME_LINE.findall(file.source)),
+        width=next((width for width in _WIDTHS if longest <= width), _WIDTHS[-1]),
+    )
+
+
+def _columns(text: str) -> int:
+    return len(text.expandtabs(TAB_COLUMNS))
+
+
+def text_at(file: JavaFile, start: int, text: str) -> Text:
+    return Text(text, file.indent_at(start), style_of(file).step)
+
+
+def rewritten(stretch: Stretch, replacements: Mapping[int, str], others: Sequence[Stretch] = ()) -> Text:
+    """With some atoms replaced, by their positions, and with the comments that only its twins had."""
+    atoms, (start, end) = stretch.atoms, stretch.extent
+    splices = [Splice(atoms[at].start, atoms[at].end, text) for at, text in replacements.items()]
+    pieces, done = [], start
+    for splice in sorted([*comments_gained(stretch, others), *splices], key=lambda splice: splice[:2]):
+        pieces += [stretch.file.written(done, splice.start), splice.text]
+        done = splice.end
+    return text_at(stretch.file, start, "".join([*pieces, stretch.file.written(done, end)]))
+
+
+def comments_gained(stretch: Stretch, others: Sequence[Stretch]) -> list[Splice]:
+    """Where both have a comment on the same code, its own stands for both."""
+    taken, splices, file = set(_comments_by_atom(stretch)), [], stretch.file
+    for other in others:
+        for at, comments in _comments_by_atom(other).items():
+            if at in taken or at >= len(stretch.atoms):
+                continue
+            taken.add(at)
+            line = file.line_start(stretch.atoms[at].start)
+            first = next(atom for atom in stretch.atoms if atom.end > line)
+            if first.start >= line and file.starts_line(first.start):
+                indent, style = file.indent_at(first.start), style_of(file)
+                text = "".join(f"{comment.at(indent, style).lstrip()}\n{indent}" for comment in comments)
+                splices.append(Splice(first.start, first.start, text))
+    return splices
+
+
+def _comments_by_atom(stretch: Stretch) -> dict[int, list[Text]]:
+    """A comment belongs to the first atom of the line that it ends, or else to the next atom."""
+    comments: dict[int, list[Text]] = {}
+    file = stretch.file
+    for node in stretch.comments:
+        anchor = node.end_byte if file.starts_line(node.start_byte) else file.line_start(node.start_byte)
+        at = next((at for at, atom in enumerate(stretch.atoms) if anchor <= atom.start < atom.end), len(stretch.atoms))
+        comments.setdefault(at, []).append(text_at(file, node.start_byte, file.written(*node.byte_range)))
+    return comments
+
+
+def listed(opening: str, items: Sequence[str], closing: str, indent: str, style: Style) -> str:
+    """A call or a heading, wrapped if it is too long. The first line's indentation is left to the caller."""
+    line = f"{opening}({', '.join(items)}){closing}"
+    if not items or (_columns(indent + line) <= style.width and "\n" not in line):
+        return line
+    deeper = indent + style.step * 2
+    together = f"{deeper}{', '.join(items)}){closing}"
+    if _columns(together) <= style.width and "\n" not in together:
+        return f"{opening}(\n{together}"
+    return f"{opening}(\n" + ",\n".join(deeper + item for item in items) + f"){closing}"
+
+
+def method_text(
+    above: Sequence[Text], opening: str, parameters: Sequence[str], throws: Sequence[str], body: Sequence[Text],
+    indent: str, style: Style,
+) -> str:  # fmt: skip
+    closing = f" throws {', '.join(throws)}" if throws else ""
+    heading = indent + listed(
+        opening, parameters, closing if style.brace_on_own_line else f"{closing} {{", indent, style
+    )
+    lines = [*(text.at(indent, style) for text in above), heading]
+    lines += [f"{indent}{{"] if style.brace_on_own_line else []
+    lines += [text.at(indent + style.step, style) for text in body]
+    return "\n".join([*lines, f"{indent}}}\n"])
+
+
+def replacement(stretch: Stretch, opening: str, arguments: Sequence[Text]) -> Splice:
+    start, end = stretch.extent
+    style, indent = style_of(stretch.file), stretch.file.indent_at(start)
+    items = [argument.at(indent + style.step * 2, style).lstrip() for argument in arguments]
+    return Splice(start, end, listed(opening, items, ";", indent, style))
+
+
+def argument_text(stretch: Stretch, position: int) -> Text:
+    atom = stretch.atoms[position]
+    return text_at(stretch.file, atom.start, atom.text if atom.kind is Kind.LOCAL else stretch.file.written(*atom[2:4]))
+
+
+def utility_class(
+    like: JavaFile, package: str, name: str, imports: Sequence[tuple[str, bool]], fields: str, methods: str
+) -> str:
+    """A file with the licence header and the style of another. `name` comes with its modifiers."""
+    style, first = style_of(like), like.root.children[0]
+    has_header = first.type in COMMENTS and any(node.type == "package_declaration" for node in like.root.children)
+    header_end = next(node.start_byte for node in like.root.children if node.type not in COMMENTS)
+    header = like.written(first.start_byte, header_end) if has_header else ""
+    kinds = [sorted(line_of(*known) for known in imports if known[1] == static) for static in (True, False)]
+    sections = [f"package {package};\n" if package else "", *map("".join, kinds)]
+    brace = "\n{}{{" if style.brace_on_own_line else " {{"
+    constructor = f"{style.step}private {name.rpartition(' ')[2]}(){brace.format(style.step)}\n{style.step}}}\n"
+    declaration = f"{name}{brace.format('')}\n\n{fields}{fields and chr(10)}{constructor}{methods}}}\n"
+    return header + "\n".join([*filter(None, sections), declaration])

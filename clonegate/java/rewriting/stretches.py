@@ -1,0 +1,183 @@
+"""The part of a method that a patch replaces: its whole body, or a run of its statements."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from tree_sitter import Node
+
+from clonegate.java.rewriting import flow
+from clonegate.java.rewriting.atoms import Atom, Kind, Local
+from clonegate.java.rewriting.code import Code, Statement
+from clonegate.java.rewriting.files import ancestors_of, descendants_of
+from clonegate.java.syntax import COMMENTS, text_of
+from clonegate.records.patches import Declined
+
+_CONTROL = "control flow leaves the block"
+_DATA = "the block's variables cannot be passed"
+
+
+class Outcome(NamedTuple):
+    """What stands in place of a stretch: `return f();`, `T x = f();`, `x = f();` or `f();`."""
+
+    form: Literal["return", "declare", "assign", "statement"]
+    type: str
+    result: Local | None = None
+
+
+class Stretch:
+    def __init__(self, code: Code, statements: Sequence[Statement]) -> None:
+        self.code, self.file = code, code.file
+        self.nodes = [statement.node for statement in statements]
+        self.first, self.stop = statements[0].first, statements[-1].stop
+        self._written = code.atoms[self.first : self.stop]
+        self._last, self.last_start = statements[-1], self.nodes[-1].start_byte
+        self.start, self.end = self.nodes[0].start_byte, self.nodes[-1].end_byte
+        self.ends_method = statements[-1] == code.statement_lists[0][-1]
+        self.starts_method = statements[0] == code.statement_lists[0][0]
+        self.whole = self.starts_method and self.ends_method
+
+    @cached_property
+    def atoms(self) -> list[Atom]:
+        """A last statement that only declares the result reads as `return`, which is what a helper makes of it."""
+        if not self.ends_in_result:
+            return self._written
+        start, value = self._last.first - self.first, value_start(self.code, self._last) - self.first
+        heading = Atom(Kind.TOKEN, "return", self._last.node.start_byte, self._written[value - 1].end, self._last.node)
+        return [*self._written[:start], heading, *self._written[value:]]
+
+    @cached_property
+    def ends_in_result(self) -> bool:
+        result = self.outcome.result if isinstance(self.outcome, Outcome) else None
+        if result is None or result.start < self._last.node.start_byte:
+            return False
+        return bool(value_start(self.code, self._last)) and sum(atom.local is result for atom in self._written) == 1
+
+    @property
+    def does_all_of_its_method(self) -> bool:
+        """It is the whole body, or all but a last statement that returns its result."""
+        result = self.outcome.result if isinstance(self.outcome, Outcome) else None
+        rest = [atom.local or atom.text for atom in self.code.atoms[self.stop :]]
+        return self.whole or (self.starts_method and rest == ["return", result, ";", "}"])
+
+    @cached_property
+    def inputs(self) -> list[Local]:
+        """The locals that it takes from its method, in the order of their declarations."""
+        used = {atom.local for atom in self._written if atom.local and atom.local.start < self.start}
+        return sorted(used, key=lambda local: local.start)
+
+    @cached_property
+    def assigned(self) -> set[Local]:
+        return {atom.local for atom in self._written if atom.kind is Kind.LOCAL and atom.local and atom.assigned}
+
+    @cached_property
+    def comments(self) -> list[Node]:
+        start, end = self.extent
+        around = [self.nodes[0].parent or self.code.body]
+        return [node for node in descendants_of(around) if node.type in COMMENTS and start <= node.start_byte < end]
+
+    @cached_property
+    def extent(self) -> tuple[int, int]:
+        """With the comments that belong to it: all of a body's, and the one that ends a run's last line."""
+        if self.whole:
+            inside = self.code.body.children[1:-1]
+            return inside[0].start_byte, inside[-1].end_byte
+        after = self.nodes[-1].next_sibling
+        trails = after and after.type in COMMENTS and not self.file.starts_line(after.start_byte)
+        return self.start, after.end_byte if after and trails else self.end
+
+    @property
+    def title(self) -> str:
+        """The words of a comment on the line above it."""
+        above = self.nodes[0].prev_sibling
+        is_title = above is not None and above.type == "line_comment" and self.file.starts_line(above.start_byte)
+        return text_of(above).strip("/ ") if is_title else ""
+
+    @cached_property
+    def handlers(self) -> list[flow.Handler]:
+        return flow.handlers_around(self.nodes[0], self.code.node)
+
+    @cached_property
+    def outcome(self) -> Outcome | Declined:
+        return_type = " ".join(text_of(self.code.node.child_by_field_name("type")).split()) or "void"
+        if opaque := next((atom for atom in self._written if atom.kind is Kind.OPAQUE), None):
+            return Declined("the code cannot be moved", f"the code {opaque.text}")
+        if self.code.node.child_by_field_name("dimensions") or "@" in return_type:
+            return Declined("the code cannot be moved", "its return type is written in an unusual way")
+        if refusal := self._refusal():
+            return refusal
+        completes = flow.completes(self.nodes[-1])
+        if self.ends_method or (completes is False and return_type != "void"):
+            if self._is_guarded() and self.assigned.intersection(self.inputs):
+                return Declined(_DATA, "a `catch` or `finally` could see a variable that the block assigns")
+            if return_type == "void" and completes is False and self.code.node.type != "method_declaration":
+                return Declined(_CONTROL, "the block never ends normally")
+            return Outcome("statement" if return_type == "void" else "return", return_type)
+        if flow.returns(self.nodes) or not completes:
+            return Declined(_CONTROL, "the block returns or throws before its method ends")
+        return self._result()
+
+    def _refusal(self) -> Declined | None:
+        if any(around.type == "lambda_expression" for around in self._around):
+            return Declined(_CONTROL, "the block is in a lambda, whose result and exceptions are inferred")
+        if flow.jumps_out(self.nodes):
+            return Declined(_CONTROL, "a `break`, `continue` or `yield` leaves the block")
+        if self.code.node.type != "method_declaration" and flow.returns(self.nodes):
+            return Declined(_CONTROL, "the block returns from a constructor")
+        thrown = {
+            text_of(node)[5:].strip(" ();") for node in descendants_of(self.nodes) if node.type == "throw_statement"
+        }
+        for local in self.inputs:
+            if not local.type:
+                return Declined(_DATA, f"the type of `{local.name}` is not written out")
+            if local.constant or (local.origin == "caught" and local.name in thrown):
+                return Declined(_DATA, f"the compiler would know less about `{local.name}` as a parameter")
+            if not local.initialised and local in self.assigned:
+                return Declined(_DATA, f"`{local.name}` may have no value before the block")
+        return None
+
+    def _result(self) -> Outcome | Declined:
+        loops = [around for around in self._around if around.type in flow.LOOPS]
+        later = {atom.local for atom in self.code.atoms[self.stop :] if atom.local}
+        declared = [local for local in later if self.start <= local.start < self.end]
+        changed = [
+            local
+            for local in self.assigned.intersection(self.inputs)
+            if local in later
+            or any(local.start < (loop.child_by_field_name("body") or loop).start_byte for loop in loops)
+        ]
+        results = sorted(declared + changed, key=lambda local: local.start)
+        if not results:
+            return Outcome("statement", "void")
+        if len(results) > 1:
+            names = " and ".join(f"`{local.name}`" for local in results[:2])
+            return Declined("the block has several results", f"the block sets both {names} for the code after it")
+        [result] = results
+        if changed and self._is_guarded():
+            return Declined(_DATA, f"a `catch` or `finally` could see `{result.name}` half-way through the block")
+        if not result.type or result.constant or not result.initialised or result.origin == "pattern":
+            return Declined(_DATA, f"`{result.name}` cannot be returned from a helper")
+        return Outcome("assign" if changed else "declare", result.type.replace("...", "[]"), result)
+
+    @cached_property
+    def _around(self) -> list[Node]:
+        return list(ancestors_of(self.nodes[0], self.code.node))
+
+    def _is_guarded(self) -> bool:
+        return any(around.type in flow.TRIES for around in self._around)
+
+
+def whole_body(code: Code) -> Stretch | None:
+    statements = code.statement_lists[0] if code.statement_lists else []
+    return Stretch(code, statements) if statements else None
+
+
+def value_start(code: Code, statement: Statement) -> int:
+    """The atom at which the value of `return value;` or `T x = value;` starts. 0 for any other statement."""
+    node = statement.node
+    values = [each.child_by_field_name("value") for each in node.children_by_field_name("declarator")]
+    if node.type == "return_statement":
+        return statement.first + 1
+    if len(values) != 1 or values[0] is None or values[0].type == "array_initializer":
+        return 0
+    return next(at for at in range(statement.first, statement.stop) if code.atoms[at].start >= values[0].start_byte)

@@ -1,0 +1,190 @@
+"""Puts a call in the place of a copy: in its body or, if the copy can go, wherever it was called."""
+
+import re
+from typing import Literal, NamedTuple
+
+from clonegate.java.facts.declared import MethodFacts, Place, TypeFacts, Visibility
+from clonegate.java.rewriting.atoms import Local
+from clonegate.java.rewriting.files import Splice
+from clonegate.java.rewriting.layout import Text, argument_text, replacement
+from clonegate.java.rewriting.members import Reference, links_to, references_to, removal
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.draft import Draft
+from clonegate.refactor.patches.frameworks import acts_as_written
+from clonegate.refactor.patches.homes import Home, object_for
+from clonegate.refactor.patches.matching import Template
+from clonegate.refactor.patches.meanings import Meaning
+from clonegate.refactor.patches.sources import Site
+from clonegate.refactor.patches.spelling import Speller
+from clonegate.refactor.patches.start_up import is_quiet
+
+Fate = Literal["deleted", "delegates"]
+
+
+class Passed(NamedTuple):
+    """One parameter of the method that is called."""
+
+    locals: tuple[Local | None, ...]  # what each site passes; None where that is a value
+    position: int = 0  # of that value in the code
+
+
+class Callee(NamedTuple):
+    home: Home
+    name: str
+    static: bool
+    visibility: Visibility
+    parameters: tuple[Passed, ...]
+    varargs: bool
+    throws: frozenset[object]
+    overloaded: bool  # so that only arguments of exactly its parameters' types are sure to choose it
+    method: MethodFacts | None = None  # if it exists already
+
+
+def replace(draft: Draft, template: Template, at: int, callee: Callee) -> Fate:
+    site = template.sites[at]
+    redirects = _redirects(draft, template, at, callee)
+    if redirects is not None:
+        draft.edit(site.method.path, *redirects)
+        draft.erase(site.method.path, removal(site.stretch.file, site.method))
+        return "deleted"
+    arguments = [
+        Text(local.name, "", "    ") if (local := passed.locals[at]) else argument_text(site.stretch, passed.position)
+        for passed in callee.parameters
+    ]
+    opening = _receiving(site) + _called(draft, callee, site.place, None, ".")
+    draft.erase(site.method.path, replacement(site.stretch, opening, arguments))
+    return "delegates"
+
+
+def _receiving(site: Site) -> str:
+    form, written, result = site.outcome
+    if result is None:
+        return "return " if form == "return" else ""
+    return f"{'final ' if result.final else ''}{written} {result.name} = " if form == "declare" else f"{result.name} = "
+
+
+def _called(draft: Draft, callee: Callee, place: Place, deleted: MethodFacts | None, separator: str) -> str:
+    """The callee's name at a place, qualified if it has to be."""
+    project, home = draft.project, callee.home
+    owner = project.files.type_at(place)
+    assert owner is not None
+    for around in owner.enclosing if home.facts else ():
+        inherits = around is not home.facts and home.facts in project.hierarchy.ancestors(around)
+        namesakes = [
+            m for m in project.names.methods_of(around, callee.name).target or () if m not in (deleted, callee.method)
+        ]
+        own = [each for each in namesakes if each.owner is not home.facts]
+        if inherits and callee.visibility != "private" and any(each.takes(len(callee.parameters)) for each in own):
+            raise Refusal(Failed.NAME, f"`{around.name}` has a method `{callee.name}` of its own")
+        if around is home.facts or (inherits and callee.visibility in ("protected", "public")):
+            if not callee.static and (around is not object_for(project, place, home.facts or around)):
+                break
+            if separator == "." or (not callee.static and around is owner):
+                return callee.name if separator == "." else f"this::{callee.name}"
+        if (
+            namesakes
+            or around is home.facts
+            or inherits
+            or (callee.method
+            and project.hierarchy.external_ancestors(around))
+        ):
+            break
+    if not callee.static:
+        raise Refusal(Failed.NAME, f"`{callee.name}` cannot be called on the right object from `{owner.name}`")
+    return f"{_class_name(draft, home, owner)}{separator}{callee.name}"
+
+
+def _class_name(draft: Draft, home: Home, user: TypeFacts) -> str:
+    top = home.facts.enclosing[-1] if home.facts else None
+    name = home.name.partition(".")[0]
+    qualified = f"{home.package}.{name}" if home.package else name
+    if home.facts and top is user.enclosing[-1]:
+        return home.facts.name if any(each in user.enclosing for each in home.facts.enclosing[:2]) else home.name
+    if draft.project.names.field(name, (user.path, user.end_byte - 1)).target:
+        raise Refusal(Failed.NAME, f"`{name}` is a field of `{user.name}`")
+    if top is None and name in draft.sources.file(user.path).tokens:
+        raise Refusal(Failed.NAME, f"`{name}` already means something else in `{user.name}`")
+    if top or home.package != user.package:
+        speller = Speller(draft, Home.of(user), [user.path, home.path])
+        speller.import_type(name, Meaning("type", top or qualified, type=top, name=qualified))
+    return home.name
+
+
+def _redirects(draft: Draft, template: Template, at: int, callee: Callee) -> list[Splice] | None:
+    """None unless the copy can be deleted: it is private, all its callers are known, and each can be redirected."""
+    site, sources = template.sites[at], draft.sources
+    method, parameters = site.method, site.stretch.code.parameters
+    passed = [each.locals[at] for each in callee.parameters]
+    if not site.stretch.whole or method.visibility != "private" or not acts_as_written(sources, method):
+        return None
+    if (
+        callee.overloaded
+        or None in passed
+        or callee.throws != frozenset(map(template.scopes[at].type_key, method.throws))
+    ):
+        return None
+    order = [parameters.index(local) for local in passed if local]
+    is_in_order = order == list(range(len(parameters)))
+    if callee.varargs != any(local.type.endswith("...") for local in parameters) or (
+        callee.varargs and not is_in_order
+    ):
+        return None
+    if links_to(site.stretch.file, method.name) and not (callee.name == method.name and not callee.static):
+        return None
+    if sources.is_named_indirectly(method):
+        return None
+    try:
+        uses = [use for use in references_to(site.stretch.file, method.name) if _is_use(draft, use, method)]
+        outside = [use for use in uses if not method.holds((method.path, use.start))]
+        return [
+            splice for use in outside for splice in _redirect(draft, site, use, callee, None if is_in_order else order)
+        ]
+    except Refusal:
+        return None
+
+
+def _is_use(draft: Draft, use: Reference, method: MethodFacts) -> bool:
+    """Refuses a use that may or may not be one of this method."""
+    names, place = draft.project.names, (method.path, use.start)
+    if use.arguments is not None and not method.takes(len(use.arguments)):
+        return False
+    if use.qualifier in ("", "this"):
+        answer = names.methods(method.name, place)
+    elif re.fullmatch(r"[A-Z][\w.$]*", use.qualifier) and not names.field(use.qualifier, place).target:
+        owner = names.type(use.qualifier, place).target
+        if owner is not method.owner:
+            return False
+        answer = names.methods_of(method.owner, method.name)
+    else:
+        raise Refusal(Failed.TARGET, "")
+    fitting = [m for m in answer.target or () if use.arguments is None or m.takes(len(use.arguments))]
+    if method not in fitting:
+        return False
+    is_unbound = use.qualifier not in ("", "this") and not method.static
+    if len(fitting) > 1 or not use.plain or is_unbound or (use.qualifier == "this" and not method.owner.holds(place)):
+        raise Refusal(Failed.TARGET, "")
+    return True
+
+
+def _redirect(draft: Draft, site: Site, use: Reference, callee: Callee, order: list[int] | None) -> list[Splice]:
+    file, place = site.stretch.file, (site.method.path, use.start)
+    user = draft.project.files.type_at(place)
+    if user is not site.owner:  # its call was what initialized the copy's class
+        is_inside = user is not None and site.owner in user.enclosing and object_for(draft.project, place, site.owner)
+        if not (
+            is_inside
+            or (user and callee.static and callee.visibility != "protected" and is_quiet(draft.sources, site.owner))
+        ):
+            raise Refusal(Failed.START_UP, "")
+    called = _called(draft, callee, place, site.method, "::" if use.arguments is None else ".")
+    kept = "this." if use.qualifier == "this" and use.arguments is not None and not callee.static else ""
+    splices = [Splice(use.start, use.end, kept + called)]
+    if order is None:
+        return splices
+    arguments = use.arguments or ()
+    effects = [at for at, each in enumerate(arguments) if not (each.literal or each.name)]
+    is_sure = not effects or (len(effects) == 1 and effects[0] in order and not any(each.name for each in arguments))
+    if not arguments or not is_sure:
+        raise Refusal(Failed.TARGET, "")
+    texts = [file.written(arguments[at].start, arguments[at].end) for at in order]
+    return [*splices, Splice(arguments[0].start, arguments[-1].end, ", ".join(texts))]

@@ -1,0 +1,141 @@
+"""The classes that could hold shared code, and what code in one of them can see."""
+
+import re
+from os.path import commonprefix
+from typing import NamedTuple
+
+from clonegate.java.facts.declared import Member, Place, TypeFacts, Visibility
+from clonegate.project.files import folder_of, inside
+from clonegate.project.project import Project
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.naming import class_name
+from clonegate.refactor.patches.sources import Site, Sources
+from clonegate.refactor.patches.start_up import is_quiet
+
+_HELPER_PACKAGES = ("util", "utils", "support", "helper", "helpers")
+_JAVA_BASE = re.compile(r"java\.(?:lang|io|nio|math|text|time|security|util(?!\.logging|\.prefs)|net(?!\.http))\.")
+
+
+class Home(NamedTuple):
+    path: str
+    package: str
+    name: str  # with the names of the classes around it
+    facts: TypeFacts | None  # None for a class that the patch creates
+
+    @classmethod
+    def of(cls, facts: TypeFacts) -> "Home":
+        return cls(facts.path, facts.package, facts.nested_name, facts)
+
+    @property
+    def place(self) -> Place | None:
+        return (self.path, self.facts.end_byte - 1) if self.facts else None
+
+    @property
+    def takes_static_methods(self) -> bool:
+        return self.facts is None or (not self.facts.local and (self.facts.static or self.facts.outer is None))
+
+
+def is_visible(project: Project, declared: TypeFacts | Member, home: Home) -> bool:
+    owner = declared if isinstance(declared, TypeFacts) else declared.owner
+    if place := home.place:
+        if isinstance(declared, TypeFacts):
+            return project.access.to_type(declared, place) is True
+        return project.access.to_member(declared, place) is True
+    allowed = ("public", "protected", "package") if owner.package == home.package else ("public",)
+    is_open = all(each.visibility in allowed for each in (declared, *owner.enclosing)) and not owner.local
+    return (
+        is_open and bool(owner.package or not home.package) and project.access.to_package_of(owner, home.path) is True
+    )
+
+
+def has_library(sources: Sources, home: Home, users: list[str], name: str) -> bool:
+    """Whether the home's module is compiled against a type from outside the repository, as its imports show."""
+    modules = sources.project.modules
+    root = modules.source_set(home.path).root
+    if _JAVA_BASE.match(name) or any(modules.source_set(path).root == root for path in users):
+        return True
+    package = re.escape(re.split(r"\.(?=[A-Z])", name)[0].encode())
+    imported = re.compile(rb"^import (?:static )?%b\.[A-Z*]" % package, re.MULTILINE)
+    return any(imported.search(text) for text in sources.under(root).values())
+
+
+def object_for(project: Project, place: Place, home: TypeFacts) -> TypeFacts | None:
+    """The class around a place whose `this` is the nearest instance of the home."""
+    owner = project.files.type_at(place)
+    for around in owner.enclosing if owner else ():
+        if around is home or home in project.hierarchy.ancestors(around):
+            return around
+        if around.in_static_context:
+            break
+    return None
+
+
+def visibility_for(project: Project, home: Home, site: Site, instance: bool) -> Visibility:
+    """The least that lets the site call a method of the home."""
+    owner, facts = site.owner, home.facts
+    inheriting = facts and next((each for each in owner.enclosing if facts in project.hierarchy.ancestors(each)), None)
+    if instance and inheriting and object_for(project, site.place, facts or owner) is not facts:
+        return "protected"
+    if facts and facts.enclosing[-1] is owner.enclosing[-1]:
+        return "private"
+    same_root = project.modules.source_set(home.path).module == project.modules.source_set(owner.path).module
+    return "package" if home.package == owner.package and same_root else "protected" if inheriting else "public"
+
+
+def require_reachable(sources: Sources, home: Home, site: Site) -> None:
+    project, facts = sources.project, home.facts
+    if facts is None or facts is site.owner:
+        return
+    if facts.local or facts.deprecated or project.access.to_type(facts, site.place) is not True:
+        reason = "is deprecated" if facts.deprecated else f"cannot be reached from {site.label}"
+        raise Refusal(Failed.REACH, f"`{facts.name or 'the anonymous class'}` {reason}")
+    if not object_for(project, site.place, facts) and not is_quiet(sources, facts):
+        raise Refusal(Failed.START_UP, f"a call from {site.label} could initialize `{facts.name}`, which has effects")
+
+
+def shared_classes(project: Project, owners: list[TypeFacts]) -> list[TypeFacts]:
+    """The nearest class that all are in, then the nearest that all extend."""
+    around = [each for each in owners[0].enclosing if all(each in other.enclosing for other in owners)]
+    lineages = [[owner, *project.hierarchy.ancestors(owner)] for owner in owners]
+    above = [each for each in lineages[0] if each.kind == "class" and all(each in other for other in lineages)]
+    return list(dict.fromkeys([*around[:1], *above[:1]]))
+
+
+def new_homes(sources: Sources, sites: list[Site]) -> list[Home]:
+    """A class of helpers that all sites can see: a new one, or the one that an earlier patch made."""
+    modules, paths = sources.project.modules, [site.method.path for site in sites]
+    roots = list(dict.fromkeys(modules.source_set(path).root for path in paths))
+    if len(roots) > 1:
+        roots = [found.root for found in modules.common_upstream(paths[0], paths[1])]
+    homes, name = [], class_name(sites)
+    for root in roots[:3]:
+        if (found := _package_in(sources, root, sites)) is None:
+            continue
+        path = inside(found[0], f"{name}.java")
+        if all(modules.can_see(each, path) and modules.exports(path, found[1], each) for each in paths):
+            facts = sources.project.files.facts(path)
+            if facts is None and path not in sources.project.files.paths:
+                homes.append(Home(path, found[1], name, None))
+            elif facts and facts.types and "final" in facts.types[0].modifiers:
+                homes.append(Home.of(facts.types[0]))
+    return homes
+
+
+def _package_in(sources: Sources, root: str, sites: list[Site]) -> tuple[str, str] | None:
+    """A folder and its package: the sites' own if they share one, or else the nearest that is meant for helpers."""
+    files, own = sources.project.files, [site.method.path for site in sites]
+    if len(set(map(folder_of, own))) == 1:
+        return folder_of(own[0]), sites[0].owner.package
+    shared = commonprefix([site.owner.package.split(".") for site in sites])
+
+    def fitness(folder: str) -> tuple[bool, int, int, str]:
+        segments = folder.removeprefix(root).strip("/").split("/")
+        near = len(commonprefix([segments, list(shared)]))
+        return segments[-1] not in _HELPER_PACKAGES, len(segments) - 2 * near, len(segments), folder
+
+    folders = (folder for folder in files.java_folders if f"{folder}/".startswith(inside(root, "_")[:-1]))
+    for folder in sorted(folders, key=fitness)[:3]:
+        facts = files.facts(files.in_folder(folder)[0])
+        if facts and facts.package and sources.project.modules.source_set(facts.path).root == root:
+            return folder, facts.package
+    return None

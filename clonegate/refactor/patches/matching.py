@@ -1,0 +1,252 @@
+"""Proves that stretches of code do the same, but for the values that a caller could pass."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, TypeFacts
+from clonegate.java.facts.type_names import names_in
+from clonegate.java.rewriting.atoms import VALUES, Atom, Kind, Local
+from clonegate.java.rewriting.members import type_parameters_of
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.constants import are_equal_constants
+from clonegate.refactor.patches.frameworks import acts_as_written
+from clonegate.refactor.patches.meanings import Meaning, Scope
+from clonegate.refactor.patches.passing import ValueType, value_type
+from clonegate.refactor.patches.sources import Site, Sources
+from clonegate.refactor.patches.start_up import is_quiet
+
+MOST_VALUES = 3
+_DEEPEST_HELPERS = 4
+_NAMED = (Kind.NAME, Kind.TYPE, Kind.NEW, Kind.CALL, Kind.LABEL, Kind.THIS)
+Assumed = frozenset[tuple[Member, ...]]
+
+
+@dataclass(eq=False)
+class Slot:
+    """What the shared code takes from its callers. Tuples hold one entry for each site."""
+
+    atoms: tuple[Atom, ...]
+    types: tuple[ValueType, ...]
+    positions: list[int]
+
+    @property
+    def is_value(self) -> bool:
+        """Rather than a variable of every caller."""
+        return not all(atom.local for atom in self.atoms)
+
+
+@dataclass(eq=False)
+class Name:
+    """A name of the shared code that stays a name."""
+
+    position: int
+    atoms: tuple[Atom, ...]
+    meanings: tuple[Meaning, ...]
+    twins: tuple[Member, ...] = ()  # if each site has a constant or a helper of its own, equal to the others
+    helper: "Template | None" = None  # of twin helpers; None while they are being compared, as in a recursion
+
+    @property
+    def needs_instance(self) -> bool:
+        if self.twins:
+            return self.helper is not None and self.helper.needs_instance
+        return any(meaning.holder for meaning in self.meanings)
+
+
+@dataclass(eq=False)
+class Template:
+    sites: tuple[Site, ...]
+    scopes: tuple[Scope, ...]
+    slots: list[Slot] = field(default_factory=list)
+    names: list[Name] = field(default_factory=list)
+    locals: list[tuple[Local, ...]] = field(default_factory=list)  # those that stand for each other
+
+    @property
+    def values(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot.is_value]
+
+    @property
+    def needs_instance(self) -> bool:
+        types = (scope.type(name) for scope, text in self.signature_types() for name in names_in(text))
+        return any(name.needs_instance for name in self.names) or any(meaning.holder for meaning in types)
+
+    @property
+    def is_generic(self) -> bool:
+        types = [scope.type(name) for scope, text in self.signature_types() for name in names_in(text)]
+        meanings = [*types, *(name.meanings[0] for name in self.names)]
+        return any(meaning.sort == "variable" and not meaning.holder for meaning in meanings)
+
+    @property
+    def owners(self) -> list[TypeFacts]:
+        return list(dict.fromkeys(site.owner for site in self.sites))
+
+    def signature_types(self) -> list[tuple[Scope, str]]:
+        taken = [(self.scopes[0], slot.types[0].written) for slot in self.slots if slot.atoms[0].local]
+        given = [(scope, site.outcome.type) for scope, site in zip(self.scopes, self.sites, strict=True)]
+        return [*taken, *given, *((self.scopes[0], thrown) for thrown in self.sites[0].method.throws)]
+
+    def with_helpers(self) -> list["Template"]:
+        return [self, *(inner for name in self.names if name.helper for inner in name.helper.with_helpers())]
+
+    def in_one_order(self) -> bool:
+        """Whether all are whole methods with no difference, whose parameters stand for each other in order."""
+        listed = [site.stretch.code.parameters for site in self.sites]
+        if self.values or not all(site.stretch.whole for site in self.sites) or len(set(map(len, listed))) > 1:
+            return False
+        columns = list(zip(*listed, strict=True))
+        types = [{(s.type_key(p.type), "..." in p.type) for s, p in zip(self.scopes, c, strict=True)} for c in columns]
+        return all(tuple(a.local for a in slot.atoms) in columns for slot in self.slots) and all(
+            len(keys) == 1 for keys in types
+        )
+
+
+def match(sources: Sources, sites: Sequence[Site], assumed: Assumed = frozenset()) -> Template:
+    require_one_shape(sites)
+    template = Template(tuple(sites), tuple(Scope(sources.project, site.place) for site in sites))
+    slots: dict[Hashable, Slot] = {}
+    for position, atoms in enumerate(zip(*(site.stretch.atoms for site in sites), strict=True)):
+        if any(atom.local for atom in atoms) and _is_declared_inside(template, atoms):
+            continue
+        if atoms[0].kind not in (*VALUES, *_NAMED):
+            continue
+        keys = tuple(_key(atom, scope) for atom, scope in zip(atoms, template.scopes, strict=True))
+        if name := _shared_name(sources, template, position, atoms, keys, assumed):
+            template.names.append(name)
+        elif len(set(keys)) > 1 or atoms[0].local:
+            types = tuple(map(value_type, [sources] * len(sites), sites, template.scopes, atoms))
+            slots.setdefault(keys, Slot(atoms, types, [])).positions.append(position)
+    template.slots = list(slots.values())
+    _require_passable(sources, template)
+    _require_one_result(template)
+    return template
+
+
+def require_one_shape(sites: Sequence[Site]) -> None:
+    first = sites[0].stretch.atoms
+    for site in sites[1:]:
+        pairs = zip(first, site.stretch.atoms, strict=False)
+        difference = next(((one, other) for one, other in pairs if one.shape != other.shape), None)
+        if difference is None and len(first) != len(site.stretch.atoms):
+            raise Refusal(Failed.LOGIC, "one has statements that the other lacks")
+        if difference:
+            one, other = difference
+            kinds = {one.kind, other.kind}
+            types, calls = kinds <= {Kind.TYPE, Kind.NEW}, kinds <= {Kind.CALL, Kind.MEMBER}
+            condition = Failed.TYPES if types else Failed.CALLS if calls else Failed.LOGIC
+            line = one.line
+            raise Refusal(
+                condition, f"{sites[0].label} has `{_brief(one)}` on line {line} where the other has `{_brief(other)}`"
+            )
+
+
+def _brief(atom: Atom) -> str:
+    return atom.text if len(atom.text) <= 40 and "\n" not in atom.text else f"{atom.text.splitlines()[0][:37]}..."
+
+
+def _key(atom: Atom, scope: Scope) -> Hashable:
+    return atom.local or (atom.text if atom.kind is Kind.LITERAL else (scope.meaning(atom).key,))
+
+
+def _is_declared_inside(template: Template, atoms: tuple[Atom, ...]) -> bool:
+    """Also pairs the locals off: each stands for one local of every other site, and for no other."""
+    found = tuple(atom.local for atom in atoms if atom.local)
+    inside = [
+        a.local is not None and a.local.start >= s.stretch.start for a, s in zip(atoms, template.sites, strict=True)
+    ]
+    if (
+        len(found) == len(atoms)
+        and found not in template.locals
+        and not any(one is other for known in template.locals for one, other in zip(known, found, strict=True))
+    ):
+        template.locals.append(found)
+    paired = found in template.locals and len(set(inside)) == 1
+    if not paired and (len(found) == len(atoms) or any(inside)):
+        raise Refusal(Failed.LOGIC, f"`{atoms[0].text}` on line {atoms[0].line} has no counterpart")
+    if atoms[0].enclosed and len({atom.text for atom in atoms}) > 1:
+        raise Refusal(Failed.NAME, f"`{atoms[0].text}` has another name inside an anonymous class")
+    return all(inside)
+
+
+def _shared_name(
+    sources: Sources, template: Template, position: int, atoms: tuple[Atom, ...], keys: tuple[Hashable, ...],
+    assumed: Assumed,
+) -> Name | None:  # fmt: skip
+    if any(atom.kind not in _NAMED for atom in atoms):
+        return None
+    meanings = tuple(scope.meaning(atom) for atom, scope in zip(atoms, template.scopes, strict=True))
+    if len(set(keys)) == 1:
+        return Name(position, atoms, meanings)
+    fields = tuple(meaning.field for meaning in meanings if meaning.field)
+    if len(fields) == len(atoms) and are_equal_constants(sources, fields):
+        return Name(position, atoms, meanings, fields)
+    if atoms[0].kind is Kind.NAME:
+        return None
+    if atoms[0].kind is Kind.THIS:
+        raise Refusal(Failed.INSTANCE, f"`{atoms[0].text}` is an object of another class in each")
+    if atoms[0].kind is not Kind.CALL:
+        raise Refusal(Failed.TYPES, f"`{atoms[0].text}` may not be the same in each")
+    helpers = tuple(meaning.methods[0] for meaning in meanings if len(meaning.methods) == 1)
+    try:
+        if len(helpers) == len(atoms) and len(assumed) < _DEEPEST_HELPERS:
+            return Name(position, atoms, meanings, helpers, _twin_helpers(sources, template, helpers, assumed))
+    except Refusal:
+        pass
+    raise Refusal(Failed.CALLS, f"`{atoms[0].text}` is another method in each, and may do something else")
+
+
+def _twin_helpers(
+    sources: Sources, caller: Template, helpers: tuple[MethodFacts, ...], assumed: Assumed
+) -> Template | None:
+    """Each site calls a method of its own, but these are the same and use no state."""
+    for helper, site in zip(helpers, caller.sites, strict=True):
+        is_fixed = helper.static or helper.visibility == "private"
+        is_started = helper.owner is site.owner or is_quiet(sources, helper.owner)
+        if not (is_fixed and is_started and acts_as_written(sources, helper)):
+            raise Refusal(Failed.CALLS, "")
+    if helpers in assumed:
+        return None
+    template = match(sources, [sources.body(helper) for helper in helpers], assumed | {helpers})
+    thrown = {
+        frozenset(map(scope.type_key, site.method.throws))
+        for scope, site in zip(template.scopes, template.sites, strict=True)
+    }
+    if not template.in_one_order() or len(thrown) > 1 or template.needs_instance:
+        raise Refusal(Failed.CALLS, "")
+    return template
+
+
+def _require_passable(sources: Sources, template: Template) -> None:
+    for slot in template.slots:
+        if len({each.key for each in slot.types}) > 1:
+            one, other = slot.types[0], next(each for each in slot.types if each.key != slot.types[0].key)
+            texts = f"`{one.written}` in one and `{other.written}`" if one.written != other.written else "another type"
+            raise Refusal(Failed.TYPES, f"`{_brief(slot.atoms[0])}` is {texts} in the other")
+        for site, atom in zip(template.sites, slot.atoms, strict=True):
+            if slot.is_value and atom.local in site.stretch.assigned:
+                raise Refusal(Failed.LOGIC, f"only {site.label} assigns `{atom.text}`")
+    if len(template.values) > MOST_VALUES:
+        raise Refusal(Failed.TOO_MANY_VALUES, f"they differ in {len(template.values)} values, and a helper takes three")
+    for site in template.sites:
+        patterns = (atom.local for atom in site.stretch.atoms if atom.local and atom.local.origin == "pattern")
+        for local in patterns:  # its scope depends on the flow of control, which is not followed
+            if local and isinstance(sources.project.names.field(local.name, site.place).target, FieldFacts):
+                raise Refusal(Failed.NAME, f"`{local.name}` is both a field and a pattern's variable")
+    if template.is_generic:
+        declared = (type_parameters_of(site.stretch.code) for site in template.sites)
+        if len(set(map(Scope.type_key, template.scopes, declared))) > 1:
+            raise Refusal(Failed.TYPES, "their type parameters differ")
+
+
+def _require_one_result(template: Template) -> None:
+    """A site that needs no result may ignore the one that the others need."""
+    sites = list(enumerate(template.sites))
+    giving = [(at, site) for at, site in sites if site.outcome.form != "statement"]
+    if len({template.scopes[at].type_key(site.outcome.type) for at, site in giving}) > 1:
+        raise Refusal(Failed.TYPES, "their results have different types")
+    returned = [
+        (at, site.outcome.result) for at, site in giving if site.outcome.result and not site.stretch.ends_in_result
+    ]
+    if returned:
+        at, result = returned[0]
+        column = next((column for column in template.locals if column[at] is result), ())
+        if not column or any(site.outcome.result is not column[at] for at, site in giving):
+            raise Refusal(Failed.LOGIC, "each sets another variable for the code after it")

@@ -1,0 +1,99 @@
+"""Whether a class can be given a method without changing what any other call or class means."""
+
+import re
+from collections.abc import Sequence
+
+from clonegate.java.facts.declared import TypeFacts, Visibility
+from clonegate.java.rewriting.members import references_to
+from clonegate.project.jdk import OBJECT_METHODS
+from clonegate.refactor.patches import lombok
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.draft import Draft
+from clonegate.refactor.patches.frameworks import acts_as_written, are_inert
+from clonegate.refactor.patches.homes import Home
+from clonegate.refactor.patches.matching import Template
+
+_PROPERTY = re.compile(r"(?:get|is|set)[A-Z].*")
+_HOOK = re.compile(r"(?:do|on)[A-Z].*")
+
+
+def require_free_name(
+    draft: Draft, template: Template, home: Home, name: str, parameters: Sequence[str], visibility: Visibility,
+    inherited: bool,
+) -> bool:  # fmt: skip
+    """Gives whether the name is then overloaded."""
+    project, facts, taken = draft.project, home.facts, Refusal(Failed.NAME, f"`{home.name}` has a `{name}` already")
+    draft.claim(home.path, f"{name}()", template)
+    if name in OBJECT_METHODS or any(name == each.atoms[0].text and not each.twins for each in template.names):
+        raise taken
+    if facts is None:
+        return False
+    overloads = project.names.methods_of(facts, name).target or ()
+    varargs = any("..." in parameter for parameter in parameters)
+    if any(varargs or each.takes(len(parameters)) or draft.sources.is_referred_to(each) for each in overloads):
+        raise taken
+    if any(lombok.may_generate(each, name) for each in (facts, *project.hierarchy.ancestors(facts))):
+        raise taken
+    for use in references_to(draft.sources.file(home.path), name):  # it would hide an imported or an outer method
+        found = project.names.methods(name, (home.path, use.start)).target
+        if facts.holds((home.path, use.start)) and not use.qualifier and not overloads:
+            if not (found and facts in found[0].owner.enclosing):
+                raise taken
+    is_own = any(site.method.name == name for site in template.sites)
+    if project.hierarchy.external_ancestors(facts) and _HOOK.fullmatch(name) and not is_own:
+        raise taken  # such names are what libraries give to the methods that subclasses override
+    if visibility != "private":
+        _require_no_heir_with(draft, template, facts, name, inherited)
+    return bool(overloads)
+
+
+def _require_no_heir_with(draft: Draft, template: Template, home: TypeFacts, name: str, inherited: bool) -> None:
+    known = [site.owner for site in template.sites if site.method.name == name]
+    for heir in draft.sources.heirs_that_use(name, home):
+        had_it = inherited and any(each in known for each in draft.project.hierarchy.ancestors(heir))
+        if heir not in known and not had_it:
+            raise Refusal(Failed.NAME, f"`{heir.name}` would inherit `{name}`, and has that name already")
+    for site in template.sites:
+        if site.owner not in (home, *known) and home in draft.project.hierarchy.ancestors(site.owner):
+            if name in site.stretch.file.tokens:
+                raise Refusal(Failed.NAME, f"`{site.owner.name}` would inherit `{name}`, and has that name already")
+
+
+def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) -> bool:
+    """Whether methods that others may call can all be deleted, in favour of one in their superclass."""
+    project, methods = draft.project, [site.method for site in template.sites]
+    if home.facts is None or project.hierarchy.external_ancestors(home.facts):
+        return False
+    if {(method.name, method.visibility) for method in methods} not in ({(name, "public")}, {(name, "protected")}):
+        return False
+    if len({frozenset(map(scope.type_key, m.throws)) for scope, m in zip(template.scopes, methods, strict=True)}) > 1:
+        return False
+    for method in methods:
+        lineage = project.hierarchy.ancestors(method.owner)
+        is_declared_above = any(each.name == name for above in lineage for each in above.methods)
+        if home.facts not in lineage or is_declared_above or project.hierarchy.external_ancestors(method.owner):
+            return False
+        # An annotation on a class, such as `@Transactional`, acts on the methods that this very class declares.
+        if not (
+            acts_as_written(draft.sources, method) and are_inert(method.owner.annotations + home.facts.annotations)
+        ):
+            return False
+        if method.visibility == "protected" and method.owner.package != home.package:
+            return False
+        if draft.sources.is_named_indirectly(method):
+            return False
+    return _changes_no_other_class(draft, template, home.facts, name)
+
+
+def _changes_no_other_class(draft: Draft, template: Template, home: TypeFacts, name: str) -> bool:
+    """Other subclasses gain the method too: it must not displace a default method, nor become a property."""
+    hierarchy = draft.project.hierarchy
+    heirs = hierarchy.subtypes(home) if draft.sources.searching else []
+    if heirs is None:
+        return False
+    others = [each for each in heirs if not {each, *hierarchy.ancestors(each)} & set(template.owners)]
+    if _PROPERTY.fullmatch(name) and (others or "abstract" not in home.modifiers):
+        return False
+    return not any(
+        hierarchy.external_ancestors(each) or draft.project.names.methods_of(each, name).target for each in others
+    )

@@ -1,0 +1,86 @@
+"""Whether a value in which the copies differ may be read at the call, and passed as an argument."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from clonegate.java.facts.declared import FieldFacts, Place
+from clonegate.java.rewriting.atoms import Atom, Kind
+from clonegate.java.rewriting.members import is_assigned_after_construction
+from clonegate.java.rewriting.values import is_read_before_any_effect, needs_a_constant
+from clonegate.refactor.patches import lombok
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.meanings import Meaning, Scope
+from clonegate.refactor.patches.sources import Site, Sources
+from clonegate.refactor.patches.start_up import is_inlined, is_quiet
+
+# The JDK's holders of constants of one type. No other constant from outside the repository has a known type.
+_CONSTANT_TYPES = {
+    **{
+        name: name
+        for name in """java.util.concurrent.TimeUnit java.time.temporal.ChronoUnit java.time.temporal.ChronoField
+        java.time.DayOfWeek java.time.Month java.math.RoundingMode java.util.logging.Level""".split()
+    },
+    "java.nio.charset.StandardCharsets": "java.nio.charset.Charset",
+    "java.util.Calendar": "int",
+    "java.sql.Types": "int",
+}
+
+
+class ValueType(NamedTuple):
+    written: str
+    place: Place | None  # where it was written; None for a qualified name or a primitive type
+    key: Hashable
+
+
+def value_type(sources: Sources, site: Site, scope: Scope, atom: Atom) -> ValueType:
+    """Of one side of a difference, or of a variable that the code takes from its method."""
+    if atom.enclosed and not atom.local:
+        raise Refusal(Failed.VALUE, f"`{atom.text}` differs inside an anonymous class")
+    if atom.local:
+        return ValueType(atom.local.type, site.place, scope.type_key(atom.local.type))
+    meaning = scope.meaning(atom) if atom.kind is Kind.NAME else None
+    found = _declared_type(sources, atom, meaning) if meaning else _known_type(atom.literal_type)
+    field = meaning and meaning.field
+    if atom.assigned:
+        raise Refusal(Failed.INSTANCE, f"{site.label} assigns its own `{atom.text}`")
+    if field:
+        _require_same_when_read_early(sources, site, atom, field)
+    may_be_constant = not field or ("final" in field.modifiers and field.initializer is not None)
+    is_simple = found.written == "String" or (found.written.isalpha() and found.written.islower())
+    if may_be_constant and is_simple and needs_a_constant(atom, found.written, site.stretch.code):
+        raise Refusal(Failed.VALUE, f"`{atom.text}` differs where the compiler may rely on a constant")
+    return found
+
+
+def _declared_type(sources: Sources, atom: Atom, meaning: Meaning) -> ValueType:
+    if field := meaning.field:
+        scope = Scope(sources.project, field.place)
+        return ValueType(field.type, field.place, scope.type_key(field.type))
+    if meaning.sort == "logger":
+        return _known_type(meaning.name)
+    if meaning.sort == "type":
+        raise Refusal(Failed.TYPES, f"`{atom.text}` is another type in each")
+    if meaning.sort == "foreign" and (known := _CONSTANT_TYPES.get(str(meaning.key).rpartition(".")[0])):
+        return _known_type(known)
+    raise Refusal(Failed.VALUE, f"`{atom.text}` differs, and its declaration is not in the repository")
+
+
+def _known_type(name: str) -> ValueType:
+    qualified = "java.lang.String" if name == "String" else name
+    return ValueType(name, None, ("T", (qualified,)))
+
+
+def _require_same_when_read_early(sources: Sources, site: Site, atom: Atom, field: FieldFacts) -> None:
+    own = field.owner is site.owner or field.owner in sources.project.hierarchy.ancestors(site.owner)
+    if field.static and not (own or is_inlined(sources, field) or is_quiet(sources, field.owner)):
+        raise Refusal(Failed.START_UP, f"reading `{atom.text}` earlier could initialize `{field.owner.name}` earlier")
+    if "final" in field.modifiers:
+        return
+    is_set_once = (
+        field.visibility == "private"
+        and not site.method.constructor
+        and not lombok.has_setter(field)
+        and not is_assigned_after_construction(sources.file(field.path), field)
+    )
+    if "volatile" in field.modifiers or not (is_set_once or is_read_before_any_effect(atom, site.stretch)):
+        raise Refusal(Failed.INSTANCE, f"each class has its own `{atom.text}`, which can change while the code runs")

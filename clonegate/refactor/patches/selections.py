@@ -1,0 +1,149 @@
+"""Members that shared code selects from values. From another class or package, it may not see the same ones."""
+
+from collections.abc import Sequence
+
+from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, Place, TypeFacts
+from clonegate.java.rewriting.atoms import Atom, Kind
+from clonegate.java.rewriting.members import seems_to_declare
+from clonegate.java.rewriting.values import Receiver, receiver_of
+from clonegate.project.files import folder_of
+from clonegate.refactor.patches import lombok
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.homes import Home, is_visible
+from clonegate.refactor.patches.matching import Template
+from clonegate.refactor.patches.meanings import Meaning, Scope
+from clonegate.refactor.patches.sources import Sources
+
+# Whatever is selected from these is of a type outside the repository again.
+_SELF_CONTAINED = ("java.lang.String", "java.lang.StringBuilder", "java.lang.StringBuffer", "java.math.BigDecimal")
+
+
+def require_same_members(sources: Sources, template: Template, home: Home) -> None:
+    homes = list(dict.fromkeys([*map(Home.of, template.owners), home]))
+    if len({each.facts and each.facts.enclosing[-1] for each in homes}) == 1:
+        return
+    unfollowed = []
+    for site, scope in zip(template.sites, template.scopes, strict=True):
+        for atom in site.stretch.atoms:
+            if atom.kind is Kind.NEW and (created := scope.meaning(atom).type):
+                _require_alike(sources, atom, created, _constructors(created, atom), homes)
+            elif atom.kind is Kind.CALL and atom.qualifier not in ("", "this"):
+                if owner := scope.type(atom.qualifier).type:
+                    _require_qualified_alike(sources, template, atom, owner, homes)
+            elif atom.kind is Kind.MEMBER:
+                receiver = _type_of(sources, scope, receiver_of(atom, site.stretch.code))
+                if receiver and receiver.type:
+                    _require_alike(sources, atom, receiver.type, _members(sources, receiver.type, atom), homes)
+                elif receiver is None:
+                    unfollowed.append(atom)
+    _require_no_namesake(sources, unfollowed, homes)
+
+
+def _require_qualified_alike(
+    sources: Sources, template: Template, atom: Atom, owner: TypeFacts, homes: Sequence[Home]
+) -> None:
+    if not any(name.twins and atom in name.atoms for name in template.names):
+        _require_alike(sources, atom, owner, _members(sources, owner, atom), homes)
+
+
+def _require_alike(
+    sources: Sources, atom: Atom, owner: TypeFacts, members: Sequence[Member], homes: Sequence[Home]
+) -> None:
+    """Each candidate is seen from all the places or from none, so the compiler chooses among the same ones."""
+    seen = [{_can_select(sources, member, home) for home in homes} for member in members]
+    if not all(is_visible(sources.project, owner, home) for home in homes):
+        raise Refusal(Failed.REACH, f"`{owner.name}` cannot be reached from both places")
+    if any(len(answers) > 1 for answers in seen) or (seen and {True} not in seen):
+        raise Refusal(Failed.REACH, f"`{owner.name}.{atom.simple_name}` is not open to both places alike")
+    is_own = any(home.facts in (owner, *sources.project.hierarchy.ancestors(owner)) for home in homes)
+    may_be_protected = is_own and atom.kind is Kind.MEMBER and not lombok.may_generate(owner, atom.text)
+    if not members and (may_be_protected or b"AccessLevel" in sources.facts(owner.path).source):
+        raise Refusal(Failed.REACH, f"`{owner.name}.{atom.simple_name}` is not known to be public")
+
+
+def _can_select(sources: Sources, member: Member, home: Home) -> bool:
+    if member.visibility == "protected" and not member.static:
+        return member.owner.package == home.package
+    return member.visibility == "public" or is_visible(sources.project, member, home)
+
+
+def _constructors(created: TypeFacts, atom: Atom) -> list[Member]:
+    return [each for each in created.methods if each.constructor and _fits(each, atom)]
+
+
+def _members(sources: Sources, owner: TypeFacts, atom: Atom) -> list[Member]:
+    lineage = [owner, *sources.project.hierarchy.ancestors(owner)]
+    named = [each for above in lineage for each in (*above.methods, *above.fields) if each.name == atom.simple_name]
+    return [each for each in named if _fits(each, atom)]
+
+
+def _fits(member: Member, atom: Atom) -> bool:
+    if isinstance(member, FieldFacts):
+        return atom.kind is Kind.MEMBER and not atom.is_method
+    return (
+        member.takes(atom.arguments) if atom.arguments is not None else atom.kind is not Kind.MEMBER or atom.is_method
+    )
+
+
+def _type_of(sources: Sources, scope: Scope, receiver: Receiver | None) -> Meaning | None:
+    """None if it cannot be followed through the declarations in the repository."""
+    if receiver is None:
+        return None
+    names, steps = sources.project.names, list(receiver.steps)
+    found: tuple[str, Place] | None = (receiver.type, scope.place)
+    if receiver.name:
+        field, is_type = names.field(receiver.name, scope.place).target, receiver.name[0].isupper()
+        found = (field.type, field.place) if field else (receiver.name, scope.place) if is_type else None
+        if not field and any(lombok.logger_type(each, receiver.name) for each in scope.owner.enclosing):
+            return None if steps else Meaning("type", "")
+    elif not receiver.type:
+        name, arguments = steps.pop(0)
+        found = _one_type([m for m in names.methods(name, scope.place).target or () if m.takes(arguments or 0)])
+    while found:
+        meaning = Scope(sources.project, found[1]).type(found[0]) if not found[0].endswith(("]", "...")) else None
+        if meaning is None or (meaning.key in _SELF_CONTAINED and all(step != "transform" for step, _ in steps)):
+            return None if meaning is None and steps else Meaning("type", "")
+        if meaning.sort != "type" or not steps:
+            return meaning if meaning.sort == "type" else None
+        found = _selected(sources, meaning.type, *steps.pop(0)) if meaning.type else None
+    return None
+
+
+def _selected(sources: Sources, owner: TypeFacts, name: str, arguments: int | None) -> tuple[str, Place] | None:
+    if arguments is None:
+        field = sources.project.names.field_of(owner, name).target
+        return (field.type, field.place) if field else None
+    return _one_type([m for m in sources.project.names.methods_of(owner, name).target or () if m.takes(arguments)])
+
+
+def _one_type(methods: Sequence[MethodFacts]) -> tuple[str, Place] | None:
+    return (methods[0].return_type, methods[0].place) if len({m.return_type for m in methods}) == 1 else None
+
+
+def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequence[Home]) -> None:
+    """Where a receiver's type is unknown, nothing that only some of the places can see may have the member's name."""
+    if not atoms:
+        return
+    files, names = sources.project.files, sorted({atom.text for atom in atoms})
+    paths = {
+        each.path
+        for home in homes
+        if home.facts
+        for each in (home.facts, *sources.project.hierarchy.ancestors(home.facts))
+    }
+    if len({home.package for home in homes}) > 1:
+        neighbours = [path for home in homes for path in _package_of(sources, home)]
+        contents = files.tree.read_all(dict.fromkeys(neighbours))
+        paths |= {path for path, content in contents.items() if seems_to_declare(content, names)}
+    declared = (each for path in sorted(paths) if (facts := files.facts(path)) for each in facts.types)
+    for member in (member for each in declared for member in (*each.methods, *each.fields) if member.name in names):
+        is_named = any(atom.text == member.name and _fits(member, atom) for atom in atoms)
+        if is_named and len({_can_select(sources, member, home) for home in homes}) > 1:
+            raise Refusal(Failed.REACH, f"`{member.name}` may be `{member.owner.name}`'s, which not both places see")
+
+
+def _package_of(sources: Sources, home: Home) -> list[str]:
+    ending = "/" + home.package.replace(".", "/")
+    folders = sources.project.files.java_folders
+    own = (folder for folder in folders if folder == folder_of(home.path) or f"/{folder}".endswith(ending))
+    return [path for folder in own for path in folders[folder]]

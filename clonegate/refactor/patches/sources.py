@@ -1,0 +1,133 @@
+"""The files that a patch reads, and the places in them that it would replace."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from clonegate.java.facts.declared import Declaration, FileFacts, MethodFacts, Place, TypeFacts
+from clonegate.java.rewriting.code import Code
+from clonegate.java.rewriting.files import JavaFile
+from clonegate.java.rewriting.members import names_indirectly, node_of, refers_to
+from clonegate.java.rewriting.stretches import Outcome, Stretch, whole_body
+from clonegate.java.source import reason_to_skip
+from clonegate.project.project import Project
+from clonegate.records.patches import Declined
+from clonegate.refactor.patches.conditions import Failed, Refusal
+
+_SEARCHED = (".java", ".xml", ".kt", ".properties")
+_parsed = lru_cache(maxsize=64)(JavaFile)
+
+
+class Site(NamedTuple):
+    stretch: Stretch
+    method: MethodFacts
+    outcome: Outcome
+
+    @property
+    def owner(self) -> TypeFacts:
+        return self.method.owner
+
+    @property
+    def place(self) -> Place:
+        return self.method.path, self.stretch.start
+
+    @property
+    def label(self) -> str:
+        return label_of(self.method)
+
+
+def label_of(method: MethodFacts) -> str:
+    return f"`{method.owner.name}.{method.name}`" if method.owner.name else f"`{method.name}`"
+
+
+def site_of(stretch: Stretch, method: MethodFacts) -> Site:
+    if isinstance(stretch.outcome, Declined):
+        raise Refusal(*stretch.outcome)
+    return Site(stretch, method, stretch.outcome)
+
+
+class Sources:
+    """Without `searching`, the rest of the repository is taken not to interfere, and is not read."""
+
+    def __init__(self, project: Project, searching: bool) -> None:
+        self.project, self.searching = project, searching
+        self._files: dict[str, JavaFile] = {}
+        self.quiet: dict[TypeFacts, bool] = {}
+
+    def file(self, path: str) -> JavaFile:
+        if path not in self._files:
+            self._files[path] = self._read(path)
+        return self._files[path]
+
+    def facts(self, path: str) -> FileFacts:
+        if facts := self.project.files.facts(path):
+            return facts
+        raise Refusal(Failed.FILE, f"{path} cannot be read")
+
+    def code(self, method: MethodFacts) -> Code:
+        return _code(self.file(method.path), method)
+
+    def body(self, method: MethodFacts) -> Site:
+        if method.has_body and (stretch := whole_body(self.code(method))):
+            return site_of(stretch, method)
+        raise Refusal(Failed.KIND, f"{label_of(method)} has no statements")
+
+    def is_named_indirectly(self, member: Declaration) -> bool:
+        return any(names_indirectly(text, member.name) for text in self._holding(member.name, member.path).values())
+
+    def is_referred_to(self, member: Declaration) -> bool:
+        """By `::`, which a new overload can make ambiguous."""
+        return any(refers_to(text, member.name) for text in self._holding(member.name, member.path).values())
+
+    def heirs_that_use(self, name: str, home: TypeFacts) -> list[TypeFacts]:
+        """The types in which a new member of that name would come into scope, and that have the name already."""
+        heirs, word = [], re.compile(rb"(?<![\w$])%b\s*\(" % re.escape(name.encode()))
+        for path, text in self._holding(name, home.path).items():
+            facts = self.project.files.facts(path) if path.endswith(".java") and word.search(text) else None
+            imported = f"{home.qualified_name}.*".encode() in text
+            heirs += [
+                each
+                for each in (facts.types if facts else ())
+                if facts and word.search(facts.source, each.start_byte, each.end_byte)
+                if imported or home in self.project.hierarchy.ancestors(each)
+            ]
+        return heirs
+
+    def under(self, folder: str) -> dict[str, bytes]:
+        return _read_all(self.project, f"{folder}/" if folder else "", (".java",))
+
+    def _holding(self, name: str, own_path: str) -> dict[str, bytes]:
+        if not self.searching:
+            return {own_path: self.file(own_path).content}
+        word = name.encode(self.project.files.encoding, "replace")
+        return {path: text for path, text in _read_all(self.project, "", _SEARCHED).items() if word in text}
+
+    def _read(self, path: str) -> JavaFile:
+        content, encoding = self.project.files.read(path), self.project.files.encoding
+        if content is None:
+            raise Refusal(Failed.FILE, f"{path} cannot be read")
+        if not "{\n".encode(encoding).endswith(b"{\n"):
+            raise Refusal(Failed.FILE, f"files in {encoding} are not rewritten")
+        file = _parsed(path, content, encoding)
+        if file.has_errors:
+            problem = "conflict markers" if b"\n<<<<<<< " in content else "syntax errors"
+            raise Refusal(Failed.FILE, f"{path} has {problem}")
+        return file
+
+    def writable(self, path: str) -> JavaFile:
+        file = self.file(path)
+        generated = any("Generated" in each.annotations for each in self.facts(path).types)
+        if generated or reason_to_skip(file.content, file.source.decode()):
+            raise Refusal(Failed.FILE, f"{path} is generated code")
+        return file
+
+
+@lru_cache(maxsize=256)
+def _code(file: JavaFile, method: MethodFacts) -> Code:
+    return Code(file, node_of(file, method))
+
+
+@lru_cache(maxsize=4)
+def _read_all(project: Project, prefix: str, suffixes: tuple[str, ...]) -> dict[str, bytes]:
+    paths = [path for path in project.files.paths if path.startswith(prefix) and path.endswith(suffixes)]
+    return project.files.tree.read_all(paths)

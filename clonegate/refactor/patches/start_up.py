@@ -1,0 +1,70 @@
+"""Whether it matters when a class is initialized. A call into another class may be what first sets that off."""
+
+import re
+
+from clonegate.java.facts.declared import FieldFacts, TypeFacts
+from clonegate.java.rewriting.atoms import Atom, Kind
+from clonegate.java.rewriting.members import initializer_of, start_up_code
+from clonegate.refactor.patches.meanings import Scope
+from clonegate.refactor.patches.sources import Sources
+
+# Types that only build values, and loggers. Nothing outside the class can tell when such code ran.
+_HARMLESS = re.compile(
+    r"java\.(?:util|time|math|text|nio\.charset)\.|java\.lang\.(?:String|Object|Math|Integer|Long|Short|Byte|Double|"
+    r"Float|Boolean|Character|ThreadLocal|Enum)|com\.fasterxml\.jackson\.|com\.google\.(?:gson|common\.(?:collect|base))\.|"
+    r"[\w.]+\.(?:LoggerFactory|LogFactory|LogManager|Logger)\b"
+)
+_NOT_HARMLESS = re.compile(
+    r"\.(?:Timer|Date|Calendar|Executors|ServiceLoader|ResourceBundle|prefs|\w*Executor)\b|\.now$"
+)
+_WRITING = re.compile(r"getDefault|setDefault|getInteger|getLong|getBoolean|info|warn|warning|error|debug|log")
+
+
+def is_quiet(sources: Sources, facts: TypeFacts) -> bool:
+    """Initializing it, and the classes above it, has no effect outside them and depends on no changing state."""
+    if facts not in sources.quiet:
+        sources.quiet[facts] = False  # what a cycle of classes finds
+        above = [each for each in sources.project.hierarchy.ancestors(facts) if each.kind != "interface"]
+        code = start_up_code(sources.file(facts.path), facts)
+        own = all(_is_harmless(sources, facts, atoms) for atoms in code)
+        sources.quiet[facts] = own and all(is_quiet(sources, each) for each in above)
+    return sources.quiet[facts]
+
+
+def has_harmless_value(sources: Sources, field: FieldFacts) -> bool:
+    value = initializer_of(sources.file(field.path), field)
+    return bool(value) and _is_harmless(sources, field.owner, value)
+
+
+def is_inlined(sources: Sources, field: FieldFacts, depth: int = 0) -> bool:
+    """Whether it is a compile-time constant, so that reading it initializes nothing."""
+    value = initializer_of(sources.file(field.path), field) if field.constant and depth < 8 else []
+    if not value or not (field.type == "String" or (field.type.isalpha() and field.type.islower())):
+        return False
+    scope = Scope(sources.project, field.place)
+    for atom in value:
+        other = scope.meaning(atom).field if atom.kind is Kind.NAME else None
+        if atom.kind not in (Kind.TOKEN, Kind.LITERAL) and not (other and is_inlined(sources, other, depth + 1)):
+            return False
+    return field.initializer != "null"
+
+
+def _is_harmless(sources: Sources, owner: TypeFacts, atoms: list[Atom]) -> bool:
+    scope = Scope(sources.project, (owner.path, owner.end_byte - 1))
+    return all(_is_harmless_atom(sources, scope, atom) for atom in atoms)
+
+
+def _is_harmless_atom(sources: Sources, scope: Scope, atom: Atom) -> bool:
+    if atom.kind is Kind.OPAQUE or atom.text == "throw" or (_WRITING.fullmatch(atom.simple_name) and atom.is_method):
+        return False
+    if atom.kind not in (Kind.NAME, Kind.NEW, Kind.CALL):
+        return True
+    meaning = scope.meaning(atom)
+    if field := meaning.field:
+        if field.owner is scope.owner or is_inlined(sources, field):
+            return True
+        return field.constant and field.owner.kind == "enum" and is_quiet(sources, field.owner)
+    if scope.owner.kind == "enum" and atom.kind is Kind.CALL and atom.qualifier in ("", scope.owner.name):
+        return atom.simple_name == "values" or atom.simple_name.startswith("get")
+    name = meaning.key if isinstance(meaning.key, str) else ""
+    return bool(_HARMLESS.match(name)) and not _NOT_HARMLESS.search(name)
