@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from clonegate.java.facts.declared import FileFacts, Import
 from clonegate.java.rewriting.files import JavaFile, Splice
@@ -51,7 +52,12 @@ def _kinship(group: list[Import], name: str) -> tuple[int, bool, int]:
 
 
 def _shared_segments(name: str, group: list[Import]) -> int:
-    return max(len(commonprefix([name.split("."), known.name.split(".")])) for known in group)
+    return max(segments_in_common(name, known.name) for known in group)
+
+
+def segments_in_common(name: str, other: str) -> int:
+    """At the start of two dotted names."""
+    return sum(1 for _ in takewhile(bool, map(eq, name.split("."), other.split("."))))
 
 
 def _is_jdk(group: list[Import]) -> bool:

@@ -152,7 +152,7 @@ def with_modifiers(file: JavaFile, method: Declaration, visibility: Visibility, 
     """Lines that were aligned with the first parameter stay so."""
     node = node_of(file, method)
     written = node.children[0].children if node.children[0].type == "modifiers" else []
-    words = [visibility] if visibility != "package" else []
+    words: list[str] = [visibility] if visibility != "package" else []
     words += ["static"] if static and not method.static else []
     text = "".join(f"{word} " for word in words)
     old = next((word for word in written if word.type in _VISIBILITIES), None)

@@ -85,8 +85,7 @@ def _called(draft: Draft, callee: Callee, place: Place, deleted: MethodFacts | N
             namesakes
             or around is home.facts
             or inherits
-            or (callee.method
-            and project.hierarchy.external_ancestors(around))
+            or (callee.method and project.hierarchy.external_ancestors(around))
         ):
             break
     if not callee.static:

@@ -1,10 +1,10 @@
 """The classes that could hold shared code, and what code in one of them can see."""
 
 import re
-from os.path import commonprefix
 from typing import NamedTuple
 
 from clonegate.java.facts.declared import Member, Place, TypeFacts, Visibility
+from clonegate.java.rewriting.imports import segments_in_common
 from clonegate.project.files import folder_of, inside
 from clonegate.project.project import Project
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -126,11 +126,10 @@ def _package_in(sources: Sources, root: str, sites: list[Site]) -> tuple[str, st
     files, own = sources.project.files, [site.method.path for site in sites]
     if len(set(map(folder_of, own))) == 1:
         return folder_of(own[0]), sites[0].owner.package
-    shared = commonprefix([site.owner.package.split(".") for site in sites])
 
     def fitness(folder: str) -> tuple[bool, int, int, str]:
         segments = folder.removeprefix(root).strip("/").split("/")
-        near = len(commonprefix([segments, list(shared)]))
+        near = min(segments_in_common(".".join(segments), site.owner.package) for site in sites)
         return segments[-1] not in _HELPER_PACKAGES, len(segments) - 2 * near, len(segments), folder
 
     folders = (folder for folder in files.java_folders if f"{folder}/".startswith(inside(root, "_")[:-1]))

@@ -36,9 +36,9 @@ def require_free_name(
         raise taken
     for use in references_to(draft.sources.file(home.path), name):  # it would hide an imported or an outer method
         found = project.names.methods(name, (home.path, use.start)).target
-        if facts.holds((home.path, use.start)) and not use.qualifier and not overloads:
-            if not (found and facts in found[0].owner.enclosing):
-                raise taken
+        is_further_in = found and facts in found[0].owner.enclosing
+        if facts.holds((home.path, use.start)) and not (use.qualifier or overloads or is_further_in):
+            raise taken
     is_own = any(site.method.name == name for site in template.sites)
     if project.hierarchy.external_ancestors(facts) and _HOOK.fullmatch(name) and not is_own:
         raise taken  # such names are what libraries give to the methods that subclasses override
@@ -54,9 +54,9 @@ def _require_no_heir_with(draft: Draft, template: Template, home: TypeFacts, nam
         if heir not in known and not had_it:
             raise Refusal(Failed.NAME, f"`{heir.name}` would inherit `{name}`, and has that name already")
     for site in template.sites:
-        if site.owner not in (home, *known) and home in draft.project.hierarchy.ancestors(site.owner):
-            if name in site.stretch.file.tokens:
-                raise Refusal(Failed.NAME, f"`{site.owner.name}` would inherit `{name}`, and has that name already")
+        inherits = site.owner not in known and home in draft.project.hierarchy.ancestors(site.owner)
+        if inherits and name in site.stretch.file.tokens:
+            raise Refusal(Failed.NAME, f"`{site.owner.name}` would inherit `{name}`, and has that name already")
 
 
 def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) -> bool:

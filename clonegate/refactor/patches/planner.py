@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from itertools import islice
+from itertools import combinations, islice
 
 from clonegate.java.facts.declared import MethodFacts, Visibility
 from clonegate.java.rewriting.runs import shared_runs
@@ -73,7 +73,7 @@ def _candidates(
     sources: Sources, members: Sequence[Part], methods: list[MethodFacts]
 ) -> Iterator[Callable[[], list[Site]]]:
     """The whole bodies, and then the runs that cover most of what was found."""
-    if any(one.holds(other.place) for at, one in enumerate(methods) for other in (*methods[:at], *methods[at + 1 :])):
+    if any(one is not other and one.holds(other.place) for one in methods for other in methods):
         raise Refusal(Failed.KIND, "one copy is inside the other")
     if not any(member.block for member in members):
         yield lambda: list(map(sources.body, methods))
@@ -88,6 +88,8 @@ def _candidates(
 
 
 def _sites(stretches: list[Stretch], methods: list[MethodFacts]) -> list[Site]:
+    if any(a.file is b.file and a.start < b.end and b.start < a.end for a, b in combinations(stretches, 2)):
+        raise Refusal(Failed.KIND, "the copies overlap")
     return list(map(site_of, stretches, methods))
 
 

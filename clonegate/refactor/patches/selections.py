@@ -12,7 +12,7 @@ from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.homes import Home, is_visible
 from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.meanings import Meaning, Scope
-from clonegate.refactor.patches.sources import Sources
+from clonegate.refactor.patches.sources import Sources, members_of
 
 # Whatever is selected from these is of a type outside the repository again.
 _SELF_CONTAINED = ("java.lang.String", "java.lang.StringBuilder", "java.lang.StringBuffer", "java.math.BigDecimal")
@@ -73,7 +73,7 @@ def _constructors(created: TypeFacts, atom: Atom) -> list[Member]:
 
 def _members(sources: Sources, owner: TypeFacts, atom: Atom) -> list[Member]:
     lineage = [owner, *sources.project.hierarchy.ancestors(owner)]
-    named = [each for above in lineage for each in (*above.methods, *above.fields) if each.name == atom.simple_name]
+    named = [each for above in lineage for each in members_of(above) if each.name == atom.simple_name]
     return [each for each in named if _fits(each, atom)]
 
 
@@ -136,7 +136,7 @@ def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequenc
         contents = files.tree.read_all(dict.fromkeys(neighbours))
         paths |= {path for path, content in contents.items() if seems_to_declare(content, names)}
     declared = (each for path in sorted(paths) if (facts := files.facts(path)) for each in facts.types)
-    for member in (member for each in declared for member in (*each.methods, *each.fields) if member.name in names):
+    for member in (member for each in declared for member in members_of(each) if member.name in names):
         is_named = any(atom.text == member.name and _fits(member, atom) for atom in atoms)
         if is_named and len({_can_select(sources, member, home) for home in homes}) > 1:
             raise Refusal(Failed.REACH, f"`{member.name}` may be `{member.owner.name}`'s, which not both places see")

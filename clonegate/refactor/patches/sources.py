@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from clonegate.java.facts.declared import Declaration, FileFacts, MethodFacts, Place, TypeFacts
+from clonegate.java.facts.declared import Declaration, FileFacts, Member, MethodFacts, Place, TypeFacts
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import JavaFile
 from clonegate.java.rewriting.members import names_indirectly, node_of, refers_to
@@ -38,6 +38,10 @@ class Site(NamedTuple):
 
 def label_of(method: MethodFacts) -> str:
     return f"`{method.owner.name}.{method.name}`" if method.owner.name else f"`{method.name}`"
+
+
+def members_of(facts: TypeFacts) -> list[Member]:
+    return [*facts.methods, *facts.fields]
 
 
 def site_of(stretch: Stretch, method: MethodFacts) -> Site:

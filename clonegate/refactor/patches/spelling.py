@@ -48,17 +48,20 @@ class Speller:
         if scope.owner is self.home.facts:
             return None
         if meaning.sort in ("type", "variable") and atom.kind is not Kind.LABEL:
-            return self._type(atom.text, scope)
+            self._type(atom.text, scope)
+            return None
         there = self.there.meaning(atom) if self.there else None
+        if there and there.key == meaning.key and meaning.holder:  # it may be what an override stands for
+            return None
         if hidden := [member for member in meaning.members if not is_visible(self.project, member, self.home)]:
-            if not (there and there.key == meaning.key and meaning.holder and meaning.sort == "method"):
-                raise Refusal(Failed.REACH, f"`{hidden[0].name}` cannot be reached from `{self.home.name}`")
+            raise Refusal(Failed.REACH, f"`{hidden[0].name}` cannot be reached from `{self.home.name}`")
         if (there and there.key == meaning.key) or (atom.kind is Kind.LABEL and not there and meaning.sort == "type"):
             return None
         if meaning.holder or meaning.sort not in ("field", "method", "foreign") or atom.kind is Kind.LABEL:
             raise Refusal(Failed.INSTANCE, f"`{atom.text}` cannot be used in `{self.home.name}`")
         if atom.qualifier not in ("", "this"):
-            return self._type(atom.qualifier, scope)
+            self._type(atom.qualifier, scope)
+            return None
         return self._static_member(atom, meaning, scope, there)
 
     def qualified(self, atom: Atom, member: Member) -> str:
@@ -107,7 +110,8 @@ class Speller:
         if member is None and not has_library(self.draft.sources, self.home, self.users, imported):
             raise Refusal(Failed.REACH, f"the module of `{self.home.name}` is not known to have `{imported}`")
         self.draft.claim(self.home.path, atom.text, imported)
-        return self._import(atom.text, imported, static=True)
+        self._import(atom.text, imported, static=True)
+        return None
 
     def _type(self, name: str, scope: Scope) -> None:
         meaning, head = scope.type(name), name.partition(".")[0]

@@ -9,6 +9,7 @@ from clonegate.java.rewriting.members import declares_one, initializer_of, links
 from clonegate.project.jdk import has_type
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
+from clonegate.refactor.patches.sources import members_of
 
 
 def finished(draft: Draft) -> dict[str, bytes]:
@@ -46,7 +47,7 @@ def _unused_member(file: JavaFile, candidates: list[Member]) -> Member | None:
     if not candidates:
         return None
     wanted = set(map(_identity, candidates))
-    for member in (member for each in _facts(file).types for member in (*each.methods, *each.fields)):
+    for member in (member for each in _facts(file).types for member in members_of(each)):
         if _identity(member) not in wanted or links_to(file, member.name):
             continue
         if isinstance(member, FieldFacts):

@@ -13,14 +13,16 @@ _LONGEST_VALUE = 30
 
 
 def of_call(target: Site, visibility: Visibility, static: bool, callers: Sequence[Site], fates: Sequence[Fate]) -> str:
-    changes = ["package-private" if visibility == "package" else visibility] * (visibility != target.method.visibility)
+    level: str = "package-private" if visibility == "package" else visibility
+    changes = [level] * (visibility != target.method.visibility)
     changes += ["static"] * (static != target.method.static)
     opening = f"make {target.label} {' and '.join(changes)}, and call it" if changes else f"call {target.label}"
     if len(callers) > 1:
         return f"{opening} in place of its {len(callers)} copies"
     if fates[0] == "deleted":
         return f"{opening} instead of {callers[0].label}, which is deleted"
-    return f"{opening} from {callers[0].label}, in place of {'its body' if callers[0].stretch.whole else _lines(callers[0])}"
+    replaced = "its body" if callers[0].stretch.whole else _lines(callers[0])
+    return f"{opening} from {callers[0].label}, in place of {replaced}"
 
 
 def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates: Sequence[Fate]) -> str:
