@@ -47,7 +47,9 @@ def test_the_printed_command_works_for_a_branch_that_is_not_checked_out(branch):
     branch.commit()
     branch.git("switch", "--quiet", "main")
     printed = branch.run("check", "--base", "main", "--head", "work").stdout
-    assert branch.run(*shlex.split(re.search("`clonegate (accept .*)`", printed)[1])).returncode == 0
+    assert (
+        branch.run(*shlex.split(re.search("`clonegate (accept .*)`", printed)[1].replace("...", "why"))).returncode == 0
+    )
     assert branch.found("--base", "main", "--head", "work") == []
 
 
@@ -120,7 +122,7 @@ def test_an_expired_decision_lets_the_finding_return_until_it_is_renewed(branch)
 
 @pytest.mark.parametrize(
     ("old", "new", "line"),
-    [("reason:", "<<<<<<< HEAD\nreason:", 4), ('"keep"', "keep", 3), ("format: 1", "format: 2", 2)],
+    [("reason:", "<<<<<<< HEAD\nreason:", 4), ('"keep"', "keep", 3), ("format: 1", "format: 3", 2)],
 )
 def test_a_damaged_decision_is_named_with_its_line_and_left_alone(branch, old, new, line):
     finding_id = accept_first(branch)

@@ -18,7 +18,7 @@ from clonegate.java.source import decode
 from clonegate.model.bundle import DEFAULT_MODEL, ForeignModelError, model_from
 from clonegate.policy.decision_files import parse_decision, write_decision
 from clonegate.policy.rules import read_decisions
-from clonegate.records.policy import Anchor, Decision
+from clonegate.records.policy import Anchor, Clause, Decision, StoredBlock
 from clonegate.scope import matcher
 from clonegate.snapshot.disk import Folder
 
@@ -84,8 +84,8 @@ def test_settings():
 
 
 def test_decisions(tmp_path):
-    anchor = Anchor(*["abcd"] * len(Anchor._fields))
-    decision = Decision("1a", "für später", False, "2030-01-01", anchor, (anchor,), frozenset({"a"}))
+    anchor = Anchor(*["abcd"] * 4, 1, StoredBlock(2, 30, "abcd"))
+    decision = Decision("1a", "für später", False, "2030-01-01", (Clause(anchor, (anchor,)),), frozenset({"a"}))
     write_decision(tmp_path, decision)
     [file] = tmp_path.rglob("*.txt")
     content = file.read_bytes()

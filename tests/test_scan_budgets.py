@@ -61,3 +61,10 @@ def test_one_scan_writes_several_reports(cloned, tmp_path):
     done = cloned.run("scan", "--ci", "--format", "github", *(f"--report={name}={tmp_path / name}" for name in formats))
     assert done.returncode == 1 and "::error file=.clonegate.toml" in done.stdout
     assert all("over by 1" in (tmp_path / name).read_text(encoding="utf-8") for name in formats[:-1])
+
+
+@pytest.mark.parametrize("damage", [lambda text: text.encode("utf-16"), lambda text: text.replace("(", "<<", 1)])
+def test_the_ratchet_lowers_nothing_while_a_file_cannot_be_read(cloned, damage):
+    cloned.write("shop/Copies.java", damage(java_class("Copies", WRAP, CHECKSUM)))
+    assert_refused(cloned.run("scan", "--ratchet"), "shop/Copies.java")
+    assert (cloned.root / ".clonegate.toml").read_text() == SETTINGS

@@ -5,7 +5,8 @@ import pytest
 
 from clonegate.index.search import Candidates, best_of
 from clonegate.records.methods import Method
-from clonegate.records.scan import Link, Part
+from clonegate.records.parts import Part
+from clonegate.records.scan import Link
 from clonegate.scan import memo
 from clonegate.scan.clusters import clusters_of
 

@@ -70,7 +70,7 @@ def _scan(sources: Sources, arguments: Namespace, with_explanations: bool) -> Sc
     if arguments.ratchet:
         if not scan.complete:
             raise ClonegateError("`--ratchet` needs every file of the project", "Scan all of it, in a full clone")
-        scan = replace(scan, budgets=ratchet(sources.root, settings, scan.budgets))
+        scan = replace(scan, budgets=ratchet(sources.root, settings, scan))
     return replace(scan, groups=explained(scan.groups, model.lexicon)) if with_explanations else scan
 
 

@@ -8,7 +8,7 @@ from clonegate.detect.evidence import Evidence
 from clonegate.detect.judge import Judge
 from clonegate.detect.pipeline import Detector
 from clonegate.git import Repository
-from clonegate.report.check import decisions as suppressed
+from clonegate.report import decisions as suppressed
 from clonegate.report.output import emit, notify, wants_colour
 from clonegate.scan.suppressions import suppressions_in
 from clonegate.snapshot.disk import WorkingTree

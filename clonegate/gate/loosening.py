@@ -78,8 +78,8 @@ def _generated_rules(content: bytes) -> set[bytes]:
 
 
 def _is_widened(change: Change, file: FileChange) -> bool:
-    def reach(decision: Decision) -> set[tuple[str, str]]:
-        return {(anchor.path, anchor.signature) for anchor in decision.anchors}
+    def reach(decision: Decision) -> set[tuple[str, str, bool]]:
+        return {(anchor.path, anchor.signature, anchor.block is None) for anchor in decision.anchors}
 
     with suppress(ClonegateError):
         old, new = (parse_decision(file.path, content) for content in _versions(change, file))

@@ -1,6 +1,6 @@
 """Knows a method again after moves, renames and small edits, from the tree alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,10 +8,12 @@ import numpy as np
 from clonegate.index.terms import terms_of_code
 from clonegate.index.tree import Index
 from clonegate.java.analysis import AnalysedMethod, analysed, analysed_code
+from clonegate.java.blocks import lines_of
 from clonegate.java.roles import Role
 from clonegate.java.words import stable_hash
-from clonegate.records.methods import Method
-from clonegate.records.policy import Anchor
+from clonegate.records.methods import Method, Span
+from clonegate.records.parts import Part
+from clonegate.records.policy import Anchor, StoredBlock
 
 # Sketches are stored in users' repositories: changing how they are made needs a new format of decision files.
 SKETCH_SIZE = 48
@@ -23,15 +25,35 @@ LEAST_IN_PLACE = 0.25
 LEAST_ELSEWHERE = 0.5
 
 
-def anchor_of(method: Method) -> Anchor:
-    analysis = analysed(method)
+def anchor_of(part: Part, namesakes_before: int) -> Anchor:
+    method, analysis = part.method, analysed(part.method)
     names = {
         token for token, role in zip(analysis.tokens, analysis.roles, strict=True) if Role.TYPE <= role <= Role.CALL
     }
     unmasked = set(_masked(analysis))
     telling = sorted(names, key=lambda name: (name not in unmasked, -len(name), name))[:MOST_NAMES]
-    sketch = "".join(f"{value:04x}" for value in sorted(_phrases(method.code))[:SKETCH_SIZE])
-    return Anchor(method.path, method.signature, " ".join(sorted(telling)), sketch)
+    block = None
+    if part.block:
+        span = analysis.span_of_lines(*(line - method.code_line for line in part.block))
+        block = StoredBlock(span.start, span.size, _sketch(_phrases(method.code)[span.start : span.end]))
+    sketch = _sketch(_phrases(method.code))
+    return Anchor(method.path, method.signature, " ".join(sorted(telling)), sketch, namesakes_before, block)
+
+
+def part_in(method: Method | None, anchor: Anchor) -> Part | None:
+    """What the anchor stands for in the method that was found for it, if that still holds it."""
+    if method is None or anchor.block is None:
+        return method and Part(method)
+    old_start, size, sketch = anchor.block
+    phrases, wanted = np.array(_phrases(method.code)), _values(sketch)
+    size = min(size, len(phrases))
+    # For each run of that size, how many of the sketch's phrases it holds.
+    seen = np.cumsum(np.pad(phrases[:, None] == np.array(sorted(wanted)), ((1, 0), (0, 0))), axis=0)
+    held = (seen[size:] > seen[:-size]).sum(axis=1)
+    if held.max() < LEAST_ELSEWHERE * len(wanted):
+        return None
+    start = min(np.flatnonzero(held == held.max()).tolist(), key=lambda start: abs(start - old_start))
+    return Part(method, lines_of(method, Span(start, start + size)))
 
 
 def key_of(method: Method) -> str:
@@ -49,8 +71,9 @@ def locate(anchors: Sequence[Anchor], index: Index, may_have_moved: Callable[[Me
     found: list[Method | None] = []
     for anchor in anchors:
         in_file = map(index.method, index.numbers_in(anchor.path))
-        named = [method for method in in_file if method.signature == anchor.signature and method not in found]
-        best = max(named, key=lambda method: _likeness(anchor, method), default=None)
+        named = enumerate(method for method in in_file if method.signature == anchor.signature)
+        free = [(-_likeness(anchor, m), abs(nth - anchor.nth), m) for nth, m in named if m not in found]
+        best = min(free, key=lambda offer: offer[:2])[2] if free else None
         found.append(best if best and _likeness(anchor, best) >= LEAST_IN_PLACE else None)
     offers = [
         (-_fit(anchor, method), method.place, number, method)
@@ -74,16 +97,25 @@ def _fit(anchor: Anchor, method: Method) -> float:
 
 def _likeness(anchor: Anchor, method: Method) -> float:
     """The sketch holds all of the anchor's phrases up to its last, so below that the overlap is exact."""
-    sketch = {int(anchor.sketch[at : at + 4], 16) for at in range(0, len(anchor.sketch), 4)}
+    sketch = _values(anchor.sketch)
     limit = max(sketch) if len(sketch) >= SKETCH_SIZE else 0xFFFF
     own = {phrase for phrase in _phrases(method.code) if phrase <= limit}
     return len(sketch & own) / len(sketch | own)
 
 
+def _sketch(phrases: Iterable[int]) -> str:
+    return "".join(f"{value:04x}" for value in sorted(set(phrases))[:SKETCH_SIZE])
+
+
+def _values(sketch: str) -> set[int]:
+    return {int(sketch[at : at + 4], 16) for at in range(0, len(sketch), 4)}
+
+
 @lru_cache(maxsize=4096)
-def _phrases(code: str) -> frozenset[int]:
+def _phrases(code: str) -> tuple[int, ...]:
+    """For each token, a hash of it and the two before it."""
     tokens = ["", "", *_masked(analysed_code(code))]
-    return frozenset(stable_hash(" ".join(tokens[at : at + 3])) & 0xFFFF for at in range(len(tokens) - 2))
+    return tuple(stable_hash(" ".join(tokens[at : at + 3])) & 0xFFFF for at in range(len(tokens) - 2))
 
 
 def _masked(analysis: AnalysedMethod) -> list[str]:

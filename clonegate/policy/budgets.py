@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from functools import cache
 
 from clonegate.config import Settings
+from clonegate.records.methods import Method
 from clonegate.records.policy import Budget
+from clonegate.records.verdict import Exemption
 from clonegate.scope import is_test, matcher
 
 
@@ -21,6 +23,11 @@ def total_budget_of(path: str, settings: Settings) -> Budget | None:
 def is_counted(path: str, settings: Settings) -> bool:
     """Against any budget. Test code only warns, unless `tests` says otherwise."""
     return settings.tests == "fail" or not is_test(path)
+
+
+def exemption_of(method: Method, match: Method, settings: Settings) -> Exemption | None:
+    """Why a clone of `match` in `method` only warns, if it does."""
+    return None if is_counted(method.path, settings) else "test"
 
 
 def are_apart(one: str, other: str, settings: Settings) -> bool:

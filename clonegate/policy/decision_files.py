@@ -11,14 +11,14 @@ from typing import Any
 
 from clonegate.errors import ClonegateError
 from clonegate.files import replacing
-from clonegate.records.policy import Anchor, Decision
+from clonegate.records.policy import Anchor, Clause, Decision, StoredBlock
 
 DECISIONS_FOLDER = ".clonegate/decisions"
 SUFFIX = ".txt"
-FORMAT = 1
 _HEADER = "# A clonegate decision. Edit its reason or date freely; delete the file to withdraw it."
 _CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 _REQUIRED = ("format", "verdict", "reason", "match")
+_ANCHOR_TEXTS = ("path", "signature", "names", "sketch")
 _REPAIR = "Correct the line, restore the file from git, or delete it and accept the finding again"
 
 
@@ -31,42 +31,64 @@ def is_decision_file(path: str) -> bool:
 
 
 def write_decision(root: Path, decision: Decision) -> None:
+    """In the lowest format that can hold it, so that a colleague's older release reads as much as it can."""
+    is_plain = len(decision.clauses) == 1 and not any(anchor.nth or anchor.block for anchor in decision.anchors)
     entries: list[tuple[str, Any]] = [
-        ("format", FORMAT),
+        ("format", 1 if is_plain else 2),
         ("verdict", "not-a-clone" if decision.not_a_clone else "keep"),
         ("reason", decision.reason),
         ("until", decision.until),
-        ("method", decision.method and decision.method._asdict()),
-        *(("match", anchor._asdict()) for anchor in sorted(decision.matches)),
-        ("bystanders", " ".join(sorted(decision.bystanders))),
     ]
+    # A `match` belongs to the `method` above it, so a group, which has none, comes first.
+    for method, matches in sorted(decision.clauses, key=lambda clause: clause.method is not None):
+        entries += [("method", _stored(method))] if method else []
+        entries += [("match", _stored(match)) for match in sorted(matches, key=lambda anchor: anchor[:-1])]
+    entries.append(("bystanders", " ".join(sorted(decision.bystanders))))
     lines = [_HEADER, *(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in entries if value), ""]
     with replacing(root / decision_path(decision.id)) as file:
         file.write("\n".join(lines).encode("utf-8", "backslashreplace"))  # which is JSON's escape for a stray byte too
 
 
+def _stored(anchor: Anchor) -> dict[str, Any]:
+    return {key: value for key, value in anchor._asdict().items() if value or key in _ANCHOR_TEXTS}
+
+
 def parse_decision(path: str, content: bytes) -> Decision:
     values: dict[str, Any] = {}
-    matches = []
+    anchors = []
     number = 1
     for number, key, value in _entries(path, content):
-        if key == "match":
-            matches.append(Anchor(**value))
+        if key in ("method", "match"):
+            block = StoredBlock(*value["block"]) if "block" in value else None
+            anchors.append((key, Anchor(**value)._replace(block=block)))
         elif key in values:
             raise ClonegateError(f"{path}:{number}: `{key}` is set twice", _REPAIR)
         values[key] = value
-    required = _REQUIRED if len(matches) > 1 else (*_REQUIRED, "method")
-    if missing := [key for key in required if key not in values]:
+    if values.get("format") == 1:  # it has one clause, whose lines may stand in any order
+        anchors.sort(key=lambda entry: entry[0] != "method")
+    clauses = _clauses(anchors)
+    missing = [key for key in _REQUIRED if key not in values]
+    missing += ["match" if clause.method else "method" for clause in clauses if len(clause.anchors) < 2]
+    if missing:
         raise ClonegateError(f"{path}:{number}: the decision ends without a `{missing[0]}` line", _REPAIR)
     return Decision(
         id=path.rpartition("/")[2].removesuffix(SUFFIX),
         reason=values["reason"],
         not_a_clone=values["verdict"] == "not-a-clone",
         until=values.get("until"),
-        method=Anchor(**values["method"]) if "method" in values else None,
-        matches=tuple(matches),
+        clauses=tuple(clauses),
         bystanders=frozenset(values.get("bystanders", "").split()),
     )
+
+
+def _clauses(anchors: list[tuple[str, Anchor]]) -> list[Clause]:
+    clauses: list[tuple[Anchor | None, list[Anchor]]] = [(None, [])]
+    for key, anchor in anchors:
+        if key == "method":
+            clauses.append((anchor, []))
+        else:
+            clauses[-1][1].append(anchor)
+    return [Clause(method, tuple(matches)) for method, matches in clauses if method or matches]
 
 
 def is_day(value: Any) -> bool:
@@ -81,14 +103,31 @@ def is_day(value: Any) -> bool:
 def _is_anchor(value: Any) -> bool:
     return (
         isinstance(value, dict)
-        and set(value) == set(Anchor._fields)
-        and all(isinstance(field, str) for field in value.values())
-        and bool(re.fullmatch("(?:[0-9a-f]{4})+", value["sketch"]))
+        and set(value) <= set(Anchor._fields)
+        and all(isinstance(value.get(key), str) for key in _ANCHOR_TEXTS)
+        and _is_sketch(value["sketch"])
+        and _is_count(value.get("nth", 0))
+        and ("block" not in value or _is_block(value["block"]))
     )
 
 
+def _is_block(value: Any) -> bool:
+    match value:
+        case [start, size, sketch]:
+            return _is_count(start) and _is_count(size) and size > 0 and _is_sketch(sketch)
+    return False
+
+
+def _is_sketch(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("(?:[0-9a-f]{4})+", value))
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and value >= 0
+
+
 _RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "format": (f"{FORMAT}; a higher one needs a newer clonegate", lambda value: value == FORMAT),
+    "format": ("1 or 2; a higher one needs a newer clonegate", lambda value: value in (1, 2)),
     "verdict": ('"keep" or "not-a-clone"', lambda value: value in ("keep", "not-a-clone")),
     "reason": ("text in double quotes", lambda value: isinstance(value, str) and bool(value.strip())),
     "until": ('a day such as "2030-12-31"', is_day),

@@ -2,27 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from hashlib import sha256
 from typing import NamedTuple
 
 from clonegate.records.clones import CloneType, Explanation
-from clonegate.records.methods import Lines, Method, Skipped
-
-
-class Part(NamedTuple):
-    """A whole method, or a run of its statements."""
-
-    method: Method
-    block: Lines | None = None
-
-    @property
-    def lines(self) -> Lines:
-        return self.block or Lines(self.method.start_line, self.method.end_line)
-
-    @property
-    def line(self) -> int:
-        """Where a report points: the block's first line, or the signature."""
-        return self.block.start if self.block else self.method.code_line
+from clonegate.records.methods import Method, Skipped
+from clonegate.records.parts import Part
 
 
 class Link(NamedTuple):
@@ -56,19 +40,12 @@ class Copy:
 class Group:
     """Whole methods only, or blocks only."""
 
+    id: str  # `accept` takes it for all the members at once; a group of two has the ID of its pair
     original: Part  # the member with the most matches, whichever was written first
     copies: tuple[Copy, ...]  # never empty
     links: tuple[Link, ...]  # every match found among the members
     counted: bool  # against budgets; false for test code that only warns
     in_tests: bool = False
-
-    @property
-    def id(self) -> str:
-        """`accept` takes it for all the members at once. A group of two has the ID of its pair."""
-        if len(self.copies) == 1:
-            return self.copies[0].link.id
-        members = sorted(f"{part.method.path}\0{part.method.signature}" for part in self.parts)
-        return sha256(ascii(members).encode()).hexdigest()[:8]
 
     @property
     def parts(self) -> list[Part]:

@@ -9,8 +9,9 @@ from pathlib import Path
 from clonegate.config import SETTINGS_FILE, Settings, parse_settings
 from clonegate.errors import ClonegateError
 from clonegate.files import replacing
-from clonegate.policy.budgets import total_budget_of
-from clonegate.records.scan import Group, TotalBudget
+from clonegate.java.source import FileState
+from clonegate.policy.budgets import is_counted, total_budget_of
+from clonegate.records.scan import Group, Scan, TotalBudget
 
 
 def total_budgets(settings: Settings, groups: Iterable[Group], paths: Iterable[str] | None) -> list[TotalBudget]:
@@ -27,8 +28,17 @@ def total_budgets(settings: Settings, groups: Iterable[Group], paths: Iterable[s
     ]
 
 
-def ratchet(root: Path, settings: Settings, budgets: Sequence[TotalBudget]) -> tuple[TotalBudget, ...]:
+def ratchet(root: Path, settings: Settings, scan: Scan) -> tuple[TotalBudget, ...]:
     """Lowers each limit to its count, and changes nothing else in the file."""
+    # A file that comes back would bring its clones, and their partners under any budget, into the count again.
+    troubled = (skipped for skipped in scan.skipped if skipped.reason != FileState.GENERATED.reason)
+    if unread := [skipped for skipped in troubled if is_counted(skipped.path, settings)]:
+        more = f" and {len(unread) - 1:,} more" if len(unread) > 1 else ""
+        raise ClonegateError(
+            f"`--ratchet` would store too low a count without all of {unread[0].path} ({unread[0].reason}){more}",
+            f"Repair it, or set `encoding` or `exclude` in {SETTINGS_FILE}",
+        )
+    budgets = scan.budgets
     slack = [budget for budget in budgets if len(budget.cloned) < budget.max_total]
     if slack:
         _rewrite((root / SETTINGS_FILE).resolve(), settings, slack)

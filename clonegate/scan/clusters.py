@@ -7,9 +7,8 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from clonegate.records.methods import Lines, Method
-from clonegate.records.scan import Link, Part
-
-SAME_BLOCK = 0.6  # of the longer one: two runs of lines in one method that overlap this much are one member
+from clonegate.records.parts import Part, are_one_block
+from clonegate.records.scan import Link
 
 Hosts = dict[int, Method]  # by cluster: the member that a method is, or is nested in
 
@@ -78,17 +77,11 @@ def with_blocks_merged(links: Sequence[Link]) -> list[Link]:
     for method, spans in cuts.items():
         kept: list[Lines] = []
         for span in sorted(spans, key=lambda span: (span.start - span.end, span)):
-            longer = next(
-                (other for other in kept if _overlap(span, other) >= SAME_BLOCK * _overlap(other, other)), None
-            )
+            longer = next((other for other in kept if are_one_block(span, other)), None)
             if longer is None:
                 kept.append(span)
             merged[Part(method, span)] = Part(method, longer or span)
     return [link._replace(part=merged[link.part], match=merged[link.match]) for link in links]
-
-
-def _overlap(one: Lines, other: Lines) -> int:
-    return min(one.end, other.end) - max(one.start, other.start) + 1
 
 
 class Coverage:

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
-from clonegate.gate.findings import pair_id
 from clonegate.index.search import Candidates
 from clonegate.java.blocks import code_line_count
 from clonegate.policy.budgets import is_counted
 from clonegate.policy.decisions import Decisions
+from clonegate.policy.ids import Ids
 from clonegate.ragged import Array, ranks_in_runs
 from clonegate.records.methods import Method
-from clonegate.records.scan import Copy, Group, Link, Part
+from clonegate.records.parts import Part, parts_of
+from clonegate.records.scan import Copy, Group, Link
 from clonegate.scan.clusters import (
     Cluster,
     Coverage,
@@ -61,14 +63,15 @@ class Grouping:
     def _whole_links(self, candidates: Candidates) -> list[Link]:
         found = self.detector.whole_clones(candidates)
         self._wholes += found
-        return self._standing(clone for clone in found if not clone.block)
+        return self._standing(_links(clone for clone in found if not clone.block))
 
     def _block_clusters(self, wholes: Sequence[Cluster]) -> list[Cluster]:
         candidates = self.detector.block_candidates(np.arange(len(self.detector.index)))
         found = self.detector.block_clones(candidates.keep(self._uncovered(candidates, wholes)), self._wholes)
         coverage = Coverage(wholes)
         found += (c for c in self._wholes if c.block and not are_covered(*map(coverage.hosts, (c.method, c.match))))
-        return clusters_of(with_blocks_merged(self._standing(found)))
+        # Merged first, so that accepting one group cuts no block of another anew.
+        return clusters_of(self._standing(with_blocks_merged(_links(found))))
 
     def _uncovered(self, candidates: Candidates, clusters: Sequence[Cluster]) -> Array:
         coverage, method = Coverage(clusters), self.detector.method
@@ -76,22 +79,32 @@ class Grouping:
         hosts = {number: coverage.hosts(method(number)) for number in {*queries, *matches}}
         return ~np.fromiter(map(are_covered, map(hosts.__getitem__, queries), map(hosts.__getitem__, matches)), bool)
 
-    def _standing(self, clones: Iterable[Clone]) -> list[Link]:
+    def _standing(self, links: Iterable[Link]) -> list[Link]:
         standing = []
-        for one, other, score, kind, block, *_ in clones:
-            if one.suppression is not None or other.suppression is not None or self.decisions.covering(one, other):
-                self.accepted.add(frozenset((one, other)))
+        for link in links:
+            is_marked = any(method.suppression is not None for method in link.methods)
+            if is_marked or self.decisions.settling_parts(link.part, link.match):
+                self.accepted.add(frozenset(link.methods))
             else:
-                parts = Part(one, block and block.lines), Part(other, block and block.match_lines)
-                standing.append(Link(pair_id(one, other), *parts, kind, score))
+                standing.append(link._replace(id=self._ids.of_parts((link.part, link.match))))
         return standing
+
+    @cached_property
+    def _ids(self) -> Ids:
+        return Ids(self.detector.index)
 
     def _group(self, cluster: Cluster) -> Group:
         # Each copy would shrink to a call, and could share no more lines than its match has.
         copies = [Copy(spoke, max(min(map(_code_lines, (spoke.part, spoke.match))) - 1, 0)) for spoke in cluster.spokes]
         path = cluster.centre.method.path
         counted = is_counted(path, self.detector.settings)
-        return Group(cluster.centre, tuple(copies), tuple(cluster.links), counted, is_test(path))
+        group_id = self._ids.of_parts([cluster.centre, *(spoke.part for spoke in cluster.spokes)])
+        return Group(group_id, cluster.centre, tuple(copies), tuple(cluster.links), counted, is_test(path))
+
+
+def _links(clones: Iterable[Clone]) -> list[Link]:
+    """They get their IDs once their blocks are final."""
+    return [Link("", *parts_of(clone.method, clone.match, clone.block), clone.type, clone.score) for clone in clones]
 
 
 def _code_lines(part: Part) -> int:

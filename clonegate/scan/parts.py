@@ -10,7 +10,8 @@ from clonegate.java.blocks import block_at
 from clonegate.parallel import batches_of, map_batches
 from clonegate.records.clones import Explanation
 from clonegate.records.methods import Method
-from clonegate.records.scan import Group, Link, Part
+from clonegate.records.parts import Part
+from clonegate.records.scan import Group, Link
 
 LINKS_IN_A_BATCH = 400
 

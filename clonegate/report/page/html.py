@@ -9,7 +9,8 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from clonegate.records.scan import Copy, Group, Part, Scan, Totals
+from clonegate.records.parts import Part
+from clonegate.records.scan import Copy, Group, Scan, Totals
 from clonegate.report.excerpts import clipped, source_lines
 from clonegate.report.scan.wording import budget_state, scan_summary
 from clonegate.report.wording import TYPE_NAMES, printable

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from clonegate.records.scan import Group, Part, Scan, TotalBudget, Totals
+from clonegate.records.parts import Part
+from clonegate.records.scan import Group, Scan, TotalBudget, Totals
 from clonegate.report.documents import dump, method_json
 
 

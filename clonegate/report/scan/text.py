@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from clonegate.records.scan import Group, Part, Scan, Totals
+from clonegate.records.parts import Part
+from clonegate.records.scan import Group, Scan, Totals
 from clonegate.report.check.text import skipped_lines
 from clonegate.report.scan.wording import budget_state, group_facts, group_headline, part_location, scan_summary
 from clonegate.report.styled import Line, as_text, plain

@@ -1,6 +1,7 @@
 """Sentences that every format of `scan` shares."""
 
-from clonegate.records.scan import Group, Part, Scan, TotalBudget
+from clonegate.records.parts import Part
+from clonegate.records.scan import Group, Scan, TotalBudget
 from clonegate.report.wording import TYPE_NAMES, counted
 
 

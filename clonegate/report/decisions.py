@@ -13,13 +13,18 @@ MOST_METHODS_SHOWN = 6
 STYLES = {"active": "bold", "expired": "bold red", "stale": "bold yellow"}
 
 
-def render_accepted(decision: Decision, path: str) -> str:
-    lines = [
-        f"Recorded {decision.id}: {_ruling(decision)}.",
-        *_shortened([f"`{anchor.signature}` in {anchor.path}" for anchor in decision.anchors]),
-        f"Commit it with the code: git add {path}",
-    ]
+def render_accepted(decision: Decision, lapsed: str | None) -> str:
+    """`lapsed` is the last day that the decision had before, if that has passed and no new one was given."""
+    places = (f"{'a block of ' if a.block else ''}`{a.signature}` in {a.path}" for a in decision.anchors)
+    lines = [f"Recorded {decision.id}: {_ruling(decision)}.", *_shortened(list(dict.fromkeys(places)))]
+    if lapsed:
+        lines.append(f"It had expired on {lapsed}, and now has no last day. To give it one, add `--until`.")
     return as_text(map(plain, lines), colour=False)
+
+
+def render_next_step(paths: Sequence[str]) -> str:
+    step = f"Commit {'it' if len(paths) == 1 else 'them'} with the code: git add {' '.join(paths)}"
+    return as_text([plain(step)], colour=False)
 
 
 def render_text(suppressions: Sequence[Suppression], colour: bool) -> str:

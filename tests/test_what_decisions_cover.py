@@ -1,0 +1,116 @@
+"""An ID stands for one thing, and accepting it settles that and nothing else."""
+
+from contextlib import chdir
+
+from in_process import report_of
+from samples import CHECKSUM, RENAMED_WRAP, RETRY, WRAP, renamed
+from test_pasted_blocks import BLOCK, HANDLER, IMPORTER, RENAMED_BLOCK, holding
+from workspace import Repo, assert_refused, java_class
+
+from clonegate.cli import main
+
+OTHER_BLOCK = """\
+        byte[] buffer = new byte[8192];
+        long copied = 0;
+        try (InputStream input = source.openStream(); OutputStream output = target.create()) {
+            for (int read = input.read(buffer); read >= 0; read = input.read(buffer)) {
+                output.write(buffer, 0, read);
+                digest.update(buffer, 0, read);
+                copied += read;
+                progress.report(copied, source.length());
+            }
+            output.flush();
+        }
+        audit.record(source.name(), copied, HexFormat.of().formatHex(digest.digest()));
+"""
+
+
+def accept(repo, *arguments, reason="on purpose"):
+    with chdir(repo.root):
+        assert main(["accept", *arguments, "--reason", reason]) == 0
+
+
+def group_ids(repo):
+    return [group["id"] for group in report_of(repo, "scan")["groups"]]
+
+
+def finding_ids(repo):
+    return [finding["id"] for finding in report_of(repo, "check")["findings"]]
+
+
+def decisions(repo):
+    return report_of(repo, "suppressions")["suppressions"]
+
+
+def with_two_blocks():
+    """Two methods that share two blocks, in opposite order."""
+    first = holding(IMPORTER, BLOCK).replace("        Files.move", f"{OTHER_BLOCK}        Files.move")
+    second = holding(HANDLER, RENAMED_BLOCK).replace("        Session s", f"{OTHER_BLOCK}        Session s")
+    return {"Importer": first, "Handler": second}
+
+
+def test_two_blocks_of_one_pair_of_methods_are_accepted_apart_and_followed_through_edits(repo):
+    classes = with_two_blocks()
+    repo.commit(**classes)
+    first, second = group_ids(repo)
+    assert first != second
+    accept(repo, first)
+    assert group_ids(repo) == [second]
+    accept(repo, second)
+    grown = classes["Importer"].replace(
+        "        if (!Files", '        log.info("importing");\n' * 9 + "        if (!Files"
+    )
+    repo.commit(Importer=None, Ledgers=grown)
+    assert group_ids(repo) == []
+
+
+def test_a_group_of_blocks_leaves_the_whole_methods_among_its_members(repo):
+    importer = holding(IMPORTER, BLOCK)
+    repo.commit(Importer=importer, Loader=importer, Handler=holding(HANDLER, RENAMED_BLOCK))
+    wholes, blocks = sorted(report_of(repo, "scan")["groups"], key=lambda group: len(group["members"]))
+    accept(repo, blocks["id"])
+    assert group_ids(repo) == [wholes["id"]]
+
+
+def test_a_block_that_repeats_one_of_its_own_method_is_accepted(repo):
+    once = holding(IMPORTER, BLOCK)
+    repo.commit(Importer=once)
+    repo.stage(Importer=once.replace("        Files.move", f"{RENAMED_BLOCK}        Files.move"))
+    accept(repo, *finding_ids(repo))
+    assert finding_ids(repo) == group_ids(repo) == []
+
+
+def test_accepting_again_changes_only_what_is_asked(project):
+    def ruling():
+        [decision] = decisions(project)
+        return decision["reason"], decision["not_a_clone"], decision["until"]
+
+    project.stage(Mail=RENAMED_WRAP)
+    [wanted] = finding_ids(project)
+    accept(project, wanted, "--not-a-clone", "--until", "2999-01-01")
+    accept(project, wanted, reason="better")
+    assert ruling() == ("better", True, "2999-01-01")
+    accept(project, wanted, "--keep", "--until", "never", reason="last")
+    assert ruling() == ("last", False, None)
+
+
+def test_several_ids_are_accepted_together_or_not_at_all(project):
+    project.stage(Mail=RENAMED_WRAP, Iban=renamed(CHECKSUM, passesLuhn="isValid"), A=RETRY, B=RETRY)
+    first, second, third = finding_ids(project)
+    assert_refused(project.run("accept", first, "00000000", "--reason", "why"), "00000000")
+    assert_refused(project.run("accept", first, "--reason", "..."), "reason")
+    assert decisions(project) == []
+    accept(project, first, second)
+    assert finding_ids(project) == [third]
+    accept(project, "--all")
+    assert finding_ids(project) == []
+    assert_refused(project.run("accept", "--all", "--reason", "why"), "no finding")
+
+
+def test_a_group_is_accepted_in_a_plain_folder(tmp_path):
+    for name in "AB":
+        (tmp_path / f"{name}.java").write_text(java_class(name, WRAP))
+    folder = Repo(tmp_path)
+    done = folder.run("accept", *group_ids(folder), "--reason", "two ports")
+    assert done.returncode == 0 and "git add" not in done.stdout
+    assert group_ids(folder) == []
