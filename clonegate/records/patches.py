@@ -52,3 +52,11 @@ class Offer(NamedTuple):
     action: PatchAction
     summary: str
     patch: Callable[[], Patch | Declined]
+
+
+class Attempt(NamedTuple):
+    """What `fix` did about one finding, pair or group."""
+
+    id: str
+    subject: str  # such as "`Checkout.validCard`"
+    result: Patch | Declined

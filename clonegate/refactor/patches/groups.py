@@ -1,0 +1,30 @@
+"""A group of clones rarely goes in one patch. This finds the members that can."""
+
+from clonegate.project.project import Project
+from clonegate.records.patches import Declined, Offer
+from clonegate.records.scan import Group, Part
+from clonegate.refactor.patches.planner import offer
+
+_MOST_TRIED = 40
+
+
+def offer_for_group(project: Project, group: Group) -> Offer | Declined:
+    """The first of the patches that `fix` applies to it."""
+    return offer(project, patchable_sets(project, group, most=1)[0])
+
+
+def patchable_sets(project: Project, group: Group, most: int | None = None) -> list[list[Part]]:
+    """Sets of members that share none, each with its original last. If there is none, the group's first pair."""
+    sets: list[list[Part]] = []
+    free = group.parts[: _MOST_TRIED + 1]
+    links = dict.fromkeys([*(copy.link for copy in group.copies), *group.links])
+    for link in list(links)[:_MOST_TRIED]:
+        members = [link.part, link.match]
+        if len(sets) == most or not set(members) <= set(free) or isinstance(offer(project, members), Declined):
+            continue
+        for part in free:
+            if part not in members and isinstance(offer(project, larger := [*members[:-1], part, link.match]), Offer):
+                members = larger
+        sets.append(members)
+        free = [part for part in free if part not in members]
+    return sets or [[group.copies[0].link.part, group.copies[0].link.match]]

@@ -1,0 +1,22 @@
+"""What `fix` says: one line for each patch, and one for each clone that it left."""
+
+from collections.abc import Sequence
+
+from clonegate.installation import shell_line
+from clonegate.records.patches import Attempt, Declined
+from clonegate.report.wording import counted, printable
+
+
+def render_attempts(attempts: Sequence[Attempt], written: Sequence[str] | None) -> str:
+    """`written` holds paths from the current folder, and is None for a trial."""
+    lines = [_line(attempt, "would fix" if written is None else "fixed") for attempt in attempts]
+    if written:
+        lines.append(f"Changed {counted(len(written), 'file')}, and staged nothing. Read the change, then run:")
+        lines.append(f"  {shell_line(['git', 'add', '--', *written])}")
+    return "".join(f"{printable(line)}\n" for line in lines or ["Nothing to fix: the working tree adds no clone."])
+
+
+def _line(attempt: Attempt, verb: str) -> str:
+    if isinstance(attempt.result, Declined):
+        return f"left {attempt.id}, {attempt.subject}: {attempt.result.reason}"
+    return f"{verb} {attempt.id}: {attempt.result.summary}"
