@@ -14,6 +14,7 @@ from clonegate.report.wording import printable
 # Each names a module of `clonegate.commands` with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "check": "gate the staged change, or a branch",
+    "fix": "remove clones, with patches that keep behaviour",
     "index": "build or refresh the cache ahead of time",
     "compare": "say whether two methods are clones, and why",
     "scan": "list every clone group, and enforce total budgets",

@@ -43,7 +43,9 @@ class _Clone(NamedTuple):
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("ids", nargs="*", metavar="ID", help="from `check` or `scan` (default: all in the working tree)")
+    parser.add_argument(
+        "ids", nargs="*", metavar="ID", help="from `check` or `scan` (default: all in the working tree)"
+    )
     parser.add_argument("--diff", action="store_true", help="write nothing, and print a patch that `git apply` takes")
     parser.add_argument("--base", metavar="REF", help="the ID came from `check --base REF`")
     parser.set_defaults(head=None)
@@ -79,7 +81,9 @@ def _fix_all(workspace: Workspace, trial: Trial, verdict: Verdict, _: Namespace)
     return attempts, not any(finding.counted for finding in verdict.findings)
 
 
-def _fix_named(workspace: Workspace, trial: Trial, verdict: Verdict, arguments: Namespace) -> tuple[list[Attempt], bool]:
+def _fix_named(
+    workspace: Workspace, trial: Trial, verdict: Verdict, arguments: Namespace
+) -> tuple[list[Attempt], bool]:
     clones = _named(list(dict.fromkeys(map(str.lower, arguments.ids))), _known(workspace, trial, verdict, arguments))
     current = {clone.key for clone in clones} & {_clone_of(finding).key for finding in verdict.findings}
     attempts = _in_rounds(workspace, trial, verdict, lambda clone: clone.key in current)[0] if current else []

@@ -8,6 +8,8 @@ from clonegate.java.facts.declared import MethodFacts, Visibility
 from clonegate.java.rewriting.runs import shared_runs
 from clonegate.java.rewriting.stretches import Stretch
 from clonegate.project.project import Project
+from clonegate.records.clones import Match
+from clonegate.records.methods import Method
 from clonegate.records.patches import Declined, Offer, Patch
 from clonegate.records.scan import Part
 from clonegate.refactor.patches.calling import call
@@ -25,6 +27,11 @@ from clonegate.refactor.patches.tidying import finished
 LEAST_ATOMS = 24
 LEAST_SHARE = 0.6  # of the cloned code, for a patch that leaves the rest in place
 _MOST_RUNS_TRIED = 12
+
+
+def members_of(method: Method, match: Match) -> list[Part]:
+    block = match.block
+    return [Part(method, block and block.lines), Part(match.method, block and block.match_lines)]
 
 
 def offer(project: Project, members: Sequence[Part]) -> Offer | Declined:

@@ -36,7 +36,9 @@ class Trial:
     def read_all(self, paths: Iterable[str]) -> dict[str, bytes]:
         """A file is read from disk once, so that the text on which a patch rests is known when it is written."""
         wanted = list(paths)
-        self._first_read |= self._start.read_all(p for p in wanted if p not in self._first_read and p not in self._texts)
+        self._first_read |= self._start.read_all(
+            p for p in wanted if p not in self._first_read and p not in self._texts
+        )
         known = ((path, self._texts.get(path, self._first_read.get(path))) for path in wanted)
         return {path: content for path, content in known if content is not None}
 
@@ -55,7 +57,9 @@ class Trial:
 
     def located(self, part: Part) -> Part | None:
         old, content = part.method, self.read(part.method.path)
-        alike = [m for m in _methods(old.path, content, self._encoding) if m.signature == old.signature] if content else []
+        alike = (
+            [m for m in _methods(old.path, content, self._encoding) if m.signature == old.signature] if content else []
+        )
         new = min(alike, key=lambda m: (m.digest != old.digest, abs(m.start_line - old.start_line)), default=None)
         if new is None or new.token_count < _LEAST_LEFT * old.token_count:
             return None

@@ -37,7 +37,8 @@ def write_all(root: Path, changes: Sequence[FileChange]) -> None:
     except OSError as error:
         _undo(root, changes)
         raise ClonegateError(
-            f"cannot write the patch, so no file is changed: {error.strerror}", "Check the permissions and the disk space"
+            f"cannot write the patch, so no file is changed: {error.strerror}",
+            "Check the permissions and the disk space",
         ) from None
 
 
