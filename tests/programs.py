@@ -36,7 +36,9 @@ def behaviours(folder, programs):
             (places[key] / path).write_bytes(content)
     subprocess.run(["java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", RUNNER, *places.values()], check=True)
     return {
-        key: (place / "printed").read_text() if (place / "printed").exists() else CompileError((place / "errors").read_text())
+        key: (place / "printed").read_text()
+        if (place / "printed").exists()
+        else CompileError((place / "errors").read_text())
         for key, place in places.items()
     }
 
