@@ -11,8 +11,8 @@ from workspace import CLONEGATE, assert_refused, path_of
 from clonegate import arrayfile
 from clonegate.config import Settings
 from clonegate.git import Repository
+from clonegate.index.compaction import MOST_SEGMENTS
 from clonegate.index.indexer import Indexer
-from clonegate.index.store import MOST_SEGMENTS
 from clonegate.model.bundle import DEFAULT_MODEL
 from clonegate.snapshot.stored import Stored
 

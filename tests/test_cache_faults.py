@@ -15,7 +15,7 @@ from samples import EDITED_WRAP, RETRY, WRAP
 from workspace import CLONEGATE, Repo
 
 from clonegate import arrayfile
-from clonegate.index import store
+from clonegate.index import compaction
 
 FILE_EVENTS = ("open", "os.rename", "os.remove", "os.utime", "os.mkdir")
 
@@ -49,7 +49,7 @@ def is_killed_at(repo, step):
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_kill_at_every_step_of_an_update_and_compaction(project, sealing, monkeypatch, tmp_path):
-    monkeypatch.setattr(store, "MOST_SEGMENTS", 2)
+    monkeypatch.setattr(compaction, "MOST_SEGMENTS", 2)
     report_of(project, "index")
     project.commit(Retry=RETRY)
     report_of(project, "index")
@@ -102,7 +102,7 @@ def test_leftovers_are_removed_once_they_are_old(project):
 
 
 def test_eight_checks_at_once_from_four_worktrees(project, tmp_path):
-    for number in range(store.MOST_SEGMENTS):  # so that each racer finds a compaction due
+    for number in range(compaction.MOST_SEGMENTS):  # so that each racer finds a compaction due
         project.commit(Counter=f"int count = {number};")
         report_of(project, "index")
     worktrees = [Repo(tmp_path / f"tree{number}") for number in range(4)]

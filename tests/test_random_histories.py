@@ -4,13 +4,15 @@ import random
 from collections import Counter
 
 import pytest
-from in_process import report_of, without_cache
+from in_process import cache_files, report_of, without_cache
+from invented import invented_classes
 from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RETRY, REWRITTEN_OVERDUE, WRAP
 from workspace import java_class
 
 from clonegate import arrayfile
+from clonegate.index import compaction, store
 from clonegate.index import indexer as cache
-from clonegate.index import store
+from clonegate.index.segment import Segment
 
 METHODS = (WRAP, EDITED_WRAP, CHECKSUM, RETRY, OVERDUE, REWRITTEN_OVERDUE)
 FOLDERS = ("src/main/java", "src/main/java/gen", "lib", "src/test/java")
@@ -69,8 +71,8 @@ ACTIONS = (write, edit, edit, move, delete, switch, switch, reset, merge, merge,
 @pytest.fixture
 def calls(monkeypatch):
     """Shrinks every threshold to the size of this repository, and counts the uses of what lies behind them."""
-    monkeypatch.setattr(store, "MOST_SEGMENTS", 3)
-    monkeypatch.setattr(store, "LEAST_SPARE_WEIGHT", 8000)
+    monkeypatch.setattr(compaction, "MOST_SEGMENTS", 3)
+    monkeypatch.setattr(compaction, "LEAST_SPARE_WEIGHT", 8000)
     monkeypatch.setattr(cache, "MOST_PATCHED_FILES", 5)
     monkeypatch.setattr(arrayfile, "ALWAYS_VERIFIED_BYTES", 8000)
     counts = Counter()
@@ -85,8 +87,8 @@ def calls(monkeypatch):
 
         monkeypatch.setattr(owner, name, counted)
 
-    count(store.Store, "_merge", lambda _: "merged")
-    count(store.Store, "_drop_oldest_spares", lambda _: "dropped")
+    count(compaction, "smallest_run", lambda run: "merged" if run else "left")
+    count(Segment, "subset", lambda _: "dropped")
     count(cache.Indexer, "_base_near", lambda result: "drifted" if result[1] else "exact")
     return counts
 
@@ -109,3 +111,23 @@ def test_a_warm_cache_and_a_cold_one_agree(project, calls, seed):
         calls["found"] += bool(warm.get("findings"))
         project.commit()
     assert all(calls[event] for event in ("merged", "dropped", "drifted", "found")), calls
+
+
+def test_a_large_tree_is_kept_in_several_segments_that_level_off(repo, monkeypatch):
+    monkeypatch.setattr(compaction, "FULL_WEIGHT", 4000)
+    monkeypatch.setattr(compaction, "LEAST_SPARE_WEIGHT", 2000)
+    monkeypatch.setattr(store, "BATCH_BYTES", 1)
+    classes, chance, sizes = invented_classes(24), random.Random(0), []
+    repo.commit(**classes)
+    for step in range(80):
+        name = chance.choice(sorted(classes))
+        repo.stage(**{name: f"int step = {step};{classes[name]}"})
+        report_of(repo, "index")
+        sizes.append([file.stat().st_size for file in cache_files(repo, "*.segment")])
+    assert len(sizes[0]) > 2 and max(map(max, sizes)) < 1.5 * max(sizes[0])
+    assert max(map(sum, sizes[50:])) < 1.1 * max(map(sum, sizes[:50]))
+    repo.commit()
+    repo.stage(Copy=classes["Dock0"])
+    warm = report_of(repo, "check")
+    with without_cache(repo):
+        assert warm["findings"] and report_of(repo, "check") == warm

@@ -14,6 +14,7 @@ from clonegate.records.methods import Method
 FILE_COLUMNS = ("keys", "states", "row_counts")
 ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")
 ROW_LISTS = ("terms", "records")
+BLOB_WEIGHT = 100  # in terms
 _FIELD_SEPARATOR = "\x1f"
 
 
@@ -50,6 +51,11 @@ class Rows(NamedTuple):
             }
         )
 
+    @property
+    def weight(self) -> int:
+        """About what it costs to store or rewrite them."""
+        return len(self.arrays["terms"]) + BLOB_WEIGHT * len(self.arrays["keys"])
+
     def lists(self, name: str) -> Ragged:
         return Ragged(self.arrays[f"{name}.offsets"], self.arrays[name])
 
@@ -76,8 +82,7 @@ class Segment:
 
     @property
     def weight(self) -> int:
-        """About what it costs to rewrite the segment."""
-        return len(self.terms.values) + 100 * self.blob_count
+        return Rows(self.arrays).weight
 
     def slots_of(self, keys: Array) -> Array:
         """-1 for blobs that are not here."""

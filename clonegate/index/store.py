@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ import numpy as np
 
 from clonegate import arrayfile
 from clonegate.files import PARTIAL_SUFFIX
+from clonegate.index import compaction
 from clonegate.index.segment import Rows, Segment, blob_keys
 from clonegate.java.methods import ParsedFile, parse_batch
 from clonegate.java.source import MAX_FILE_BYTES, FileState
@@ -27,13 +28,9 @@ from clonegate.snapshot.blobs import Blobs
 
 FORMAT = 6  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES = 1 << 20
-MOST_SEGMENTS = 8
 ABANDONED_AFTER_SECONDS = 600
 # Not at once: the hook and the command on PATH may be two versions, which would each rebuild on every run.
 UNUSED_AFTER_SECONDS = 7 * 24 * 3600
-# Blobs of other branches and older commits are kept, newest first, up to this share of the tree's own weight.
-SPARE_SHARE = 0.5
-LEAST_SPARE_WEIGHT = 400_000
 
 
 class Store:
@@ -92,66 +89,55 @@ class Store:
     def ensure(self, source: Blobs, keys: Array, blob_at: Callable[[int], str]) -> None:
         """Parses the blobs that are not here yet. Those that the source lacks stay absent."""
         missing = list(dict.fromkeys(map(blob_at, np.flatnonzero(self.locate(keys)[1] < 0).tolist())))
-        if parts := self._parsed(source, [blob for blob in missing if blob not in source.unsaved]):
+        for parts in _filling_segments(self._parsed(source, [blob for blob in missing if blob not in source.unsaved])):
             self._remove_abandoned()
-            self._add(Segment.of(parts))
-        if parts := self._parsed(source, [blob for blob in missing if blob in source.unsaved]):
+            self._add(parts)
+        if parts := list(self._parsed(source, [blob for blob in missing if blob in source.unsaved])):
             self.drafts.append(Segment.of(parts))
 
     def ensure_blobs(self, source: Blobs, blobs: Sequence[str]) -> None:
         self.ensure(source, blob_keys(blobs), blobs.__getitem__)
 
-    def _parsed(self, source: Blobs, blobs: list[str]) -> list[Rows]:
+    def _parsed(self, source: Blobs, blobs: list[str]) -> Iterator[Rows]:
         sizes = source.sizes(blobs)
         present = [blob for blob in blobs if blob in sizes]
         batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
         work = partial(_parse_batch, source, self.encoding)
-        parts = list(map_batches(work, batches, f"indexing {len(present):,} files"))
+        yield from map_batches(work, batches, f"indexing {len(present):,} files")
         if too_large := [blob for blob in present if sizes[blob] > MAX_FILE_BYTES]:
-            parts.append(Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large)))
-        return parts
+            yield Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large))
 
     def compact(self, live_keys: Array) -> None:
-        """Merges the small segments when there are many, and all of them when the tree has moved far on."""
-        if len(self.segments) <= MOST_SEGMENTS or self.drafts:
+        """Once there are many small segments: forgets old blobs if there are too many, and merges."""
+        if self.drafts or len(_small(self.segments.values())) <= compaction.MOST_SEGMENTS:
             return
         segments, homes, slots = self.locate(live_keys)
-        live = {segment: np.zeros(segment.blob_count, bool) for segment in segments}
-        live_weight = 0
+        live = {segment: np.zeros(segment.blob_count, bool) for segment in self.segments.values()}
         for number, segment in enumerate(segments):
             live[segment][slots[homes == number]] = True
-            live_weight += int(_blob_weights(segment)[live[segment]].sum())
-        spare_limit = max(int(live_weight * SPARE_SHARE), LEAST_SPARE_WEIGHT)
-        if sum(segment.weight for segment in segments) - live_weight > spare_limit:
-            self._drop_oldest_spares(live, spare_limit // 2)
-        else:
-            self._merge(_smallest_run(segments))
+        for segment, kept in compaction.thinned(live):
+            self._replace([segment], [segment.subset(kept)])
+        if run := compaction.smallest_run(_small(self.segments.values())):
+            oldest_first = [segment for segment in self.segments.values() if segment in run]
+            self._replace(oldest_first, [Rows(segment.arrays) for segment in oldest_first])
 
-    def _merge(self, segments: list[Segment]) -> None:
-        oldest_first = [segment for segment in self.segments.values() if segment in segments]
-        self._replace(segments, [[Rows(segment.arrays) for segment in oldest_first]])
-
-    def _drop_oldest_spares(self, live: dict[Segment, Array], allowance: int) -> None:
-        spares: list[Rows] = []
-        for segment in reversed(self.segments.values()):
-            newest_first = np.flatnonzero(~live[segment])[::-1]
-            spent = np.cumsum(_blob_weights(segment)[newest_first])
-            spares.insert(0, segment.subset(newest_first[spent <= allowance][::-1]))
-            allowance -= int(spent[-1]) if len(spent) else 0
-        self._replace(list(live), [spares, [segment.subset(np.flatnonzero(mask)) for segment, mask in live.items()]])
-
-    def _replace(self, old: list[Segment], groups: list[list[Rows]]) -> None:
+    def _replace(self, old: list[Segment], parts: list[Rows]) -> None:
+        """What is kept takes the age of the last segment that it came from."""
         names = [name for name, segment in self.segments.items() if segment in old]
-        saved = [self._add(Segment.of(parts)) for parts in groups if any(len(p.arrays["keys"]) for p in parts)]
-        for name in names:
-            del self.segments[name]
-            if all(saved):
-                self.remove(name)
+        is_saved = not any(len(part.arrays["keys"]) for part in parts) or self._add(parts, names[-1].partition("-")[0])
+        self.segments = dict(sorted(entry for entry in self.segments.items() if entry[0] not in names))
+        for name in names if is_saved else ():
+            self.remove(name)
 
-    def _add(self, segment: Segment) -> bool:
-        name = f"{time.time_ns():020}-{os.urandom(4).hex()}.segment"
-        self.segments[name] = segment
-        return self.write(name, arrayfile.ArrayFile({}, segment.arrays))
+    def _add(self, parts: list[Rows], made_at: str = "") -> bool:
+        name = f"{made_at or f'{time.time_ns():020}'}-{os.urandom(4).hex()}.segment"
+        segment = Segment.of(parts)
+        parts.clear()
+        is_saved = self.write(name, arrayfile.ArrayFile({}, segment.arrays))
+        # Mapped again, a large segment takes memory only where it is read.
+        mapped = self.read(name) if is_saved and not _small([segment]) else None
+        self.segments[name] = Segment(mapped.arrays) if mapped else segment
+        return is_saved
 
     def _remove_abandoned(self) -> None:
         """What killed processes left, and the caches of other formats and encodings that nobody adds to."""
@@ -169,18 +155,19 @@ def _age(path: Path) -> float:
     return time.time() - path.stat().st_mtime
 
 
-def _blob_weights(segment: Segment) -> Array:
-    return np.diff(segment.terms.offsets[segment.arrays["first_rows"]]) + 100
+def _small(segments: Iterable[Segment]) -> list[Segment]:
+    return [segment for segment in segments if 2 * segment.weight < compaction.FULL_WEIGHT]
 
 
-def _smallest_run(largest_first: list[Segment]) -> list[Segment]:
-    """The small segments, up to the first that outweighs them twice over: each blob is rewritten rarely."""
-    run = largest_first[MOST_SEGMENTS // 2 :]
-    for segment in reversed(largest_first[: MOST_SEGMENTS // 2]):
-        if segment.weight > 2 * sum(member.weight for member in run):
-            break
-        run.append(segment)
-    return run
+def _filling_segments(parts: Iterable[Rows]) -> Iterator[list[Rows]]:
+    group: list[Rows] = []
+    for part in parts:
+        group.append(part)
+        if sum(member.weight for member in group) >= compaction.FULL_WEIGHT:
+            yield group
+            group = []
+    if group:
+        yield group
 
 
 def _batches(blobs: list[str], sizes: dict[str, int]) -> list[list[str]]:
