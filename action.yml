@@ -17,7 +17,9 @@ inputs:
     description: head, or base for a change that may not loosen its own gate.
     default: head
   upload-sarif:
-    description: "true uploads the findings to code scanning, which needs security-events: write."
+    description: >-
+      true uploads the findings to code scanning, which needs security-events: write and,
+      in a private repository, actions: read.
     default: "false"
   model-branch:
     description: Where mode retrain publishes.
@@ -115,8 +117,12 @@ runs:
         path: ${{ steps.install.outputs.index }}
         key: ${{ steps.install.outputs.key }}
 
+    # A merge queue's ref may be gone by now, and pull_request_target would file them under the default branch.
     - name: Upload the findings
-      if: inputs.upload-sarif == 'true' && steps.run.outputs.sarif-file != ''
+      if: >-
+        inputs.upload-sarif == 'true' && steps.run.outputs.sarif-file != ''
+        && github.event_name != 'merge_group' && github.event_name != 'pull_request_target'
+        && !startsWith(github.ref, 'refs/heads/gh-readonly-queue/')
       uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
       with:
         sarif_file: ${{ steps.run.outputs.sarif-file }}

@@ -9,6 +9,8 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 [[ $CACHE,$UPLOAD_SARIF =~ ^(true|false),(true|false)$ ]] || refuse "Set cache and upload-sarif to true or false."
 [[ $MODE != retrain || $GITHUB_EVENT_NAME != pull_request* ]] ||
   refuse "A pull request may not publish a model. Run mode retrain on schedule or workflow_dispatch."
+# An older one reads neither GIT_CONFIG_GLOBAL nor, before 2.31, GIT_CONFIG_COUNT.
+[[ ! $(git version) =~ \ (1\.|2\.([12]?[0-9]|3[01])\.) ]] || refuse "The action needs git 2.32 or later."
 root=$(git rev-parse --show-toplevel) || refuse "There is no git checkout here. Run actions/checkout first."
 
 environment=$RUNNER_TEMP/clonegate-environment

@@ -6,6 +6,12 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 
 COMMITS_TO_LEARN_FROM=500
 
+# For this step only, and after the checkout's own configuration.
+configure_git() {
+  local count=${GIT_CONFIG_COUNT:-0}
+  export "GIT_CONFIG_KEY_$count=$1" "GIT_CONFIG_VALUE_$count=$2" GIT_CONFIG_COUNT=$((count + 1))
+}
+
 if [[ $CLONEGATE_TOKEN ]]; then
   # The empty value drops other helpers, which might store the token.
   configure_git "credential.$GITHUB_SERVER_URL.helper" ''

@@ -88,6 +88,8 @@ def _run(argv: list[str]) -> int:
     if not arguments.command:
         parser.print_help(sys.stderr)
         return BAD_INPUT
+    if getattr(arguments, "format", "text") != "text" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # a program reads it
     return int(arguments.run(arguments))
 
 

@@ -1,18 +1,20 @@
-"""The only caller of git. Everything travels as bytes and NUL-separated, so any file name survives."""
+"""What clonegate asks of git. Everything travels as bytes and NUL-separated, so any file name survives."""
 
 import os
 import re
-import subprocess
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from clonegate.errors import ClonegateError
+from clonegate.git_process import call, failure, too_old
 
 REGULAR_MODES = (b"100644", b"100755")  # symlinks and submodules can be named *.java too
 STAGED = ":staged"  # stands for git's index wherever a commit is expected
 RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules")
 _LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
+# `rev-parse` echoes an option that it does not know, and learnt this one in the oldest git that works.
+_VERSION_PROBE = "--show-object-format"
 _ID = rb"([0-9a-f]{40,64})"
 
 
@@ -30,24 +32,6 @@ def encode_path(path: str) -> bytes:
     return path.encode("utf-8", "surrogateescape")
 
 
-def _call(
-    folder: Path, arguments: Sequence[str], stdin: bytes = b"", environment: Mapping[str, str] | None = None
-) -> subprocess.CompletedProcess[bytes]:
-    # The caller's GIT_INDEX_FILE must reach git: under `commit -a` and `commit <path>` it names what is committed.
-    merged = {**os.environ, "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", **(environment or {})}
-    command = ["git", "-c", "advice.sparseIndexExpanded=false", *arguments]
-    try:
-        return subprocess.run(command, cwd=folder, env=merged, input=stdin, capture_output=True, check=False)
-    except FileNotFoundError:
-        raise ClonegateError("git was not found", "Install git and put it on PATH") from None
-
-
-def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
-    lines = done.stderr.decode(errors="replace").strip().splitlines() or [f"exit code {done.returncode}"]
-    fatal = next((line for line in lines if line.startswith("fatal: ")), lines[0])
-    return fatal.removeprefix("fatal: ").rstrip(".")
-
-
 class Repository(NamedTuple):
     root: Path
     git_dir: Path  # this worktree's
@@ -56,13 +40,23 @@ class Repository(NamedTuple):
     @classmethod
     def discover(cls, folder: Path) -> Self:
         questions = ("--show-toplevel", "--git-dir", "--git-common-dir")
-        done = _call(folder, ["rev-parse", *questions])
+        done = call(folder, ["rev-parse", *questions, _VERSION_PROBE])
         if done.returncode:
-            raise ClonegateError(f"git says: {_complaint(done)}", "Run clonegate inside a git working tree")
-        answers = done.stdout.splitlines()
+            raise failure(done, "git says", "Run clonegate inside a git working tree")
+        *answers, probed = done.stdout.splitlines() or [b""]
+        if probed == _VERSION_PROBE.encode():
+            raise too_old(folder)
         if len(answers) != len(questions):  # a folder's name holds a line break, and rev-parse has no -z
-            answers = [_call(folder, ["rev-parse", question]).stdout.removesuffix(b"\n") for question in questions]
+            answers = [call(folder, ["rev-parse", question]).stdout.removesuffix(b"\n") for question in questions]
         return cls(*((folder / os.fsdecode(answer)).resolve() for answer in answers))
+
+    @classmethod
+    def around(cls, folder: Path) -> Self | None:
+        """None for a plain folder. A repository that git refuses is an error, or its settings would go unread."""
+        if any((parent / ".git").exists() for parent in (folder, *folder.parents)):
+            return cls.discover(folder)
+        named_root = Path(os.environ.get("GIT_WORK_TREE", ".")).resolve()
+        return cls.discover(named_root) if os.environ.get("GIT_DIR") and folder.is_relative_to(named_root) else None
 
     @property
     def cache_folder(self) -> Path:
@@ -73,17 +67,17 @@ class Repository(NamedTuple):
         shallow = self.common_dir / "shallow"
         return set(shallow.read_text().split()) if shallow.exists() else set()
 
-    def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None) -> bytes:
-        done = _call(self.root, arguments, stdin, environment)
+    def run(
+        self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None, online: bool = False
+    ) -> bytes:
+        done = call(self.root, arguments, stdin, environment, online)
         if done.returncode:
-            raise ClonegateError(
-                f"`git {arguments[0]}` failed: {_complaint(done)}", "Check the repository with `git status`"
-            )
+            raise failure(done, f"`git {arguments[0]}` failed", "Check the repository with `git status`")
         return done.stdout
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
         """The output, or None if git says no."""
-        done = _call(self.root, arguments, stdin)
+        done = call(self.root, arguments, stdin)
         return None if done.returncode else done.stdout
 
     def find_commit(self, ref: str) -> str | None:

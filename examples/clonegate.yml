@@ -9,6 +9,9 @@ on:
 
 permissions:
   contents: read
+  # For `upload-sarif: true`, add:
+  # security-events: write
+  # actions: read
 
 jobs:
   clonegate:

@@ -249,3 +249,57 @@ def test_the_bases_settings_and_decisions_do_apply(project):
     project.commit(Numbers=RENAMED_CHECKSUM, Layout=RENAMED_WRAP)
     verdict = project.json("check", "--base", "main", "--settings-from", "base")
     assert verdict["passed"] and len(verdict["findings"]) == len(verdict["accepted"]) == 1
+
+
+@pytest.mark.parametrize("arguments", [(), ("--base", "main")])
+def test_pull_request_target_checks_the_pull_request_without_checking_it_out(hosted, arguments):
+    diverge(hosted.author)
+    event = hosted.pull_request("topic")
+    job = hosted.checkout("main", "--depth=1", "--filter=blob:none")
+    assert found(job, "pull_request_target", event, *arguments) == ["Layout.fold"]
+    assert not (job.root / path_of("Layout")).exists()
+
+
+def test_a_base_that_holds_the_commit_never_passes_for_a_check(hosted):
+    hosted.author.commit(Layout=RENAMED_WRAP)
+    event = hosted.push("main")
+    job = hosted.checkout("main")
+    assert found(job, "push", event, "--base", "main") == ["Layout.fold"]
+    assert_refused(run_on_event(job, "workflow_run", {}, "--base", "main"), "nothing would be checked")
+    assert_refused(job.run("check", "--ci", "--base", "origin/main"), "nothing would be checked")
+
+
+@pytest.mark.parametrize("names_the_commit", [True, False])
+def test_an_annotated_tag_whose_object_was_not_fetched(hosted, names_the_commit):
+    diverge(hosted.author)
+    hosted.author.git("switch", "--quiet", "topic")
+    hosted.author.git("tag", "--annotate", "--message", "release", "v1")
+    hosted.author.git("push", "--quiet", "origin", "v1")
+    event = hosted.push("topic") | {"ref": "refs/tags/v1", "after": hosted.id("v1")}
+    event["head_commit"] = {"id": hosted.id("topic")} if names_the_commit else None
+    assert found(hosted.checkout("topic"), "push", event) == ["Layout.fold"]
+    assert_refused(run_on_event(hosted.checkout("main"), "push", event), "is checked out")
+
+
+def sparse_checkout(hosted, branch):
+    """Of no file at all, and with none downloaded."""
+    job = hosted.remote.clone(hosted.author.root.with_name("sparse"), "--filter=blob:none", "--no-checkout")
+    job.git("config", "core.sparseCheckout", "true")
+    job.write(".git/info/sparse-checkout", "/README\n")
+    job.git("switch", "--quiet", "--detach", f"origin/{branch}")
+    return job
+
+
+def test_a_sparse_blobless_checkout_gets_the_bases_rules_and_the_originals(hosted):
+    repo = hosted.author
+    repo.write("README", "")
+    repo.write(".clonegate.toml", 'max-new = 1\nmodel = "models/team.model"\n')
+    repo.write("models/team.model", DEFAULT_MODEL.read_bytes())
+    repo.stage(Numbers=RENAMED_CHECKSUM)
+    assert repo.run("accept", repo.json("check")["findings"][0]["id"], "--reason", "agreed").returncode == 0
+    repo.commit(Numbers=None)
+    hosted.push("main")
+    repo.commit(Numbers=RENAMED_CHECKSUM, Layout=RENAMED_WRAP)
+    hosted.push("topic")
+    verdict = sparse_checkout(hosted, "topic").json("check", "--ci", "--base=main", "--settings-from=base")
+    assert verdict["passed"] and len(verdict["findings"]) == len(verdict["accepted"]) == 1

@@ -1,6 +1,7 @@
 """The change that a CI job should judge, from a named base or from GitHub's event."""
 
 import json
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,7 +26,14 @@ class Range:
     name: str | None  # of the base, as a developer's clone knows it
     shown: str | None = None  # the pull request's own commit, where `head` is GitHub's trial merge of it
 
+    @property
+    def is_empty(self) -> bool:
+        return self.parents == [self.head]
+
     def change(self, remote: Remote) -> Change:
+        remote.fetch_files_not_checked_out(self.head)
+        if self.target:
+            remote.fetch_rules(self.target)
         for parent in self.parents:
             remote.fetch_replaced_files(parent, self.head)
         return Change.between(remote.repository, self.parents, self.head)._replace(base=self.name)
@@ -57,17 +65,28 @@ class Event:
         raise ClonegateError(f"the {self.name} event has no `{path}`", _NAME_IT)
 
 
-def named_range(remote: Remote, base: str, head: str) -> Range:
+def named_range(remote: Remote, base: str, head: str, environment: Mapping[str, str] = os.environ) -> Range:
+    """A base that already holds the commit, as `main` does on a push to main, gives way to the event's own."""
+    event = environment.get("GITHUB_EVENT_NAME") if head == "HEAD" else None
     commit = remote.repository.commit(head)
-    return _since(remote, remote.resolve(base), commit, base)
+    if event == "pull_request_target":
+        commit = _proposed_commit(remote, _read_event(environment), commit)
+    found = _since(remote, remote.resolve(base), commit, base)
+    if not found.is_empty:
+        return found
+    if event in _FINDERS:
+        return event_range(remote, environment)
+    raise ClonegateError(
+        f"`{head}` is already part of `{base}`, so nothing would be checked",
+        "Check out the change, or name an earlier commit as the base, such as `HEAD~1`",
+    )
 
 
 def event_range(remote: Remote, environment: Mapping[str, str]) -> Range:
     event = _read_event(environment)
-    finders = {"pull_request": _pull_request, "merge_group": _merge_group, "push": _push}
-    if event.name not in finders:
-        raise ClonegateError(f"a {event.name} event has no base", f"Run on {', '.join(finders)}. Or: {_NAME_IT}")
-    return finders[event.name](remote, event, remote.repository.commit("HEAD"))
+    if event.name not in _FINDERS:
+        raise ClonegateError(f"a {event.name} event has no base", f"Run on {', '.join(_FINDERS)}. Or: {_NAME_IT}")
+    return _FINDERS[event.name](remote, event, remote.repository.commit("HEAD"))
 
 
 def _read_event(environment: Mapping[str, str]) -> Event:
@@ -87,12 +106,22 @@ def _pull_request(remote: Remote, event: Event, head: str) -> Range:
         base = remote.obtain(parents[0])
         return Range(head, [base], base, f"origin/{branch}", proposed)
     found = _since(remote, remote.branch(branch), head, f"origin/{branch}")
-    if found.parents == [head]:
+    if found.is_empty:
         raise ClonegateError(
-            f"the checked-out commit is already part of `{branch}`, so nothing of the pull request would be checked",
-            "Check out the pull request: leave out the checkout's `ref`",
+            f"commit {head[:10]} is already part of `{branch}`, so nothing of the pull request would be checked",
+            "Run on open pull requests only, and leave out the checkout's `ref`",
         )
     return found
+
+
+def _pull_request_target(remote: Remote, event: Event, head: str) -> Range:
+    return _pull_request(remote, event, _proposed_commit(remote, event, head))
+
+
+def _proposed_commit(remote: Remote, event: Event, head: str) -> str:
+    """This event checks out the default branch. The pull request is then read from git, and never put on disk."""
+    proposed = event.text("pull_request.head.sha")
+    return head if _parents(remote.repository, head)[1:] == [proposed] else remote.obtain(proposed)
 
 
 def _merge_group(remote: Remote, event: Event, head: str) -> Range:
@@ -104,7 +133,7 @@ def _merge_group(remote: Remote, event: Event, head: str) -> Range:
 def _push(remote: Remote, event: Event, head: str) -> Range:
     if event.field("deleted"):
         return Range(head, [head], head, None)
-    _require_checked_out(event.text("after"), head, remote.repository)
+    _require_checked_out(_pushed_commit(remote, event), head, remote.repository)
     default, before = event.text("repository.default_branch"), event.text("before")
     if event.text("ref") == f"refs/heads/{default}":
         return _push_to_default(remote, before, head)
@@ -119,6 +148,14 @@ def _push(remote: Remote, event: Event, head: str) -> Range:
     return Range(head, remote.merge_bases(tip, head), tip, f"origin/{default}")
 
 
+def _pushed_commit(remote: Remote, event: Event) -> str:
+    """An annotated tag's `after` is the tag object, which actions/checkout before 6.0.2 does not fetch."""
+    after, ref = event.text("after"), event.text("ref")
+    if not ref.startswith("refs/tags/") or remote.repository.find_commit(after):
+        return after
+    return event.text("head_commit.id") if event.field("head_commit.id") else remote.tip(ref) or after
+
+
 def _push_to_default(remote: Remote, before: str, head: str) -> Range:
     if not is_commit_id(before):  # the repository's first push
         return Range(head, [], None, None)
@@ -129,6 +166,14 @@ def _push_to_default(remote: Remote, before: str, head: str) -> Range:
             f"the commit before this push is gone or out of reach: {error.problem}", _NAME_IT
         ) from None
     return Range(head, remote.merge_bases(before, head) or [before], before, before)
+
+
+_FINDERS = {
+    "pull_request": _pull_request,
+    "pull_request_target": _pull_request_target,
+    "merge_group": _merge_group,
+    "push": _push,
+}
 
 
 def _since(remote: Remote, base: str, head: str, name: str) -> Range:

@@ -1,16 +1,23 @@
 """Fetching what a CI job's clone lacks. Only `--ci` comes here: the hook never uses the network."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
+from clonegate.config import SETTINGS_FILE, parse_settings
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository, decode_path
+from clonegate.policy.decision_files import DECISIONS_FOLDER
 from clonegate.publishing.branch import ModelBranch
 
 ORIGIN = "origin"
 DEEPENINGS = ("--deepen=16", "--deepen=128", "--deepen=1024", "--unshallow")
-_ONLINE = {"GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "0"}
+# Pathspecs: what judges a change, and what it is compared with and advised from.
+_RULES = (SETTINGS_FILE, DECISIONS_FOLDER)
+_SOURCES = ("*.java", "*.gitattributes", "*pom.xml", "*.gradle", "*.gradle.kts")
 
 
 def is_commit_id(text: str) -> bool:
@@ -64,10 +71,29 @@ class Remote:
                 break
         return self.repository.merge_bases(one, other)
 
-    def fetch_replaced_files(self, parent: str, head: str) -> None:
+    def fetch_replaced_files(self, parent: str, head: str, *pathspecs: str) -> None:
         """A partial clone has only the files that it checked out; a diff makes git download the others in one go."""
-        if self.repository.attempt("config", f"remote.{ORIGIN}.promisor"):
-            self._ask("diff", "--shortstat", "--no-renames", "--no-ext-diff", parent, head, "--")
+        if self._is_partial:
+            self._ask("diff", "--shortstat", "--no-renames", "--no-ext-diff", parent, head, "--", *pathspecs)
+
+    def fetch_rules(self, commit: str) -> None:
+        """The commit's settings and decisions, and the model file that they name."""
+        if not self._is_partial:
+            return
+        empty = self.repository.empty_tree()
+        self.fetch_replaced_files(empty, commit, *_RULES)
+        model = None
+        with suppress(ClonegateError):  # broken settings are reported by whatever uses them
+            model = parse_settings(self.repository.file_at(commit, SETTINGS_FILE) or b"").model
+        if model and not (path := posixpath.normpath(model)).startswith(("/", "..")):
+            self.fetch_replaced_files(empty, commit, f":(literal){path}")
+
+    def fetch_files_not_checked_out(self, commit: str) -> None:
+        """A copy's original may stand in a folder that a sparse checkout leaves out."""
+        repository = self.repository
+        if self._is_partial and (repository.files_not_checked_out() or commit != repository.find_commit("HEAD")):
+            self.fetch_rules(commit)
+            self.fetch_replaced_files(repository.empty_tree(), commit, *_SOURCES)
 
     def fetch_model(self, setting: str | None) -> None:
         """A branch that does not exist yet is no error: the check says that it used the default model."""
@@ -76,6 +102,10 @@ class Remote:
             self._fetch(ORIGIN, f"+{branch.local_ref}:refs/remotes/{ORIGIN}/{branch.name}")
             if chosen := branch.chosen(self.repository):
                 self._ask("cat-file", "-s", chosen.blob)  # which a partial clone downloads
+
+    @cached_property
+    def _is_partial(self) -> bool:
+        return bool(self.repository.attempt("config", f"remote.{ORIGIN}.promisor"))
 
     def _deepening(self, *commits: str) -> Iterator[set[str]]:
         """Yields the commits at which history is cut off, and fetches more of it each time that it is resumed."""
@@ -91,7 +121,7 @@ class Remote:
 
     def _ask(self, *arguments: str) -> bytes:
         try:
-            return self.repository.run(*arguments, environment=_ONLINE)
+            return self.repository.run(*arguments, online=True)
         except ClonegateError as error:
             raise ClonegateError(
                 f"cannot get what this clone lacks from {ORIGIN}: {error.problem}",

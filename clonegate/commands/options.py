@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +58,5 @@ def head_of(arguments: Namespace) -> str:
 
 def working_files() -> Snapshot:
     """The working tree, or the current folder outside one."""
-    with suppress(ClonegateError):
-        return WorkingTree(Repository.discover(Path.cwd()))
-    return Folder(Path.cwd())
+    repository = Repository.around(Path.cwd())
+    return WorkingTree(repository) if repository else Folder(Path.cwd())

@@ -39,7 +39,7 @@ def _file_model(files: Snapshot, setting: str) -> Model:
     """The snapshot's own version where that is not the one on disk, which can be mapped."""
     path, file = posixpath.normpath(setting), files.root / setting
     is_inside = not (Path(path).is_absolute() or path.startswith(".."))
-    content = files.read(path) if is_inside and (files.revision != STAGED or not file.exists()) else None
+    content = files.read_or_fail(path) if is_inside and (files.revision != STAGED or not file.exists()) else None
     return load_model(file, content)
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from clonegate.errors import ClonegateError
 from clonegate.git import FileChange
 from clonegate.snapshot.blobs import Blobs
 
@@ -37,6 +38,19 @@ class Snapshot(ABC):
 
     def read(self, path: str) -> bytes | None:
         return self.read_all([path]).get(path)
+
+    def read_or_fail(self, path: str) -> bytes | None:
+        """For a file whose absence has a meaning, such as the settings: None only if there really is none."""
+        content = self.read(path)
+        if content is None and (blob := self.stored_blob(path)):
+            raise ClonegateError(
+                f"{path} is not downloaded in this partial clone", f"Run `git cat-file -s {blob}`, which downloads it"
+            )
+        return content
+
+    def stored_blob(self, path: str) -> str | None:
+        """The file's id, if it is read from git and not from the disk."""
+        return None
 
 
 def patched(files: Mapping[str, str], changes: Iterable[FileChange]) -> dict[str, str]:

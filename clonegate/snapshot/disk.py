@@ -83,6 +83,9 @@ class WorkingTree(Folder):
         hidden = self.repository.files_not_checked_out() if len(contents) < len(wanted) else {}
         return self.blobs.read_present({path: hidden[path] for path in wanted if path in hidden}) | contents
 
+    def stored_blob(self, path: str) -> str | None:
+        return self.repository.files_not_checked_out().get(path)
+
     def changes_from(self, parent: str) -> list[FileChange]:
         if parent not in self._changes:
             suspects = {change.path: change for change in self.repository.changes_on_disk(parent)}

@@ -32,6 +32,9 @@ class Overlaid(Snapshot):
         contents = self.under.read_all(path for path in wanted if path not in self.texts)
         return contents | {path: text for path in wanted if (text := self.texts.get(path)) is not None}
 
+    def stored_blob(self, path: str) -> str | None:
+        return None if path in self.texts else self.under.stored_blob(path)
+
     def changes_from(self, parent: str) -> list[FileChange]:
         changes = {change.path: change for change in self.under.changes_from(parent)}
         old: dict[str, str | None] = {path: change.old for path, change in changes.items()}

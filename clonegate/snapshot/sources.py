@@ -48,8 +48,7 @@ class Sources:
 
 def _repository_of(folder: Path, paths: Sequence[Path]) -> Repository | None:
     """Git knows nothing of what it ignores, so an ignored path is a plain folder too."""
-    if not any((parent / ".git").exists() for parent in (folder, *folder.parents)):
+    if not (repository := Repository.around(folder)):
         return None
-    repository = Repository.discover(folder)
     request = b"".join(os.fsencode(path) + b"\0" for path in paths if path != repository.root)
     return None if repository.attempt("check-ignore", "-z", "--stdin", stdin=request) else repository

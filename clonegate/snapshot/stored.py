@@ -35,6 +35,9 @@ class Stored(Snapshot):
                     return content
         return super().read(path)
 
+    def stored_blob(self, path: str) -> str | None:
+        return self.blobs_at([path]).get(path)
+
     def blobs_at(self, paths: list[str]) -> dict[str, str]:
         are_few = self._files is None and len(paths) <= MOST_NAMED_PATHS
         files = (self.repository.files(self.revision, paths) if paths else {}) if are_few else self.files()
