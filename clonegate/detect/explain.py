@@ -1,115 +1,117 @@
 """Why two methods match, and what differs, in words and as aligned lines."""
 
-from collections.abc import Iterable
-from itertools import zip_longest
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from rapidfuzz.distance import Indel, LCSseq
+from rapidfuzz.distance import LCSseq
 
-from clonegate.features.differences import Differences, differences_of
+from clonegate.detect.explaining.edits import code_edits, modifier_edits
+from clonegate.detect.explaining.pairing import Pairing, paired_code, paired_modifiers
+from clonegate.detect.explaining.quoting import code, listed
+from clonegate.detect.explaining.rows import rows_of
+from clonegate.detect.explaining.sides import OWN_NAME, Side, sides_of
 from clonegate.features.lexicon import Lexicon
-from clonegate.features.profile import Profile, profile_of
-from clonegate.java.analysis import analysed
-from clonegate.java.blocks import own_span
-from clonegate.java.roles import Role
-from clonegate.records.clones import AlignedLine, Explanation
-from clonegate.records.methods import Method
+from clonegate.features.profile import profile_of
+from clonegate.java.blocks import cut_block, own_span
+from clonegate.records.clones import AlignedLine, Difference, Explanation
+from clonegate.records.methods import Method, Span
 
-MOST_NAMES = 5
-MOST_SWAPS = 3
-LONGEST_NAME = 32
+if TYPE_CHECKING:
+    from clonegate.project.project import Project
 
-
-def explain(lexicon: Lexicon, first: Method, second: Method) -> Explanation:
-    one, other = profile_of(first), profile_of(second)
-    alignment = align_lines(first, second)
-    return Explanation(_shared(lexicon, one, other), _differs(lexicon, one, other, alignment), alignment)
+MOST_SHARED_NAMES = 4
+MOST_CALLS = 5
+MOST_TOLD = 3  # differences of one sort
+_ACCESSORS = ("get", "is", "has", "to", "size", "length")
 
 
-def align_lines(first: Method, second: Method) -> tuple[AlignedLine, ...]:
-    """Every line that holds code, in order."""
-    one, other = _line_keys(first), _line_keys(second)
-    numbers, other_numbers = list(one), list(other)
-    rows: list[AlignedLine] = []
-    at = other_at = 0
-    for start, other_start, size in LCSseq.editops(list(one.values()), list(other.values())).as_matching_blocks():
-        rows += (
-            AlignedLine(*pair, False) for pair in zip_longest(numbers[at:start], other_numbers[other_at:other_start])
-        )
-        at, other_at = start + size, other_start + size
-        rows += (
-            AlignedLine(*pair, True)
-            for pair in zip(numbers[start:at], other_numbers[other_start:other_at], strict=True)
-        )
-    return tuple(rows)
+def explain(
+    lexicon: Lexicon,
+    first: Method,
+    second: Method,
+    spans: tuple[Span, Span] | None = None,
+    project: "Project | None" = None,
+) -> Explanation:
+    """With `spans`, of those tokens only. With a `project`, a name that means something else on each side is told."""
+    spans = spans or (own_span(first), own_span(second))
+    one, other = sides_of(first, second, spans)
+    modifiers, statements = paired_modifiers(one, other), paired_code(one, other)
+    rows = rows_of([*modifiers, *statements])
+    edits, header = code_edits(statements, one, other), modifier_edits(modifiers)
+    meanings: list[Difference] = []
+    if project:
+        from clonegate.detect.explaining.meanings import differing_meanings
+
+        meanings = differing_meanings(project, [*modifiers, *statements], one, other)
+    weighty = [each for each in meanings if each.kind != "own"]
+    clauses = [*_edits_told(edits, rows, one, other), *_meanings_told(weighty), *told(header, len(header))]
+    if not (edits or weighty):
+        clauses = _only(statements, one, other, [*clauses, *told(meanings, MOST_TOLD)])
+    shared = _shared(lexicon, one, other, spans)
+    return Explanation(shared, "; ".join(clauses), rows, (*edits, *meanings, *header))
 
 
-def _line_keys(method: Method) -> dict[int, str]:
-    analysis, own, first_line = analysed(method), own_span(method), method.code_line
-    lines: dict[int, list[str]] = {}
-    for at in analysis.significant:
-        if own.start <= at < own.end:
-            token = "$" if analysis.scoped_roles[at] is Role.LOCAL else analysis.tokens[at]
-            lines.setdefault(first_line + analysis.lines[at], []).append(token)
-    return {number: " ".join(tokens) for number, tokens in lines.items()}
+def told(differences: Sequence[Difference], most: int) -> list[str]:
+    """Each once, with its first line. It says when it stops."""
+    counts = Counter(difference.text for difference in differences)
+    lines = {difference.text: difference.line for difference in reversed(differences)}
+    clauses = []
+    for text, count in counts.items():
+        where = [f"{count} times"] * (count > 1) + [f"{'from ' * (count > 1)}line {lines[text]}"] * bool(lines[text])
+        clauses.append(f"{text} ({' '.join(where)})" if where else text)
+    return [*clauses[:most], f"and {len(clauses) - most} more"] if len(clauses) > most + 1 else clauses
 
 
-def _rarest(lexicon: Lexicon, profile: Profile, bag: str, terms: Iterable[str]) -> list[str]:
-    weights = lexicon.embed(profile).weighted(bag)
-    return sorted(terms, key=lambda term: (-weights[term], term))[:MOST_NAMES]
+def _edits_told(edits: list[Difference], rows: Sequence[AlignedLine], one: Side, other: Side) -> list[str]:
+    swaps = [edit for edit in edits if edit.kind == "swap"]
+    if len({edit.text for edit in edits}) <= MOST_TOLD or len(swaps) == len(edits):
+        clauses = told(edits, MOST_TOLD)
+        return [*clauses, *_calls_of_one_side(one, other, unless_in=" ".join(clauses))]
+    own, others = [row.first_marks for row in rows if row.first], [row.second_marks for row in rows if row.second]
+    extent = f"{sum(map(bool, own))} of {len(own)} lines here and {sum(map(bool, others))} of {len(others)} there"
+    if calls := list(_calls_of_one_side(one, other)):
+        return [extent, *calls]
+    return [extent, *told(edits, MOST_TOLD - 1)]
 
 
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(map(_shortened, names))
+def _calls_of_one_side(one: Side, other: Side, unless_in: str = "") -> Iterator[str]:
+    """Calls that act come before those that only read, so that a list which stops hides the least."""
+    names = ("this block", "the match's block") if one.is_block else ("this one", "the match")
+    for side, rival, who in ((one, other, names[0]), (other, one, names[1])):
+        rival_calls = rival.calls(with_recursion=True)
+        own = sorted((name for name in side.calls() if name not in rival_calls), key=lambda n: n.startswith(_ACCESSORS))
+        if any(f"{name}(" not in unless_in and code(name) not in unless_in for name in own):
+            yield f"only {who} calls {listed(list(map(code, own)), MOST_CALLS)}"
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 3] + "..."
+def _meanings_told(meanings: Sequence[Difference]) -> list[str]:
+    """Values first: they alone can change a result while the code reads the same."""
+    ranked = sorted(meanings, key=lambda each: ("value", "type", "helper").index(each.kind))
+    clauses = [each.text for each in ranked[: MOST_TOLD - 1]]
+    if rest := [code(each.name) for each in ranked[MOST_TOLD - 1 :]]:
+        clauses.append(f"{listed(rest, MOST_CALLS)} also {'differ' if rest[1:] else 'differs'} between the classes")
+    return clauses
 
 
-def _shared(lexicon: Lexicon, one: Profile, other: Profile) -> str:
-    steps, other_steps = one.sequence("steps"), other.sequence("steps")
-    parts = [
+def _only(statements: Sequence[Pairing], one: Side, other: Side, clauses: list[str]) -> list[str]:
+    """For two sides whose code does the same."""
+    renamed = {one.keys[a] for each in statements for a, b in each.equal_words() if a.text != b.text}
+    names = ["the method's name"] * (OWN_NAME in renamed) + ["the names of locals"] * bool(renamed - {OWN_NAME})
+    style = sorted({code(word) for word, _ in set(one.phrases.style) ^ set(other.phrases.style)})
+    trifles = listed([*names, *style], len(names) + len(style)) or "layout and comments"
+    return [*clauses, f"otherwise nothing but {trifles}"] if clauses else [f"nothing but {trifles}"]
+
+
+def _shared(lexicon: Lexicon, one: Side, other: Side, spans: tuple[Span, Span]) -> str:
+    profile, other_profile = (
+        profile_of(side.method if span == own_span(side.method) else cut_block(side.method, span))
+        for side, span in zip((one, other), spans, strict=True)
+    )
+    steps, other_steps = profile.sequence("steps"), other_profile.sequence("steps")
+    order = (
         f"{LCSseq.similarity(steps, other_steps)} of {min(len(steps), len(other_steps))} steps run in the same order"
-    ]
-    for bag, verb in (("calls", "call"), ("constants", "use"), ("types", "use")):
-        if len(parts) == 1 and (names := _rarest(lexicon, one, bag, one.bag(bag) & other.bag(bag))):
-            parts.append(f"both {verb} {_listed(names)}")
-    return "; ".join(parts)
-
-
-def _differs(lexicon: Lexicon, one: Profile, other: Profile, alignment: tuple[AlignedLine, ...]) -> str:
-    if one.method.digest == other.method.digest:
-        return "nothing but layout and comments"
-    found = differences_of(one, other)
-    if not found.total:
-        return "only the names of the method or its locals"
-    if found.swapped_tokens == found.total:
-        return _only_swaps(found, one, other)
-    own = [row.same for row in alignment if row.first is not None]
-    parts = [f"{own.count(False)} of {len(own)} lines"]
-    if not own.count(False):
-        parts = [f"the match has {sum(not row.same for row in alignment)} more lines"]
-    if Indel.normalized_similarity(one.sequence("shape"), other.sequence("shape")) < 0.7:
-        parts = ["written differently throughout"]
-    for profile, rival, who in ((one, other, "this one"), (other, one, "the match")):
-        if names := _rarest(lexicon, profile, "calls", profile.bag("calls") - rival.bag("calls"))[:MOST_SWAPS]:
-            parts.append(f"only {who} calls {_listed(names)}")
-    return "; ".join(parts)
-
-
-def _only_swaps(found: Differences, one: Profile, other: Profile) -> str:
-    names = (one.method.name, other.method.name)
-    swaps = [f"{_shortened(new)} for {_shortened(old)}" for new, old in found.swaps if (new, old) != names]
-    more = f" and {len(swaps) - MOST_SWAPS} more" if len(swaps) > MOST_SWAPS else ""
-    roles = set(found.swaps.values())
-    if found.primitive_tokens == found.total:
-        kind = "primitive types"
-    elif found.mirrored_tokens == found.total:
-        kind = "mirror images"
-    elif roles <= {Role.STRING, Role.CHARACTER, Role.NUMBER}:
-        kind = "literals"
-    elif roles == {Role.VARIABLE}:
-        kind = "field names"
-    else:
-        kind = "single tokens" if Role.SYNTAX in roles else "names and literals"
-    return f"only in {kind} ({', '.join(swaps[:MOST_SWAPS])}{more})"
+    )
+    weights = lexicon.embed(profile).weighted("calls")
+    calls = sorted(set(one.calls()) & set(other.calls()), key=lambda name: (-weights.get(name, 0), name))
+    return f"{order}; both call {listed(calls, MOST_SHARED_NAMES)}" if calls else order

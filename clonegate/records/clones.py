@@ -17,7 +17,7 @@ class Block(NamedTuple):
     match_lines: Lines
     span: Span
     match_span: Span
-    whole_match: bool  # the run is the whole body of the match, which could simply be called
+    whole_match: bool  # the run is the match's body, perhaps without a final `return`, so the match could be called
     whole_method: bool = False  # the same, the other way round
 
     def turned(self) -> "Block":
@@ -29,15 +29,25 @@ class AlignedLine(NamedTuple):
 
     first: int | None
     second: int | None
-    same: bool  # but for layout, comments and the names of locals
+    same: bool  # but for layout, comments, `final`, `this.`, and the names of the method and its locals
     first_marks: Marks = ()
     second_marks: Marks = ()
 
 
+class Difference(NamedTuple):
+    """One thing that differs. The last four kinds are names that both sides write, with another meaning in each."""
+
+    kind: Literal["swap", "code", "annotation", "modifier", "value", "type", "helper", "own"]
+    text: str  # a clause, with code in backticks
+    line: int | None = None  # on the first side
+    name: str = ""  # that has two meanings
+
+
 class Explanation(NamedTuple):
     shared: str
-    differs: str
+    differs: str  # the gist of `differences`
     alignment: tuple[AlignedLine, ...]
+    differences: tuple[Difference, ...] = ()
 
 
 class Match(NamedTuple):
@@ -46,6 +56,12 @@ class Match(NamedTuple):
     score: float
     block: Block | None = None
     reachable: bool | None = None  # the new method could call it as things stand; None if that is unknown
+
+    @property
+    def is_whole_body(self) -> bool:
+        """The block is all of this method's statements."""
+        block = self.block
+        return block is not None and block.whole_match and block.match_span.end >= self.method.token_count - 1
 
 
 class Comparison(NamedTuple):

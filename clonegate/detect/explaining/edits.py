@@ -1,0 +1,139 @@
+"""What differs in the text of two sides, one difference at a time."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+
+from clonegate.detect.explaining.pairing import Hunk, Pairing
+from clonegate.detect.explaining.quoting import LONGEST_QUOTE, code, contrasted, listed
+from clonegate.detect.explaining.sides import Side
+from clonegate.java.phrases import Phrase, Word, is_balanced, quoted
+from clonegate.java.roles import Role
+from clonegate.records.clones import Difference
+from clonegate.records.methods import Span
+
+CONTEXT_WORDS = 3
+MOST_ANNOTATIONS = 3
+
+
+def code_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[Difference]:
+    found: list[Difference] = []
+    lone_braces: list[Word] = []
+    are_braces_told = False
+    for is_paired, group in groupby(pairings, lambda pairing: bool(pairing.own and pairing.other)):
+        run = list(group)
+        own, others = (tuple(chain(*(pairing[side] for pairing in run))) for side in (0, 1))
+        if is_paired:
+            found += (edit for pairing in run if pairing.hunks for edit in _edits_within(pairing))
+        elif all(word.text in ("{", "}") and word.role is Role.SYNTAX for word in own + others):
+            lone_braces += own + others
+        else:
+            found.append(_unpaired(own, others, one, other))
+            are_braces_told |= not (is_balanced(own) and is_balanced(others))
+    if lone_braces and not are_braces_told:
+        found.append(Difference("code", "braces stand in other places"))
+    return found
+
+
+def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:
+    edited = [pairing for pairing in pairings if pairing.hunks]
+    found = [Difference("annotation", _is_there(*_quotes(each))) for each in edited if each.own and each.other]
+    own = [quoted(pairing.own) for pairing in edited if not pairing.other]
+    others = [quoted(pairing.other) for pairing in edited if not pairing.own]
+    annotations, other_annotations = ([code(text) for text in side if text[0] == "@"] for side in (own, others))
+    if len(annotations) == len(other_annotations) == 1:
+        found.insert(0, Difference("annotation", f"{annotations[0]} here is {other_annotations[0]} there"))
+    else:
+        for who, names in (("this one", annotations), ("the match", other_annotations)):
+            found += [Difference("annotation", f"only {who} has {listed(names, MOST_ANNOTATIONS)}")] * bool(names)
+    words, other_words = (" ".join(text for text in side if text[0] != "@") for side in (own, others))
+    if words and other_words:
+        found.append(Difference("modifier", f"this one is {code(words)} and the match {code(other_words)}"))
+    elif words or other_words:
+        who = "this one" if words else "the match"
+        found.append(Difference("modifier", f"only {who} is {code(words or other_words)}"))
+    return found
+
+
+def _edits_within(pairing: Pairing) -> list[Difference]:
+    """Names and values that were replaced are told one by one. Anything else takes the statement to understand."""
+    line = pairing.own[min(pairing.hunks[0].own.start, len(pairing.own) - 1)].line
+    parts = [(_at(pairing.own, hunk.own), _at(pairing.other, hunk.other)) for hunk in _merged(pairing.hunks)]
+    if all(_stands_alone(own) and _stands_alone(others) for own, others in parts):
+        return [_replaced(own, others) for own, others in parts]
+    own, others = _quotes(pairing)
+    if own == others:
+        return [_replaced(*next(((a, b) for a, b in parts if a and b), (pairing.own, pairing.other)))]
+    return [Difference("code", _is_there(own, others), line)]
+
+
+def _merged(hunks: Sequence[Hunk]) -> Iterator[Hunk]:
+    """One word between two hunks does not part them: `a - b` against `b - a` is one difference."""
+    last = hunks[0]
+    for hunk in hunks[1:]:
+        if hunk.own.start - last.own.end > 1:
+            yield last
+            last = hunk
+        else:
+            last = Hunk(Span(last.own.start, hunk.own.end), Span(last.other.start, hunk.other.end))
+    yield last
+
+
+def _at(phrase: Phrase, span: Span) -> Phrase:
+    return phrase[span.start : span.end]
+
+
+def _stands_alone(words: Phrase) -> bool:
+    def is_value(word: Word) -> bool:
+        return word.role is not Role.SYNTAX or word.text in ("true", "false", "null", "this", "void")
+
+    is_whole = bool(words and words[0].text and is_value(words[0]) and (is_value(words[-1]) or words[-1].text == ")"))
+    return is_whole and is_balanced(words)
+
+
+def _replaced(own: Phrase, others: Phrase) -> Difference:
+    text, other_text, line = quoted(own), quoted(others), own[0].line
+    if text != other_text:
+        return Difference("swap", _is_there(text, other_text), line)
+    if own[0].spacing is not None:
+        return Difference("code", "the white space of a text block", line)
+    return Difference("code", f"{code(text)} {'is' if len(own) == 1 else 'uses'} another variable there", line)
+
+
+def _quotes(pairing: Pairing) -> tuple[str, str]:
+    """The whole phrases if they are short, or else from a little before the first difference."""
+    whole = quoted(pairing.own), quoted(pairing.other)
+    if max(map(len, whole)) <= LONGEST_QUOTE:
+        return whole
+    first, last = pairing.hunks[0], pairing.hunks[-1]
+    return (
+        _window(pairing.own, Span(first.own.start, last.own.end)),
+        _window(pairing.other, Span(first.other.start, last.other.end)),
+    )
+
+
+def _window(phrase: Phrase, span: Span) -> str:
+    start, end = max(span.start - CONTEXT_WORDS, 0), span.end + CONTEXT_WORDS
+    while start < span.start - 1 and len(quoted(phrase[start : span.start])) > LONGEST_QUOTE // 2:
+        start += 1
+    return "..." * (start > 0) + quoted(phrase[start:end]) + "..." * (end < len(phrase))
+
+
+def _is_there(text: str, other_text: str) -> str:
+    return "{} here is {} there".format(*contrasted(text, other_text))
+
+
+def _unpaired(own: Phrase, others: Phrase, one: Side, other: Side) -> Difference:
+    line = own[0].line if own else None
+    if not quoted(own + others):
+        return Difference("code", "the white space of a text block", line)
+    if quoted(own) and quoted(others):
+        return _replaced(own, others)._replace(kind="code")
+    words, side, rival, who = (own, one, other, "this one") if quoted(own) else (others, other, one, "the match")
+    is_elsewhere = _holds(rival.keys_of(tuple(rival.words)), side.keys_of(words))
+    if not is_elsewhere and not _holds([word.text for word in rival.words], [word.text for word in words]):
+        return Difference("code", f"only {who} has {code(quoted(words))}", line)
+    return Difference("code", f"{who} has {code(quoted(words))} in a place where the other does not", line)
+
+
+def _holds(items: Sequence[str], run: Sequence[str]) -> bool:
+    return "\0".join(("", *run, "")) in "\0".join(("", *items, ""))

@@ -1,0 +1,115 @@
+"""Names that both sides write, and that mean something else in each."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from clonegate.detect.explaining.pairing import Pairing
+from clonegate.detect.explaining.quoting import code, contrasted
+from clonegate.detect.explaining.sides import OWN_NAME, Side
+from clonegate.java.analysis import analysed_code
+from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place
+from clonegate.java.phrases import Word, argument_count, calls_in, dotted_name, has_receiver
+from clonegate.java.roles import Role
+from clonegate.project.project import Project
+from clonegate.records.clones import Difference
+
+MOST_NAMES = 200  # a generated table can hold thousands, and each may take a file to resolve
+
+
+def differing_meanings(project: Project, pairings: Sequence[Pairing], one: Side, other: Side) -> list[Difference]:
+    """Only what the sources prove: a name that cannot be resolved on both sides is no difference."""
+    places = one.method.place, other.method.place
+    if project.files.type_at(places[0]) is project.files.type_at(places[1]):
+        return []
+    shared = {word for pairing in pairings for word, _ in pairing.equal_words() if one.keys[word] != OWN_NAME}
+    words = [*chain(*one.phrases.modifiers), *one.words]
+    found = [_of_name(project, name, word, places) for name, word in list(_names(words, shared).items())[:MOST_NAMES]]
+    own_calls = (at for at in calls_in(words) if words[at] in shared and not has_receiver(words, at))
+    helpers = {(words[at].text, argument_count(words, at)): words[at] for at in own_calls}
+    found += (_of_helper(project, word, arguments, places) for (_, arguments), word in helpers.items())
+    return [difference for difference in found if difference]
+
+
+def _names(words: Sequence[Word], shared: set[Word]) -> dict[str, Word]:
+    """Each at its first use."""
+    names: dict[str, Word] = {}
+    for at, word in enumerate(words):
+        if word in shared and word.role in (Role.TYPE, Role.CONSTANT, Role.VARIABLE):
+            name = dotted_name(words, at)
+            if name and shared.issuperset(words[at - 2 * name.count(".") : at]):
+                names.setdefault(name, word)
+    return names
+
+
+def _of_name(project: Project, name: str, word: Word, places: tuple[Place, Place]) -> Difference | None:
+    field, other_field = (project.names.field(name, place).target for place in places)
+    if field and other_field:
+        return None if field is other_field else _of_fields(project, name, word, field, other_field)
+    if field or other_field or word.role is Role.VARIABLE or "." in name:
+        return None
+    meant, other_meant = (project.names.type(name, place) for place in places)
+    if "variable" in (meant.origin, other_meant.origin) or meant.same_as(other_meant) is not False:
+        return None
+    if meant.name == other_meant.name or "|" in meant.name + other_meant.name:
+        return Difference("type", f"{code(name)} is another class there", word.line, name)
+    return Difference("type", _here_and_there(name, "is", meant.name, other_meant.name), word.line, name)
+
+
+def _of_fields(project: Project, name: str, word: Word, field: FieldFacts, other: FieldFacts) -> Difference | None:
+    value, other_value = map(project.names.constant_value, (field, other))
+    if value is not None and other_value is not None and value != other_value:
+        if _unowned(value, field) == _unowned(other_value, other):
+            return Difference("own", f"each class has its own {code(name)}", word.line, name)
+        written = _in_one_line(field.initializer), _in_one_line(other.initializer)
+        # As they are written, unless the difference lies in the constants that they are made of.
+        values = written if written[0] != written[1] else (_in_one_line(value), _in_one_line(other_value))
+        if values[0] == values[1]:
+            return Difference("value", f"the white space in {code(name)}", word.line, name)
+        return Difference("value", _here_and_there(name, "is", *values), word.line, name)
+    if _type_names(field) != _type_names(other):
+        types = _in_one_line(field.type), _in_one_line(other.type)
+        return Difference("type", _here_and_there(name, "has the type", *types), word.line, name)
+    return None
+
+
+def _in_one_line(text: str | None) -> str:
+    return " ".join((text or "").split())
+
+
+def _type_names(field: FieldFacts) -> list[str]:
+    """Without their packages, which one side may spell out and the other import."""
+    analysis = analysed_code(field.type)
+    kept = zip(analysis.tokens, analysis.roles, strict=True)
+    return [token for token, role in kept if role is not Role.VARIABLE and token != "."]
+
+
+def _unowned(value: str, field: FieldFacts) -> list[str]:
+    """A logger's value differs only in the name of its class."""
+    return ["" if token.strip('"') == field.owner.name else token for token in analysed_code(value).tokens]
+
+
+def _here_and_there(name: str, verb: str, meaning: str, other_meaning: str) -> str:
+    here, there = contrasted(meaning, other_meaning)
+    return f"{code(name)} {verb} {here} here and {there} there"
+
+
+def _of_helper(project: Project, word: Word, arguments: int, places: tuple[Place, Place]) -> Difference | None:
+    overloads = (project.names.methods(word.text, place).target or () for place in places)
+    own, others = ([each for each in side if each.takes(arguments)] for side in overloads)
+    if len(own) != 1 or len(others) != 1 or own[0] is others[0] or own[0].holds(places[0]):
+        return None
+    if list(_body(project, own[0])) == list(_body(project, others[0])):
+        return None
+    return Difference("helper", f"each calls its own {code(word.text)}, and those differ", word.line, word.text)
+
+
+def _body(project: Project, method: MethodFacts) -> Iterator[str | int]:
+    """Its tokens, with the locals numbered."""
+    file = project.files.facts(method.path)
+    analysis = analysed_code(file.text_of(method) if file and method.has_body else "")
+    numbers: dict[str | int, int] = {}
+    for at in analysis.significant:
+        token = analysis.tokens[at]
+        key = numbers.setdefault(token, len(numbers)) if analysis.scoped_roles[at] is Role.LOCAL else token
+        if at >= analysis.body.start:
+            yield key

@@ -1,0 +1,143 @@
+"""Which phrase of one side answers to which of the other, and which of their words differ."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+from clonegate.detect.explaining.sides import Side
+from clonegate.java.phrases import Phrase, Word
+from clonegate.java.roles import PUNCTUATION
+from clonegate.records.methods import Span
+
+LEAST_ANCHOR_WORDS = 4  # a shorter phrase, such as a brace, stands in too many places to anchor others
+MOST_WEIGHED = 20_000  # pairs of items between two anchors; beyond it, only equal ones are paired
+
+Keys = tuple[str, ...]
+Positions = list[tuple[int, int]]
+_Chain = tuple[float, "tuple[tuple[int, int], _Chain] | None"]  # its weight, its last pair and the rest
+
+
+class Hunk(NamedTuple):
+    """Positions among a pairing's words that differ. One side may be empty."""
+
+    own: Span
+    other: Span
+
+
+class Pairing(NamedTuple):
+    """Two phrases that are alike, or one that has no counterpart."""
+
+    own: Phrase
+    other: Phrase
+    hunks: tuple[Hunk, ...]
+
+    def equal_words(self) -> Iterator[tuple[Word, Word]]:
+        at = other_at = 0
+        for hunk in (*self.hunks, Hunk(Span(len(self.own), 0), Span(len(self.other), 0))):
+            yield from zip(self.own[at : hunk.own.start], self.other[other_at : hunk.other.start], strict=True)
+            at, other_at = hunk.own.end, hunk.other.end
+
+
+def paired_code(one: Side, other: Side) -> list[Pairing]:
+    own, others = one.phrases.code, other.phrases.code
+    keys, other_keys = list(map(one.keys_of, own)), list(map(other.keys_of, others))
+    anchors = [pair for pair in _equal_items(keys, other_keys) if len(keys[pair[0]]) >= LEAST_ANCHOR_WORDS]
+    pairs = _filled(anchors, keys, other_keys) if keys != other_keys else [(at, at) for at in range(len(keys))]
+    return [
+        _pairing(() if at is None else own[at], () if other_at is None else others[other_at], one, other)
+        for at, other_at in interleaved(pairs, len(own), len(others))
+    ]
+
+
+def paired_modifiers(one: Side, other: Side) -> list[Pairing]:
+    """Their order means nothing. An annotation answers to its equal, or else to one of its name."""
+    own, others = list(one.phrases.modifiers), list(other.phrases.modifiers)
+    pairings = []
+    for length in (None, 2):
+        for phrase in list(own):
+            alike = (each for each in others if other.keys_of(each)[:length] == one.keys_of(phrase)[:length])
+            if partner := next(alike, None):
+                pairings.append(_pairing(phrase, partner, one, other))
+                own.remove(phrase)
+                others.remove(partner)
+    alone = [*((phrase, ()) for phrase in own), *(((), phrase) for phrase in others)]
+    return pairings + [_pairing(*pair, one, other) for pair in alone]
+
+
+def interleaved(pairs: Positions, count: int, other_count: int) -> Iterator[tuple[int | None, int | None]]:
+    """The pairs, and between them each position that is in none."""
+    at = other_at = 0
+    for start, other_start in (*pairs, (count, other_count)):
+        yield from ((alone, None) for alone in range(at, start))
+        yield from ((None, alone) for alone in range(other_at, other_start))
+        if start < count:
+            yield start, other_start
+        at, other_at = start + 1, other_start + 1
+
+
+def heaviest_chain(weights: dict[tuple[int, int], float]) -> Positions:
+    """The pairs that rise on both sides and weigh the most together."""
+    # For each position of the second side, the best chain that ends before it.
+    best: list[_Chain] = [(0.0, None)] * (max((other for _, other in weights), default=0) + 2)
+    for pair in sorted(weights, key=lambda pair: (pair[0], -pair[1])):
+        chain: _Chain = (best[pair[1]][0] + weights[pair], (pair, best[pair[1]]))
+        for later in range(pair[1] + 1, len(best)):
+            if best[later][0] >= chain[0]:
+                break
+            best[later] = chain
+    pairs, link = [], best[-1][1]
+    while link:
+        pairs.append(link[0])
+        link = link[1][1]
+    return pairs[::-1]
+
+
+def _equal_items(keys: Sequence[Keys], other_keys: Sequence[Keys]) -> Positions:
+    runs = LCSseq.editops(keys, other_keys).as_matching_blocks()
+    return [(start + step, other_start + step) for start, other_start, size in runs for step in range(size)]
+
+
+def _filled(anchors: Positions, keys: list[Keys], other_keys: list[Keys]) -> Positions:
+    pairs = []
+    at = other_at = 0
+    for end, other_end in (*anchors, (len(keys), len(other_keys))):
+        between = _alike_items(keys[at:end], other_keys[other_at:other_end])
+        pairs += [(at + step, other_at + other_step) for step, other_step in between] + [(end, other_end)]
+        at, other_at = end + 1, other_end + 1
+    return pairs[:-1]
+
+
+def _alike_items(keys: list[Keys], other_keys: list[Keys]) -> Positions:
+    if len(keys) * len(other_keys) > MOST_WEIGHED:
+        return _equal_items(keys, other_keys)
+    others = [(phrase, _telling(phrase)) for phrase in other_keys]
+    weights = {}
+    for at, phrase in enumerate(keys):
+        weigh = partial(_likeness, phrase, _telling(phrase))
+        weights |= {(at, other_at): weight for other_at, each in enumerate(others) if (weight := weigh(*each))}
+    return heaviest_chain(weights)
+
+
+def _telling(keys: Keys) -> Keys:
+    return tuple(key for key in keys if key not in PUNCTUATION)
+
+
+def _likeness(keys: Keys, telling: Keys, other_keys: Keys, other_telling: Keys) -> float:
+    """Zero for phrases that are too unlike to be shown as one that was edited."""
+    shared, shared_telling = LCSseq.similarity(keys, other_keys), LCSseq.similarity(telling, other_telling)
+    share = 2 * shared / (len(keys) + len(other_keys))
+    is_alike = share >= 0.7 or (share >= 0.45 and shared_telling)
+    return share * (shared + 2 * shared_telling) if is_alike else 0
+
+
+def _pairing(own: Phrase, others: Phrase, one: Side, other: Side) -> Pairing:
+    hunks: list[Hunk] = []
+    for edit in Levenshtein.opcodes(one.keys_of(own), other.keys_of(others)):
+        if edit.tag != "equal":
+            start, other_start = edit.src_start, edit.dest_start
+            if hunks and (hunks[-1].own.end, hunks[-1].other.end) == (start, other_start):
+                start, other_start = (span.start for span in hunks.pop())
+            hunks.append(Hunk(Span(start, edit.src_end), Span(other_start, edit.dest_end)))
+    return Pairing(own, others, tuple(hunks))

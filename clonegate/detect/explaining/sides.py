@@ -1,0 +1,89 @@
+"""The two sides of a pair, with keys that are equal where their words mean the same."""
+
+from collections import Counter
+from itertools import chain
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+from clonegate.java.phrases import Phrase, Phrases, Word, argument_count, calls_in, has_receiver, phrases_of
+from clonegate.records.methods import Method, Span
+
+OWN_NAME = "$method"
+
+
+class Side(NamedTuple):
+    method: Method
+    phrases: Phrases
+    words: list[Word]  # of the code, in order
+    keys: dict[Word, str]
+
+    @property
+    def is_block(self) -> bool:
+        return self.phrases.name is None
+
+    def keys_of(self, phrase: Phrase) -> tuple[str, ...]:
+        return tuple(map(self.keys.__getitem__, phrase))
+
+    def calls(self, with_recursion: bool = False) -> list[str]:
+        """Each name once, in order."""
+        called = (self.words[at] for at in calls_in(self.words))
+        return list(dict.fromkeys(word.text for word in called if with_recursion or self.keys[word] != OWN_NAME))
+
+
+def sides_of(first: Method, second: Method, spans: tuple[Span, Span]) -> tuple[Side, Side]:
+    one, other = map(_side, (first, second), spans)
+    recursions = _recursions(one), _recursions(other)
+    for side, calls in zip((one, other), recursions, strict=True):
+        names = [side.phrases.name, *(calls if all(recursions) and first.name != second.name else ())]
+        side.keys.update((word, OWN_NAME) for word in names if word)
+    partners = _partners(one, other)
+    numbers = {partner: variable for variable, partner in partners.items()}
+    one.keys.update((word, f"$local {word.variable}") for word in one.words if word.variable is not None)
+    other.keys.update(
+        (word, f"$local {numbers[word.variable]}" if word.variable in numbers else f"$other {word.variable}")
+        for word in other.words
+        if word.variable is not None
+    )
+    return one, other
+
+
+def _side(method: Method, span: Span) -> Side:
+    phrases = phrases_of(method, span)
+    keys = {word: _key(word) for word in chain(*phrases.modifiers, *phrases.code)}
+    return Side(method, phrases, list(chain(*phrases.code)), keys)
+
+
+def _key(word: Word) -> str:
+    if word.spacing is not None:
+        return f"$text {word.spacing}{word.text}"
+    return word.text if word.variable is None else "$local"
+
+
+def _recursions(side: Side) -> list[Word]:
+    """A call of the method's name on a receiver, or with other arguments, is a call of some other method."""
+    name, words = side.phrases.name, side.words
+    if name is None:
+        return []
+    parameters = argument_count(words, words.index(name))
+    namesakes = (at for at in calls_in(words) if words[at].text == name.text and not has_receiver(words, at))
+    return [words[at] for at in namesakes if argument_count(words, at) == parameters]
+
+
+def _partners(one: Side, other: Side) -> dict[int, int]:
+    """Each local with the other side's that most often stands in its place. One to one, so that a swap shows."""
+    keys, other_keys = ([side.keys[word] for word in side.words] for side in (one, other))
+    votes: Counter[tuple[int, int]] = Counter()
+    for start, other_start, size in LCSseq.editops(keys, other_keys).as_matching_blocks():
+        for word, other_word in zip(one.words[start : start + size], other.words[other_start:], strict=False):
+            if word.variable is not None and other_word.variable is not None:
+                votes[word.variable, other_word.variable] += 3 if word.text == other_word.text else 2
+    names, other_names = ({w.text: w.variable for w in side.words if w.variable is not None} for side in (one, other))
+    namesakes = [(variable, other_names[name]) for name, variable in names.items() if name in other_names]
+    partners: dict[int, int] = {}
+    taken = set()
+    for variable, partner in (*(pair for pair, _ in votes.most_common()), *namesakes):
+        if variable not in partners and partner not in taken:
+            partners[variable] = partner
+            taken.add(partner)
+    return partners
