@@ -69,7 +69,7 @@ def test_a_terminal_that_is_not_utf8(project):
         ('exclude = ["Copy.java"]', 0, "the settings leave out"),
         ('exclude = ["Text.*"]', 0, "No new clones"),
         ('exclude = ["*.java", "!Copy.java", "!Text.java"]', 1, "Over budget"),
-        ("\ufeff# Saved on Windows\r\nthreshold = 0.25\r\n", 1, "reported from 0.25"),
+        ("\ufeff# Saved on Windows\r\nthreshold = 0.25\r\n", 1, "`threshold` to 0.25"),
     ],
 )
 def test_settings(project, settings, code, said):

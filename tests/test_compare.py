@@ -46,7 +46,7 @@ def test_the_order_does_not_change_the_verdict(folder):
     ("arguments", "why"),
     [
         (["Text.java:5", "Cards.java:5"], "different jobs"),
-        (["Numbers.java:5", "Numbers.java:15"], "primitive types"),
+        (["Numbers.java:5", "Numbers.java:15"], "`int` here is `long` there"),
         (["Tiny.java:5", "Tiny.java:7"], "`min-tokens`"),
         (["Text.java:5", "Text.java:9"], "the same method"),
         (["Text.java:5", "Copy.java:5", "--types", "t1"], "`types` leaves out T3"),

@@ -199,6 +199,6 @@ def test_sarif_follows_its_schema(project):
     for log in logs:
         validator.validate(log)
     rules = {result["ruleId"] for log in logs for result in log["runs"][0]["results"]}
-    assert rules == {rule["id"] for rule in logs[0]["runs"][0]["tool"]["driver"]["rules"]}
+    assert rules == {"new-clone", "missed-twin", "clone", "max-total"}
     logs[0]["runs"][0]["results"][0]["level"] = "grave"
     assert not validator.is_valid(logs[0])

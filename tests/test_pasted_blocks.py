@@ -87,7 +87,7 @@ def test_the_text_report_marks_the_block(ledger):
     ledger.stage(Web=holding(HANDLER, BLOCK))
     text = ledger.run("check").stdout
     assert "`Web.handle` repeats a block of `Importer.importLedger`" in text
-    assert text.count(">     for (String row : rows) {") == 2
+    assert ">     for (String row : rows) {" in text and "pasted in this change (lines 11-" in text
 
 
 def test_a_pasted_body_should_be_a_call(ledger):

@@ -81,7 +81,8 @@ class Repo:
     def is_stopped(self, *arguments):
         """Runs a git command, and says whether a hook stopped it for a clone. Any other failure is an error."""
         done = self.git(*arguments, check=False)
-        assert bool(done.returncode) == ("error[new-clone]" in done.stdout + done.stderr), done.stdout + done.stderr
+        said = done.stdout + done.stderr
+        assert bool(done.returncode) == ("error[new-clone]" in said or "error[copied-class]" in said), said
         return bool(done.returncode)
 
     def run(self, *arguments, **options):

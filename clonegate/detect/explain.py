@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 MOST_SHARED_NAMES = 4
 MOST_CALLS = 5
 MOST_TOLD = 3  # differences of one sort
+_RENAMED = {
+    (True, False): "the method's name",
+    (False, True): "the names of locals",
+    (True, True): "the names of the method and its locals",
+}
 _ACCESSORS = ("get", "is", "has", "to", "size", "length")
 
 
@@ -97,7 +102,7 @@ def _meanings_told(meanings: Sequence[Difference]) -> list[str]:
 def _only(statements: Sequence[Pairing], one: Side, other: Side, clauses: list[str]) -> list[str]:
     """For two sides whose code does the same."""
     renamed = {one.keys[a] for each in statements for a, b in each.equal_words() if a.text != b.text}
-    names = ["the method's name"] * (OWN_NAME in renamed) + ["the names of locals"] * bool(renamed - {OWN_NAME})
+    names = [_RENAMED[OWN_NAME in renamed, bool(renamed - {OWN_NAME})]] if renamed else []
     style = sorted({code(word) for word, _ in set(one.phrases.style) ^ set(other.phrases.style)})
     trifles = listed([*names, *style], len(names) + len(style)) or "layout and comments"
     return [*clauses, f"otherwise nothing but {trifles}"] if clauses else [f"nothing but {trifles}"]

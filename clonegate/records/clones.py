@@ -56,6 +56,7 @@ class Match(NamedTuple):
     score: float
     block: Block | None = None
     reachable: bool | None = None  # the new method could call it as things stand; None if that is unknown
+    module: str = ""  # if it is not that of the new method
 
     @property
     def is_whole_body(self) -> bool:

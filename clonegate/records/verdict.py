@@ -35,6 +35,10 @@ class Finding(NamedTuple):
     def is_note(self) -> bool:
         return not self.counted and self.exemption == "doubtful"
 
+    @property
+    def is_fixable(self) -> bool:
+        return self.advice is not None and self.advice.fixable
+
 
 class JavaClass(NamedTuple):
     path: str
@@ -49,8 +53,13 @@ class CopiedClass(NamedTuple):
     copy: JavaClass
     original: JavaClass
     findings: tuple[Finding, ...]  # each is among the verdict's too, and has a match in `original`
+    originals: tuple[Match, ...]  # those matches
     differs: str
     advice: Advice
+
+
+def findings_in(item: Finding | CopiedClass) -> tuple[Finding, ...]:
+    return item.findings if isinstance(item, CopiedClass) else (item,)
 
 
 class LeftOut(NamedTuple):
@@ -99,6 +108,7 @@ class Verdict(NamedTuple):
     head: str | None = None  # as `--head` named it
     copied_classes: tuple[CopiedClass, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
+    markers: str = "allow"  # the setting: "allow", "reason" or "forbid"
 
     @property
     def spending(self) -> list[Spending]:
@@ -117,8 +127,22 @@ class Verdict(NamedTuple):
     def passed(self) -> bool:
         return not (self.enforced and self.over_budget)
 
-    def fails_on(self, finding: Finding) -> bool:
-        """Whether the finding is an error rather than a warning."""
+    @property
+    def told(self) -> list[Finding | CopiedClass]:
+        """What a reader is told, the gravest first: each copied class, and each other finding but the notes."""
+        gathered = {finding.method for copied in self.copied_classes for finding in copied.findings}
+        single = [finding for finding in self.findings if not finding.is_note and finding.method not in gathered]
+        items: list[Finding | CopiedClass] = [*self.copied_classes, *single]
+        return sorted(items, key=lambda item: (not self.fails_on(item), not findings_in(item)[0].counted))
+
+    @property
+    def notes(self) -> list[Finding]:
+        """The likeliest first."""
+        return sorted((finding for finding in self.findings if finding.is_note), key=lambda note: -note.best.score)
+
+    def fails_on(self, item: Finding | CopiedClass) -> bool:
+        """Whether it is an error rather than a warning."""
+        finding = findings_in(item)[0]  # those of a class share their file, and so their budget
         paths = finding.budget.paths if finding.budget else ()
         return self.enforced and finding.counted and any(s.excess for s in self.spending if s.paths == paths)
 

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from clonegate.detect.explaining.pairing import Pairing, Positions, heaviest_chain, interleaved
 from clonegate.java.phrases import Phrase, Word
@@ -38,8 +39,8 @@ def rows_of(pairings: Sequence[Pairing]) -> tuple[AlignedLine, ...]:
 
 def differing_part(text: str, other: str) -> Span:
     """Of `text`, without what both begin and end with."""
-    start = len(commonprefix([text, other]))
-    return Span(start, len(text) - len(commonprefix([text[start:][::-1], other[start:][::-1]])))
+    start = Prefix.similarity(text, other)
+    return Span(start, len(text) - Postfix.similarity(text[start:], other[start:]))
 
 
 def _completed(pairs: Positions, count: int, other_count: int) -> Positions:

@@ -1,16 +1,17 @@
-"""The alerts of `check`: one for each finding, and one for each missed twin."""
+"""The alerts of `check`: one for each copied class and other finding, a few notes, and one for each missed twin."""
 
 from collections.abc import Iterator
 
-from clonegate.records.methods import Lines
-from clonegate.records.verdict import Finding, MissedTwins, Verdict
+from clonegate.installation import NAME
+from clonegate.records.methods import Lines, Method
+from clonegate.records.verdict import CopiedClass, Finding, JavaClass, MissedTwins, Verdict, findings_in
 from clonegate.report.check import wording
-from clonegate.report.ci.alerts import Alert, Alerts, place_of, ranked, width_of
+from clonegate.report.ci.alerts import Alert, Alerts, Place, place_of, ranked, width_of
 
 
 def verdict_alerts(verdict: Verdict) -> Alerts:
-    findings = sorted(verdict.findings, key=lambda finding: (not finding.counted, -finding.best.score))
-    items = [*(_new_clone(finding, verdict) for finding in findings), *map(_missed_twin, verdict.missed_twins)]
+    told = [*sorted(verdict.told, key=_strongest_first), *verdict.notes[: wording.MOST_NOTES]]
+    items = [*(_clone(item, verdict) for item in told), *map(_missed_twin, verdict.missed_twins)]
     return Alerts(
         command="check",
         items=ranked(items),
@@ -24,31 +25,57 @@ def verdict_alerts(verdict: Verdict) -> Alerts:
     )
 
 
-def _new_clone(finding: Finding, verdict: Verdict) -> Alert:
-    best = finding.best
+def _strongest_first(item: Finding | CopiedClass) -> tuple[bool, int, float]:
+    findings = findings_in(item)
+    return not findings[0].counted, -len(findings), -findings[0].best.score
+
+
+def _clone(item: Finding | CopiedClass, verdict: Verdict) -> Alert:
+    findings = findings_in(item)
+    first = findings[0]
+    if isinstance(item, CopiedClass):
+        title = f"Copy of {item.original.name}"
+        place = _class_place(item.copy, [finding.method for finding in findings])
+        related: tuple[Place, ...] = (_class_place(item.original, [match.method for match in item.originals]),)
+    else:
+        title = f"{'Possible' if item.is_note else 'New'} clone of {item.best.method.qualified_name}"
+        place = place_of(item.method, item.best.block.lines if item.best.block else None)
+        related = tuple(place_of(m.method, m.block.match_lines if m.block else None) for m in item.matches)
     return Alert(
-        rule="new-clone",
-        id=finding.id,
-        level="error" if verdict.fails_on(finding) else "warning",
-        title=f"New clone of {best.method.qualified_name}",
-        headline=wording.headline(finding),
-        place=place_of(finding.method, best.block.lines if best.block else None),
-        line=finding.changed_line,
-        width=width_of(finding.method, finding.changed_line),
-        related=tuple(place_of(m.method, m.block.match_lines if m.block else None) for m in finding.matches),
-        details=tuple(_details(finding, verdict)),
-        finding=finding,
+        rule=wording.rule(item),
+        id=item.id,
+        level="note" if first.is_note else "error" if verdict.fails_on(item) else "warning",
+        title=title,
+        headline=wording.headline(item),
+        place=place,
+        line=first.changed_line,
+        width=width_of(first.method, first.changed_line),
+        related=related[:1] if first.is_note else related,
+        details=tuple(filter(None, _details(item, verdict))),
+        findings=() if first.is_note else findings,
     )
 
 
-def _details(finding: Finding, verdict: Verdict) -> Iterator[str]:
-    yield wording.evidence(finding, verdict.threshold)
-    if further := wording.further_matches(finding):
-        yield further
-    yield wording.remedy(finding)
-    yield f"{wording.how_to_keep(finding)}, {wording.how_to_accept(finding, verdict)}"
-    if not finding.counted:
-        yield "test code counts against no budget"
+def _class_place(java_class: JavaClass, methods: list[Method]) -> Place:
+    lines = Lines(min(method.start_line for method in methods), max(method.end_line for method in methods))
+    return Place(java_class.name, java_class.path, lines)
+
+
+def _details(item: Finding | CopiedClass, verdict: Verdict) -> Iterator[str | None]:
+    """The way out comes first, since some viewers show little more."""
+    yield wording.remedy(item)
+    if isinstance(item, Finding) and item.is_note:
+        yield wording.exemption(item)
+        return
+    fix = wording.how_to_fix(item, verdict, NAME)
+    yield fix and f"fix: {fix}"
+    yield f"differs: {wording.differs(item)}"
+    if isinstance(item, CopiedClass):
+        yield f"methods: {wording.methods_of(item)}"
+    else:
+        yield from (wording.evidence(item), wording.further_matches(item))
+    yield wording.exemption(item)
+    yield f"to keep both: {wording.how_to_keep(item, verdict, NAME)}"
 
 
 def _missed_twin(missed: MissedTwins) -> Alert:

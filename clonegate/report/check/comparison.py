@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from shutil import get_terminal_size
 
 from clonegate.records.clones import Comparison
-from clonegate.report.excerpts import clipped, source_lines
+from clonegate.report.check.excerpt import DIFFERING, styled
+from clonegate.report.excerpts import marked, source_lines, strokes_under
 from clonegate.report.styled import Line, as_text, plain
 from clonegate.report.wording import TYPE_NAMES, location
 
@@ -32,10 +33,14 @@ def _lines(comparison: Comparison) -> Iterator[Line]:
     width = max(30, (get_terminal_size((160, 24)).columns - 3) // 2 - digits - 1)
     width = min(width, max(len(line) for source in sources for line in source.values()))
     for row in explanation.alignment[:MOST_ROWS]:
-        left, right = (
-            f"{number or '':>{digits}} {clipped(source[number], width) if number else '':<{width}}"
-            for number, source in zip(row[:2], sources, strict=True)
-        )
-        yield plain(f"{left} {'|' if row.same else '~'} {right}", "" if row.same else "yellow")
+        left = marked(sources[0][row.first], row.first_marks, width) if row.first else []
+        right = marked(sources[1][row.second], row.second_marks, width) if row.second else []
+        padding = " " * (width - sum(len(text) for text, _ in left))
+        middle = f"{padding} {'|' if row.same else '~'} {row.second or '':>{digits}} "
+        yield [(f"{row.first or '':>{digits}} ", ""), *styled(left), (middle, ""), *styled(right)]
+        strokes, other_strokes = strokes_under(left), strokes_under(right)
+        if strokes or other_strokes:
+            left_width = sum(len(text) for text, _ in left) + len(middle)
+            yield plain(f"{'':>{digits}} {strokes:<{left_width}}{other_strokes}", DIFFERING)
     if len(explanation.alignment) > MOST_ROWS:
         yield plain(f"... and {len(explanation.alignment) - MOST_ROWS:,} more lines")

@@ -2,23 +2,23 @@
 
 from typing import Any
 
-from clonegate.records.clones import Block, Comparison, Match
-from clonegate.records.verdict import Finding, MissedTwins, Spending, Verdict
+from clonegate.records.clones import Comparison, Match
+from clonegate.records.verdict import CopiedClass, Finding, MissedTwins, Spending, Verdict
 from clonegate.report.documents import dump, method_json
 
 
-def block_json(block: Block | None) -> dict[str, Any]:
+def block_json(match: Match) -> dict[str, Any]:
     """Empty for a match of whole methods."""
-    if block is None:
+    if match.block is None:
         return {}
-    sides = {"method": block.lines, "match": block.match_lines}
+    sides = {"method": match.block.lines, "match": match.block.match_lines}
     lines = {side: {"start_line": start, "end_line": end} for side, (start, end) in sides.items()}
-    return {"block": {**lines, "whole_body": block.whole_match}}
+    return {"block": {**lines, "whole_body": match.is_whole_body}}
 
 
 def match_json(match: Match) -> dict[str, Any]:
-    facts = {"type": match.type, "score": match.score, "reachable": match.reachable}
-    return method_json(match.method) | facts | block_json(match.block)
+    facts = {"type": match.type, "score": match.score, "reachable": match.reachable, "module": match.module or None}
+    return method_json(match.method) | facts | block_json(match)
 
 
 def finding_json(finding: Finding) -> dict[str, Any]:
@@ -34,6 +34,17 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "differs": finding.explanation.differs,
         "exemption": None if finding.counted else finding.exemption,
         "advice": finding.advice._asdict() if finding.advice else None,
+    }
+
+
+def copied_class_json(copied: CopiedClass) -> dict[str, Any]:
+    return {
+        "id": copied.id,
+        "class": copied.copy._asdict(),
+        "original": copied.original._asdict(),
+        "findings": [finding.id for finding in copied.findings],
+        "differs": copied.differs,
+        "advice": copied.advice._asdict(),
     }
 
 
@@ -56,6 +67,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "over_budget": verdict.over_budget,
         "max_new": verdict.max_new,
         "findings": [finding_json(finding) for finding in verdict.findings],
+        "copied_classes": [copied_class_json(copied) for copied in verdict.copied_classes],
         "ignored": [finding_json(finding) | {"reason": finding.method.suppression} for finding in verdict.ignored],
         "accepted": [
             finding_json(finding) | {"decision": finding.decision.id, "reason": finding.decision.reason}
@@ -85,7 +97,7 @@ def render_comparison(comparison: Comparison) -> str:
             "score": comparison.score,
             "threshold": comparison.threshold,
             "methods": [method_json(comparison.first), method_json(comparison.second)],
-            **block_json(comparison.block),
+            **block_json(Match(comparison.second, comparison.type, comparison.score, comparison.block)),
             "shared": comparison.explanation.shared,
             "differs": comparison.explanation.differs,
             "alignment": [row._asdict() for row in comparison.explanation.alignment],

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import Any
 
-from clonegate.records.verdict import Replayed
+from clonegate.installation import command
+from clonegate.records.verdict import CopiedClass, Replayed, findings_in
 from clonegate.report.check import wording
 from clonegate.report.check.document import verdict_json
 from clonegate.report.documents import dump
@@ -38,7 +39,7 @@ def _totals(results: Sequence[Replayed]) -> dict[str, int]:
         "commits": len(results),
         "with_changed_methods": len(with_code),
         "stopped": sum(result.stopped for result in results),
-        "warned": sum(bool(verdict.findings) and not verdict.over_budget for verdict in verdicts),
+        "warned": sum(bool(verdict.told) and not verdict.over_budget for verdict in verdicts),
         "with_missed_twins": sum(bool(verdict.missed_twins) for verdict in verdicts),
         "errors": len(results) - len(verdicts),
         "median_milliseconds": round(median(map(_milliseconds, results))),
@@ -52,13 +53,14 @@ def _commit(result: Replayed) -> Iterator[Line]:
         yield from ([("not checked", "bold yellow"), title], plain(f"  {result.error}"), [])
     elif result.stopped:
         yield [("stopped", "bold red"), title]
-        findings = [finding for finding in result.verdict.findings if finding.counted]
-        for finding in findings[:MOST_FINDINGS_SHOWN]:
-            best = finding.best
-            yield plain(f"  {wording.headline(finding)} ({best.type}, score {best.score:.2f})")
-            yield plain(f"    {location(finding.method)} and {location(best.method)}")
-        if len(findings) > MOST_FINDINGS_SHOWN:
-            yield plain(f"  ... and {len(findings) - MOST_FINDINGS_SHOWN:,} more")
+        told = [item for item in result.verdict.told if findings_in(item)[0].counted]
+        for item in told[:MOST_FINDINGS_SHOWN]:
+            best = item.originals[0] if isinstance(item, CopiedClass) else item.best
+            rating = "" if isinstance(item, CopiedClass) else f" ({best.type}, score {best.score:.2f})"
+            yield plain(f"  {wording.headline(item)}{rating}")
+            yield plain(f"    {location(findings_in(item)[0].method)} and {location(best.method)}")
+        if len(told) > MOST_FINDINGS_SHOWN:
+            yield plain(f"  ... and {len(told) - MOST_FINDINGS_SHOWN:,} more")
         yield from (plain(f"  {wording.outcome(result.verdict)}"), [])
 
 
@@ -78,4 +80,4 @@ def _summary(results: Sequence[Replayed]) -> Iterator[Line]:
         "that changed a method."
     )
     if any(result.stopped for result in results):
-        yield plain("To see one in full: `clonegate check --base COMMIT~ --head COMMIT`.")
+        yield plain(f"To see one in full: `{command()} check --base COMMIT~ --head COMMIT`.")

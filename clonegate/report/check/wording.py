@@ -1,53 +1,144 @@
 """Sentences that every format of `check` shares."""
 
 import re
+from collections import Counter
+from itertools import zip_longest
+from typing import Literal
 
-from clonegate.records.verdict import Finding, MissedTwins, Spending, Verdict
-from clonegate.report.wording import TYPE_NAMES, counted, location
+from clonegate.installation import shell_line
+from clonegate.records.clones import Match
+from clonegate.records.methods import Method
+from clonegate.records.verdict import CopiedClass, Exemption, Finding, MissedTwins, Spending, Verdict, findings_in
+from clonegate.report.wording import TYPE_NAMES, counted
 
 MOST_NAMED_MATCHES = 3
+MOST_NAMED_METHODS = 12
 MOST_NAMED_TWINS = 8
+MOST_NOTES = 3
+_EXEMPT: dict[Exemption, tuple[str, str]] = {  # in the summary, and beside a finding
+    "test": ("in test code not counted", "test code counts against no budget"),
+    "migration": ("in migrations not counted", "a migration counts against no budget"),
+    "variant": ("in variants of a class not counted", "variants that are never built together count against no budget"),
+    "doubtful": ("doubtful not counted", "the model is not sure, so this stops nothing"),
+}
 
 
-def headline(finding: Finding) -> str:
-    name, match = finding.method.qualified_name, finding.best.method.qualified_name
-    if finding.best.block is None:
-        return f"`{name}` looks like a clone of `{match}`"
-    return f"`{name}` repeats {'the body of' if finding.best.block.whole_match else 'a block of'} `{match}`"
+def rule(item: Finding | CopiedClass) -> Literal["copied-class", "possible-clone", "new-clone"]:
+    return "copied-class" if isinstance(item, CopiedClass) else "possible-clone" if item.is_note else "new-clone"
 
 
-def evidence(finding: Finding, threshold: float | None) -> str:
+def headline(item: Finding | CopiedClass) -> str:
+    if isinstance(item, CopiedClass):
+        return _class_headline(item)
+    method, best = item.method, item.best
+    is_overload = (method.path, method.qualified_name) == (best.method.path, best.method.qualified_name)
+    name = f"`{method.signature if is_overload else method.qualified_name}`"
+    match = f"`{best.method.signature}`" if is_overload else _named(best, method)
+    repeats = "may repeat" if item.is_note else "repeats"
+    if best.block is None:
+        return f"{name} {'may repeat' if item.is_note else 'looks like a clone of'} {match}"
+    if best.method == method:
+        return f"`{method.qualified_name}` {repeats} a block of its own"
+    if best.block.whole_method and not best.block.whole_match:
+        return f"{name} {repeats} logic that stands inside {match}"
+    return f"{name} {repeats} {'the body of' if best.is_whole_body else 'a block of'} {match}"
+
+
+def _class_headline(copied: CopiedClass) -> str:
+    repeated, methods = len({match.method for match in copied.originals}), copied.original.methods
+    share = f"{repeated} of the {methods}" if repeated < methods else "both" if methods == 2 else f"all {methods}"
+    where = _where(copied.originals[0], copied.copy.path if copied.original.name == copied.copy.name else None)
+    partly = "code from " * any(match.block for match in copied.originals)
+    return f"`{copied.copy.name}` repeats {partly}{share} methods of `{copied.original.name}`{where}"
+
+
+def _named(match: Match, *others: Method) -> str:
+    method = match.method
+    namesakes = (other.path for other in others if other.owner == method.owner and other.path != method.path)
+    return f"`{method.qualified_name}`{_where(match, next(namesakes, None))}"
+
+
+def _where(match: Match, namesake: str | None) -> str:
+    """Its module if that is another, or else the folder that tells it from the file with a class of the same name."""
+    if match.module or not namesake:
+        return match.module and f" (module {match.module})"
+    parts = zip_longest(match.method.path.split("/"), namesake.split("/"))
+    return next((f" (in `{part}`)" for part, other_part in parts if part and part != other_part), "")
+
+
+def differs(item: Finding | CopiedClass) -> str:
+    return item.differs if isinstance(item, CopiedClass) else item.explanation.differs
+
+
+def evidence(finding: Finding) -> str:
     best = finding.best
-    return (
-        f"{best.type} ({TYPE_NAMES[best.type]}), score {best.score:.2f} (reported from {threshold:.2f}); "
-        f"{finding.explanation.shared}"
-    )
+    return f"{best.type} ({TYPE_NAMES[best.type]}), score {best.score:.2f}; {finding.explanation.shared}"
 
 
 def further_matches(finding: Finding) -> str | None:
-    others = [match.method for match in finding.matches[1:]]
-    named = ", ".join(f"`{method.qualified_name}` ({location(method)})" for method in others[:MOST_NAMED_MATCHES])
-    more = f" and {len(others) - MOST_NAMED_MATCHES} more" if len(others) > MOST_NAMED_MATCHES else ""
-    return f"also like {named}{more}" if others else None
+    methods = [finding.method, *(match.method for match in finding.matches)]
+    names = list(dict.fromkeys(_named(match, *methods) for match in finding.matches[1:]))
+    return f"also like {_some(names, MOST_NAMED_MATCHES)}" if names else None
 
 
-def remedy(finding: Finding) -> str:
-    match, block = finding.best.method.qualified_name, finding.best.block
-    if block is None:
-        return f"reuse `{match}`, or move the shared logic into one method"
-    return f"call `{match}` instead" if block.whole_match else "move the block into one method and call it from both"
+def methods_of(copied: CopiedClass) -> str:
+    def named(method: Method, original: Method) -> str:
+        is_renamed = method.name != original.name and method.kind != "constructor"
+        return f"`{method.name}` (line {method.code_line}{f', from `{original.name}`' * is_renamed})"
+
+    pairs = zip(copied.findings, copied.originals, strict=True)
+    return _some([named(finding.method, match.method) for finding, match in pairs], MOST_NAMED_METHODS)
 
 
-def how_to_keep(finding: Finding) -> str:
-    return f"to keep both, put `// clonegate: ignore <reason>` above `{finding.method.name}`"
+def _some(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
 
 
-def how_to_accept(finding: Finding, verdict: Verdict) -> str:
-    # A ref may hold characters that a shell obeys, and this line is made to be pasted into one.
-    refs = {flag: ref for flag, ref in (("--base", verdict.base), ("--head", verdict.head)) if ref}
-    is_safe = all(re.fullmatch(r"\w[\w./~-]*", ref) for ref in refs.values())
-    flags = "".join(f" {flag} {ref}" for flag, ref in refs.items() if is_safe)
-    return f'or record a team decision: `clonegate accept {finding.id}{flags} --reason "..."`'
+def remedy(item: Finding | CopiedClass) -> str:
+    if item.advice:
+        return item.advice.text
+    best = findings_in(item)[0].best
+    if best.block is None:
+        return f"reuse `{best.method.qualified_name}`, or move the shared logic into one method"
+    return (
+        f"call `{best.method.qualified_name}` instead" if best.block.whole_match else "move the block into one method"
+    )
+
+
+def exemption(item: Finding | CopiedClass) -> str | None:
+    finding = findings_in(item)[0]
+    return None if finding.counted else _EXEMPT[finding.exemption][1]
+
+
+def how_to_fix(item: Finding | CopiedClass, verdict: Verdict, program: str) -> str | None:
+    """`fix` patches the working tree, so it takes no `--head`."""
+    findings = findings_in(item)
+    ids = list(dict.fromkeys(finding.id for finding in findings if finding.is_fixable))
+    if not ids:
+        return None
+    share = f"for {len(ids)} of the {len(findings)} methods, " if len(ids) < len(findings) else ""
+    where = f"with `{verdict.head}` checked out, " if verdict.head not in (None, "HEAD") else ""
+    return f"{where}{share}`{program} fix {' '.join(ids)}{_flag('--base', verdict.base)}`"
+
+
+def how_to_keep(item: Finding | CopiedClass, verdict: Verdict, program: str) -> str:
+    flags = _flag("--base", verdict.base) + _flag("--head", verdict.head)
+    accept = f"`{program} accept {item.id}{flags} --reason TEXT`"
+    if isinstance(item, CopiedClass) or verdict.markers == "forbid":
+        return accept
+    return f"put `// clonegate: ignore <reason>` above `{item.method.name}`, or run {accept}"
+
+
+def _flag(flag: str, ref: str | None) -> str:
+    """A ref may hold characters that a shell obeys, and these lines are made to be pasted into one."""
+    if not ref:
+        return ""
+    return f" {flag} {ref}" if re.fullmatch(r"\w[\w./~-]*", ref) else f" {flag} {shell_line([ref])}"
+
+
+def unshown_notes(verdict: Verdict) -> str | None:
+    more = len(verdict.notes) - MOST_NOTES
+    return f"... and {counted(more, 'more possible clone')}; `--format json` lists them all" if more > 0 else None
 
 
 def missed_twin(missed: MissedTwins) -> str:
@@ -61,16 +152,19 @@ def missed_twin(missed: MissedTwins) -> str:
 
 def summary(verdict: Verdict) -> str:
     loosened = f" This change {'; '.join(verdict.loosened)}." if verdict.loosened else ""
+    left_out = ", ".join(counted(left.number, left.what) for left in verdict.left_out)
+    left_out = left_out and f" Not checked: {left_out}."
     if verdict.nothing_checked:
-        return f"Checked nothing: {verdict.nothing_checked}.{loosened}"
+        return f"Checked nothing: {verdict.nothing_checked}.{left_out}{loosened}"
+    exempt = Counter(finding.exemption for finding in verdict.findings if not finding.counted)
     asides = [
-        (sum(not finding.counted for finding in verdict.findings), "in test code not counted"),
+        *((exempt[kind], words) for kind, (words, _) in _EXEMPT.items()),
         (len(verdict.ignored), "ignored"),
         (len(verdict.accepted), "accepted"),
     ]
     details = "".join(f"; {number:,} {what}" for number, what in asides if number)
     checked = f"Checked {counted(verdict.changed_methods, 'changed method')} against {verdict.indexed_methods:,}"
-    return f"{outcome(verdict)} {checked}{details}. Model {verdict.model}.{loosened}"
+    return f"{outcome(verdict)} {checked}{details}.{left_out} Model {verdict.model}.{loosened}"
 
 
 def outcome(verdict: Verdict) -> str:

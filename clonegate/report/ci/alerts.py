@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from clonegate.records.methods import Lines, Method, Skipped
+from clonegate.records.patches import Patch
 from clonegate.records.verdict import Finding
+from clonegate.report.excerpts import indentation_of
 
 Level = Literal["error", "warning", "note"]
-Rule = Literal["new-clone", "missed-twin", "clone", "max-total"]
+Rule = Literal["new-clone", "copied-class", "possible-clone", "missed-twin", "clone", "max-total"]
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 
 
@@ -36,11 +39,17 @@ class Alert:
     width: int  # of that line
     related: tuple[Place, ...] = ()
     details: tuple[str, ...] = ()
-    finding: Finding | None = None
+    findings: tuple[Finding, ...] = ()  # of a check: the one, or those of a copied class; none for a note
 
     @property
     def is_clone(self) -> bool:
-        return self.rule in ("new-clone", "clone")
+        return self.rule not in ("missed-twin", "max-total")
+
+    @cached_property
+    def patches(self) -> list[Patch]:
+        """Each is made from the code as it stands, so two of them may overlap. Making one can search the tree."""
+        offers = (finding.offer for finding in self.findings if finding.offer and finding.is_fixable)
+        return [patch for offer in offers if isinstance(patch := offer.patch(), Patch)]
 
     @property
     def message(self) -> list[str]:
@@ -71,9 +80,9 @@ def place_of(method: Method, lines: Lines | None = None) -> Place:
 
 
 def width_of(method: Method, line: int) -> int:
-    lines = method.text.split("\n")
-    indentation = len(lines[-1]) - len(lines[-1].lstrip())  # the first line's is not kept, but is the closing brace's
-    return len(lines[line - method.start_line].rstrip()) + (indentation if line == method.start_line else 0)
+    """In UTF-16 code units, as SARIF counts."""
+    text = method.text.split("\n")[line - method.start_line].strip()
+    return indentation_of(method, line) + len(text.encode("utf-16-le", "replace")) // 2
 
 
 def ranked(alerts: Iterable[Alert]) -> tuple[Alert, ...]:

@@ -24,7 +24,7 @@ def render_outputs(alerts: Alerts) -> str:
     values = {
         "passed": str(alerts.passed).lower(),
         "over-budget": str(alerts.over_budget).lower(),
-        "findings": sum(alert.is_clone for alert in alerts.items),
+        "findings": sum(len(alert.findings) or alert.rule == "clone" for alert in alerts.items),
         "model": alerts.model or "",
     }
     return "".join(printable(f"{key}={value}") + "\n" for key, value in values.items())
@@ -44,7 +44,7 @@ def _lines(alerts: Alerts, shown_line: LineFinder) -> Iterator[str]:
         room = MOST_OF_A_LEVEL - len(remarks) * (level == "warning")
         yield from (_annotation(alert, alerts, shown_line) for alert in items[:room])
         for alert in items[room:MOST_LOGGED]:
-            yield printable(f"{level}[{alert.rule}]: {alert.place.path}:{alert.line}: {alert.message[0]}")
+            yield printable(f"{level}[{alert.rule}]: {alert.place.path}:{alert.line}: {' '.join(alert.message[:2])}")
         if len(items) > MOST_LOGGED:
             yield f"... and {len(items) - MOST_LOGGED:,} more"
     yield from (printable(f"skipped: {file.path}: {file.reason}") for file in alerts.skipped[:MOST_LOGGED])
@@ -63,6 +63,6 @@ def _remarks(alerts: Alerts) -> Iterator[str]:
 
 
 def _annotation(alert: Alert, alerts: Alerts, shown_line: LineFinder) -> str:
-    message = [*alert.message, alerts.summary] if alert.rule == "new-clone" else alert.message
+    message = [*alert.message, alerts.summary] if alert.findings else alert.message
     path = alert.place.path
     return command(_COMMANDS[alert.level], message, file=path, line=shown_line(path, alert.line), title=alert.title)

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from clonegate.records.clones import Marks
+from clonegate.records.patches import Patch
 from clonegate.records.verdict import Finding
 from clonegate.report.ci.alerts import Alert, Alerts, Place, sentence
 from clonegate.report.ci.links import uri_of
 from clonegate.report.excerpts import clipped, source_lines
-from clonegate.report.wording import printable
+from clonegate.report.wording import counted, printable
 
 MOST_BYTES = 1_000_000  # GitHub drops a step's summary above 1 MiB
 MOST_SHOWN_IN_FULL = 20
 MOST_DIFF_LINES = 60
+MOST_PATCHES = 10  # of one copied class
+MOST_PATCH_LINES = 400
 MOST_SKIPPED = 50
 # A name that our own wording set in backticks, or else a word. Two of them never touch, so their fences never merge.
 _PIECE = re.compile(r"`([^`]+)`(?=[.:]?(?:[ (),;]|$))|[^ (),;]+")
@@ -43,14 +47,21 @@ def _blocks(alerts: Alerts, link_root: str | None) -> Iterator[str]:
         yield f"**Skipped** {_code(file.path)}: {_prose(file.reason)}"
     if (unshown := len(alerts.skipped) - MOST_SKIPPED) > 0:
         yield f"**Skipped** {unshown:,} more. The JSON report lists them."
-    for alert in alerts.items[:MOST_SHOWN_IN_FULL]:
+    items = [alert for alert in alerts.items if alert.rule != "possible-clone"]
+    for alert in items[:MOST_SHOWN_IN_FULL]:
         yield _in_full(alert, link_root)
-    if rest := alerts.items[MOST_SHOWN_IN_FULL:]:
+    if rest := items[MOST_SHOWN_IN_FULL:]:
         yield f"### {len(rest):,} more"
-    for alert in rest:
-        places = ", ".join(_link(place, link_root) for place in (alert.place, *alert.related[:1]))
-        accepted_by = f"; ID {_code(alert.id)}" if alert.is_clone else ""
-        yield f"- {alert.level.capitalize()}: {_prose(alert.headline)} ({places}{accepted_by})"
+    yield from (_in_brief(alert, link_root) for alert in rest)
+    if notes := [alert for alert in alerts.items if alert.rule == "possible-clone"]:
+        yield "### Possible clones, which stop nothing"
+    yield from (_in_brief(alert, link_root) for alert in notes)
+
+
+def _in_brief(alert: Alert, link_root: str | None) -> str:
+    places = ", ".join(_link(place, link_root) for place in (alert.place, *alert.related[:1]))
+    accepted_by = f"; ID {_code(alert.id)}" if alert.is_clone else ""
+    return f"- {alert.level.capitalize()}: {_prose(alert.headline)} ({places}{accepted_by})"
 
 
 def _in_full(alert: Alert, link_root: str | None) -> str:
@@ -58,19 +69,31 @@ def _in_full(alert: Alert, link_root: str | None) -> str:
     parts = [
         f"### {alert.level.capitalize()}: {_prose(alert.headline)}",
         "\n".join(places),
-        _prose(" ".join(map(sentence, alert.details))),
-        _difference(alert.finding) if alert.finding else "",
+        *(_prose(sentence(detail)) for detail in alert.details),
+        *map(_patch, alert.patches[:MOST_PATCHES]),
+        _difference(alert.findings[0]) if len(alert.findings) == 1 else "",
     ]
     return "\n\n".join(filter(None, parts))
 
 
 def _difference(finding: Finding) -> str:
-    lines = list(_diff_lines(finding))
-    shown = lines[:MOST_DIFF_LINES] + ["  ..."] * (len(lines) > MOST_DIFF_LINES)
-    body = "\n".join(map(printable, shown))
+    title = "The new code (+) against its match (-), ignoring the names of the method and its locals"
+    return _folded(title, "", list(_diff_lines(finding)), MOST_DIFF_LINES)
+
+
+def _patch(patch: Patch) -> str:
+    lines = patch.diff.decode(errors="replace").replace("\r\n", "\n").removesuffix("\n").split("\n")
+    # A CI log which shows the report would obey a line of context that starts with two colons.
+    lines = [re.sub(r"^(\s*):(?=:)", r"\1\\u003a", line) for line in lines]
+    return _folded("The patch of <code>clonegate fix</code>", _prose(sentence(patch.summary)), lines, MOST_PATCH_LINES)
+
+
+def _folded(title: str, preface: str, lines: list[str], most: int) -> str:
+    body = "\n".join(map(printable, lines[:most]))
     fence = _fence(body, 3)
-    title = "The new code (+) against its match (-), ignoring the names of locals"
-    return f"<details><summary>{title}</summary>\n\n{fence}diff\n{body}\n{fence}\n\n</details>"
+    rest = f"... and {counted(len(lines) - most, 'more line')}." if len(lines) > most else ""
+    parts = [f"<details><summary>{title}</summary>", preface, f"{fence}diff\n{body}\n{fence}", rest, "</details>"]
+    return "\n\n".join(filter(None, parts))
 
 
 def _diff_lines(finding: Finding) -> Iterator[str]:
@@ -79,8 +102,12 @@ def _diff_lines(finding: Finding) -> Iterator[str]:
     for same, group in groupby(finding.explanation.alignment, lambda row: row.same):
         rows = list(group)
         if not same:
-            yield from (f"- {row.second:>4}  {clipped(old[row.second])}" for row in rows if row.second)
-        yield from (f"{' ' if same else '+'} {r.first:>4}  {clipped(new[r.first])}" for r in rows if r.first)
+            yield from (_numbered("-", row.second, old, row.second_marks) for row in rows if row.second)
+        yield from (_numbered(" " if same else "+", row.first, new, row.first_marks) for row in rows if row.first)
+
+
+def _numbered(sign: str, number: int, source: dict[int, str], marks: Marks) -> str:
+    return f"{sign} {number:>4}  {clipped(source[number], marks=marks)}"
 
 
 def _link(place: Place, link_root: str | None) -> str:
