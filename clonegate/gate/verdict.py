@@ -10,7 +10,7 @@ from clonegate.detect.judge import Judge
 from clonegate.detect.pipeline import Detector
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.gate.findings import findings_of
+from clonegate.gate.findings import findings_of, lazy_project
 from clonegate.gate.history import History
 from clonegate.gate.loosening import added_markers
 from clonegate.gate.novelty import also_new_in, new_clones
@@ -46,7 +46,8 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     clones = new_clones(detector, history, changed)
     if clones and (amended := change.as_amendment(indexer.repository)):
         clones = also_new_in(History.of(amended, indexer), clones, detector)
-    findings = findings_of(clones, detector, history, decisions)
+    project = lazy_project(change.head, settings.encoding)
+    findings = findings_of(clones, detector, history, decisions, project)
     unmarked = [finding for finding in findings if finding.method.suppression is None]
     marked = {m: history.heritage(m).predecessors for m in methods.values() if m.suppression is not None}
     return Verdict(

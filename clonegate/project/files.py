@@ -45,7 +45,7 @@ class Files:
         self.tree = tree
         self.encoding = encoding
         self._facts: dict[str, FileFacts | None] = {}
-        self._searched: dict[str, bytes] = {}
+        self._searched: dict[str, str] = {}
 
     @cached_property
     def paths(self) -> Mapping[str, str]:
@@ -86,12 +86,13 @@ class Files:
         paths = list(paths)
         if len(paths) > MOST_FILES_SEARCHED:
             return None
-        self._searched.update(self.tree.read_all([path for path in paths if path not in self._searched]))
+        if unread := [path for path in paths if path not in self._searched]:
+            contents = self.tree.read_all(unread).items()
+            self._searched |= {path: content.decode(self.encoding, "replace") for path, content in contents}
         if any(path not in self._searched for path in paths):
             return None
-        whole_word = re.compile(rf"(?<![\w$]){re.escape(word)}(?![\w$])")
-        texts = ((path, self._searched[path].decode(self.encoding, "replace")) for path in paths)
-        return [path for path, text in texts if word in text and whole_word.search(text)]
+        whole_word = re.compile(rf"{re.escape(word)}(?![\w$])(?<![\w$]{re.escape(word)})")
+        return [path for path in paths if whole_word.search(self._searched[path])]
 
     @cached_property
     def java_folders(self) -> dict[str, list[str]]:

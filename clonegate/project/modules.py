@@ -77,20 +77,24 @@ class Modules:
             return True
         return package in module.exports and user.name in (module.exports[package] or [user.name])
 
-    def common_upstream(self, path: str, other: str) -> list[SourceSet]:
-        """The main source sets that both files see, their own included, nearest first."""
+    def common_upstream(self, path: str, other: str, tests: bool = False) -> list[SourceSet]:
+        """The main source sets that both files see, their own included, nearest first. Or those of tests."""
         sides = [self.source_set(path), self.source_set(other)]
-        listed = [list(self.class_path(side.module.folder, side.name).entries) for side in sides]
-        shared = [entry for entry in listed[0] if entry in listed[1] and entry[1] == MAIN]
+        listed = [self.class_path(side.module.folder, side.name).entries for side in sides]
+        shared = [entry for entry in listed[0] if entry in listed[1]]
         # A module that depends on more is nearer: it is the more particular home.
         shared.sort(key=lambda entry: -len(self.class_path(*entry).entries))
-        roots = (inside(folder, "src/main/java") for folder, _ in shared)
+        roots = (inside(folder, f"src/{name}/java") for folder, name in shared)
         upstream = [self.source_set(f"{root}/_") for root in roots if self._evidence.files_under(root)]
         return [
             found
-            for found in dict.fromkeys([*(side for side in sides if not side.test), *upstream])
-            if all_of(self.can_see(each, inside(found.root, "_")) for each in (path, other))
+            for found in dict.fromkeys([*sides, *upstream])
+            if found.test == tests and all_of(self.can_see(each, inside(found.root, "_")) for each in (path, other))
         ]
+
+    def uses_library(self, source_set: SourceSet, package: str) -> bool:
+        """Whether its code names the package, and so is known to be compiled with that library."""
+        return bool(self._files.mentioning(package, self._evidence.files_under(source_set.root)))
 
     def build_of(self, folder: str) -> Build | None:
         if folder not in self._builds:

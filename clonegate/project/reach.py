@@ -8,7 +8,7 @@ from clonegate.records.methods import Method
 
 def reachable(project: Project, method: Method, match: Method) -> bool | None:
     """None if that is unknown. An instance method of another class is reachable if an object of that class would do."""
-    if match.kind == "initializer":
+    if match.kind in ("initializer", "lambda"):
         return False
     target = project.files.method_at(match.place)
     return reachable_from(project, method.place, target) if target else None

@@ -4,6 +4,7 @@ The records that a check needs are named tuples, since defining a dataclass adds
 """
 
 from dataclasses import dataclass
+from posixpath import commonpath
 from typing import Literal, NamedTuple
 
 # A "lambda" is a field or an enum constant that is mostly lambdas. With less, it is an "initializer".
@@ -49,6 +50,11 @@ class Method(NamedTuple):
     @property
     def place(self) -> tuple[str, int]:
         return self.path, self.start_byte
+
+    def nearness_to(self, other: "Method") -> int:
+        """How many parts their paths share from the top, the file's name included."""
+        shared = commonpath([self.path, other.path])
+        return shared.count("/") + bool(shared)
 
     def overlaps(self, other: "Method") -> bool:
         return self.path == other.path and self.start_byte < other.end_byte and other.start_byte < self.end_byte

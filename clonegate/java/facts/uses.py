@@ -45,7 +45,7 @@ def uses_of(code: str) -> Uses:
             types.append(text_of(node))
         elif kind in ("this", "super"):
             this = True
-        elif dotted := _dotted(node):
+        elif dotted := dotted_name(node):
             names.append(dotted)
         elif kind not in _HOLDS_NO_USE:
             declared.update(_declared_by(node))
@@ -58,7 +58,7 @@ def uses_of(code: str) -> Uses:
     return Uses(tuple(dict.fromkeys(calls)), tuple(free), named_types, written, declared, this)
 
 
-def _dotted(node: Node | None) -> str:
+def dotted_name(node: Node | None) -> str:
     """The text of a name with or without dots, or else ""."""
     parts = []
     while node and node.type == "field_access":
@@ -91,7 +91,7 @@ def _call(node: Node) -> list[Call]:
 
 def _assigned_by(node: Node) -> list[str]:
     if node.type in ("assignment_expression", "update_expression"):
-        return [_dotted(target) for target in parts_of(node)[:1]]
+        return [dotted_name(target) for target in parts_of(node)[:1]]
     return []
 
 

@@ -1,6 +1,10 @@
 """The parts of an expression, such as a constant's value."""
 
-from clonegate.java.tokens import lex
+from clonegate.java.tokens import lex, without_comments
+
+_TAKE_ANYTHING = frozenset(
+    "add put offer contains remove equals of ofNullable requireNonNull debug info warn error".split()
+)
 
 
 def parts_of_value(expression: str) -> list[str]:
@@ -12,3 +16,23 @@ def parts_of_value(expression: str) -> list[str]:
         else:
             parts.append(token)
     return parts
+
+
+def on_one_line(code: str) -> str:
+    lines = (line.strip() for line in without_comments(code).split("\n"))
+    return "".join(line if line.startswith((".", ")")) else f" {line}" for line in lines if line).strip()
+
+
+def is_argument(name: str, code: str) -> bool:
+    """Whether the variable is passed to a call, other than to one that takes anything, as collections do."""
+    tokens = lex(code)
+    called: list[str] = []
+    for at, token in enumerate(tokens[1:-1], 1):
+        if token == "(":
+            called.append(tokens[at - 1])
+        elif token == ")" and called:
+            called.pop()
+        elif token == name and called and tokens[at - 1] in "(," and tokens[at + 1] in ",)":
+            if called[-1] not in _TAKE_ANYTHING:
+                return True
+    return False

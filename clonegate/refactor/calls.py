@@ -1,0 +1,149 @@
+"""Advice for a copy that a call to its match could replace."""
+
+from clonegate.java.facts.contrast import Difference
+from clonegate.java.facts.declared import VISIBILITIES, MethodFacts
+from clonegate.java.facts.type_names import erased
+from clonegate.project.names import parameter_types
+from clonegate.project.reach import reachable_from
+from clonegate.records.advice import Advice
+from clonegate.refactor.needs import needs_of
+from clonegate.refactor.pairs import Pair
+from clonegate.refactor.wording import code, listed, module_name, type_name
+
+# Any other annotation may make a method a test, an endpoint or a transaction, and no helper.
+_INERT = frozenset("Override SuppressWarnings SafeVarargs Nullable NonNull NotNull Nonnull VisibleForTesting".split())
+_LEVELS = {"package": "package-private", "protected": "protected", "public": "public"}
+
+
+def call_advice(pair: Pair) -> Advice | None:
+    """The other side must be a whole method, or all of its body."""
+    target = pair.there.facts
+    arguments = _arguments(pair, target) if target and is_helper(target) else None
+    if target is None or arguments is None or pair.other_helpers or not _may_throw(pair, target):
+        return None
+    if not _gives_what_is_needed(pair) or not (invoked := invocation(pair, target)):
+        return None
+    made_static = not target.static and invoked.startswith(f"{type_name(target.owner)}.")
+    replacing = _replacement(pair, target, f"{invoked}({', '.join(arguments)})")
+    if reachable_from(pair.project, pair.here.method.place, target) and not made_static:
+        return Advice("call", replacing + why_in_reach(pair, target))
+    widening = _widening(pair, target, made_static)
+    return Advice("widen", f"{widening}, then {replacing}") if widening else None
+
+
+def is_helper(target: MethodFacts) -> bool:
+    return not target.deprecated and _INERT.issuperset(target.annotations) and "synchronized" not in target.modifiers
+
+
+def why_in_reach(pair: Pair, target: MethodFacts) -> str:
+    own, other = pair.here.source_set.module, pair.there.source_set.module
+    if own == other or not (own.name and other.name):
+        return ""
+    return f": it is {_LEVELS.get(target.visibility)}, and {own.name} depends on {other.name}"
+
+
+def invocation(pair: Pair, target: MethodFacts) -> str | None:
+    """What stands before the arguments. None if there is no object to call it on, or it would use another's state."""
+    here, owner = pair.here, target.owner
+    if target.constructor or (here.facts and here.facts.constructor and not here.span):
+        return "this" if target.constructor and here.owner is owner and not here.span else None
+    inherited = not here.static and pair.project.hierarchy.is_subtype(here.owner, owner)
+    if inherited or (target.static and owner in here.owner.enclosing):
+        if needs_of(pair, owner, inherited=True).an_object:
+            return None
+        return f"super.{target.name}" if _overrides(pair, target) and not target.static else target.name
+    if needs_of(pair, owner).an_object or any(not around.name or around.local for around in owner.enclosing):
+        return None
+    if target.static or _can_be_static(pair, target):
+        same_name = owner.enclosing[-1].name == here.owner.enclosing[-1].name and owner.path != here.owner.path
+        return (
+            f"{owner.qualified_name if same_name and target.static else type_name(owner)}.{target.name}"
+            if target.static or not same_name
+            else None
+        )
+    held = (field for field in here.owner.fields if field.static or not here.static)
+    holder = next(
+        (f for f in held if pair.project.names.type(f.type, f.place).target is owner and "[" not in f.type), None
+    )
+    return f"{holder.name}.{target.name}" if holder else None
+
+
+def _can_be_static(pair: Pair, target: MethodFacts) -> bool:
+    """Only a private method surely overrides nothing, and is overridden by nothing."""
+    helpers = (each for answer in pair.there.helpers.values() for each in answer.target or ())
+    generic = any(name in target.owner.type_parameters for name in pair.there.types)
+    plain = target.owner.in_static_context and not generic and all(each.static for each in helpers)
+    return target.visibility == "private" and plain
+
+
+def _overrides(pair: Pair, target: MethodFacts) -> bool:
+    own = pair.here.facts
+    if own is None or own.owner is target.owner:
+        return False
+    return own.name == target.name and parameter_types(own) == parameter_types(target)
+
+
+def _arguments(pair: Pair, target: MethodFacts) -> list[str] | None:
+    """None unless every difference is a value that the match takes as a parameter."""
+    given = dict(pair.contrast.names)
+    names = [parameter.name for parameter in target.parameters]
+    for difference in pair.differences:
+        if (
+            not _is_passed(difference, pair, names)
+            or given.setdefault(difference.there, difference.here) != difference.here
+        ):
+            return None
+    arguments = [given.get(name, "") for name in names]
+    return arguments if all(arguments) else None
+
+
+def _is_passed(difference: Difference, pair: Pair, parameters: list[str]) -> bool:
+    assigned = difference.here.removeprefix("this.") in pair.here.assigned_fields
+    local = difference.here.partition(".")[0] in pair.here.locals
+    return difference.kind == "value" and difference.there in parameters and not (local or assigned)
+
+
+def _gives_what_is_needed(pair: Pair) -> bool:
+    """A pasted body may have lost its last `return`, whose value must then be all that later code reads."""
+    flow = pair.here.flow
+    returned = [pair.contrast.names.get(name) for name in pair.there.flow.gives if pair.there.flow.only_returned]
+    return not flow.exit and (not flow.gives or list(flow.gives) == returned)
+
+
+def _may_throw(pair: Pair, target: MethodFacts) -> bool:
+    declared = set(map(erased, pair.here.facts.throws)) if pair.here.facts else set()
+    return bool(declared & {"Exception", "Throwable"}) or declared.issuperset(map(erased, target.throws))
+
+
+def _replacement(pair: Pair, target: MethodFacts, call: str) -> str:
+    here = pair.here
+    if here.span:
+        result = f", which gives {listed(map(code, here.flow.gives))}" if here.flow.gives else ""
+        return f"replace lines {here.part.start_line}-{here.part.end_line} by a call to {code(call)}{result}"
+    if here.facts and _overrides(pair, target) and not target.static and is_helper(here.facts):
+        if VISIBILITIES.index(here.facts.visibility) <= max(
+            VISIBILITIES.index(target.visibility), 2 * (target.visibility == "private")
+        ):
+            return f"delete this copy, which leaves the inherited {code(f'{type_name(target.owner)}.{target.name}')}"
+    if here.facts and here.facts.visibility == "private" and not here.facts.constructor and is_helper(here.facts):
+        return f"call {code(call)} in place of this copy, and delete it"
+    return f"replace the body by a call to {code(call)}"
+
+
+def _widening(pair: Pair, target: MethodFacts, made_static: bool) -> str | None:
+    access, place = pair.project.access, pair.here.method.place
+    if not access.to_package_of(target.owner, place[0]) or (pair.here.owner.package and not target.owner.package):
+        return None
+    inherited = pair.project.hierarchy.is_subtype(pair.here.owner, target.owner)
+    steps = []
+    for declared in (*reversed([] if inherited else target.owner.enclosing), target):
+        least = access.least_visibility(declared, place)
+        least = "public" if least == "protected" and not inherited else least
+        changes = [_LEVELS[least]] if VISIBILITIES.index(least) > VISIBILITIES.index(declared.visibility) else []
+        if declared is target:
+            changes += ["static"] * made_static
+        name = type_name(target.owner) + f".{target.name}" if declared is target else declared.name
+        steps += [f"{code(name)} {' and '.join(changes)}"] if changes else []
+    other_module = pair.here.source_set.module != pair.there.source_set.module
+    where = f" in {module_name(pair.there.source_set)}" if other_module else ""
+    return f"make {listed(steps)}{where}" if steps else None

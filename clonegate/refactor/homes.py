@@ -1,0 +1,123 @@
+"""Where code can stand so that both sides of a clone can use it."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from clonegate.java.facts.declared import TypeFacts
+from clonegate.java.facts.type_names import names_in
+from clonegate.project.files import inside
+from clonegate.project.modules import SourceSet
+from clonegate.project.types import TypeAnswer
+from clonegate.refactor.pairs import Pair
+from clonegate.refactor.wording import code, listed, module_name
+
+_MOST_TRIED = 6
+_JDK = ("java.", "javax.", "jdk.")
+_LIBRARY_DEPTH = 3  # as in `com.fasterxml.jackson`
+
+
+class Ground(NamedTuple):
+    """A source set for a new class."""
+
+    phrase: str  # such as "in package `shop`"
+    elsewhere: bool  # in a module that is not both sides' own
+    reason: str = ""  # a clause on why there
+
+
+def ground_for(pairs: Sequence[Pair]) -> Ground:
+    here, there = pairs[0].here, pairs[0].there
+    modules = here.project.modules
+    own, other = here.source_set, there.source_set
+    if own.root == other.root:
+        common = ".".join(posixpath.commonprefix([side.owner.package.split(".") for side in (here, there)]))
+        package = common if common.count(".") > 1 or not there.owner.package else there.owner.package
+        return Ground(f"in package {code(package)}" if package else "in the same folder", False)
+    for user, used in ((here, there), (there, here)):
+        if modules.can_see(user.method.path, used.method.path):
+            reason = f"{module_name(user.source_set)} already depends on it" if own.module != other.module else ""
+            package = f"package {code(used.owner.package)} of " if used.owner.package else ""
+            return Ground(
+                f"in {package}{module_name(used.source_set)}",
+                True,
+                reason.replace("depends", "depend", user.source_set.name != "main"),
+            )
+    return _upstream(pairs)
+
+
+def _upstream(pairs: Sequence[Pair]) -> Ground:
+    here, there = pairs[0].here, pairs[0].there
+    modules, tests = here.project.modules, here.source_set.test
+    candidates = modules.common_upstream(here.method.path, there.method.path, tests)[:_MOST_TRIED]
+    lacking = {candidate: lacked_by(candidate, pairs) for candidate in candidates}
+    for candidate, lacked in lacking.items():
+        if not lacked:
+            return Ground(f"in {module_name(candidate)}", True, "both already depend on it")
+    both = listed(side.source_set.module.name or "the top module" for side in (here, there))
+    new = f"in a new {'test-support ' * tests}module, and make {both} depend on that"
+    if lacking:
+        nearest = min(lacking, key=lambda candidate: len(lacking[candidate]))
+        return Ground(
+            new, True, f"{module_name(nearest)}, which they share, lacks {listed(map(code, lacking[nearest]), 2)}"
+        )
+    return Ground(new, True, f"the build shows no {'test sources' if tests else 'module'} that they share")
+
+
+def lacked_by(source_set: SourceSet, pairs: Sequence[Pair]) -> list[str]:
+    """Of what the shared code names: the repository's types that it cannot see, and libraries that it never uses."""
+    here, there = pairs[0].here, pairs[0].there
+    if source_set.root in (here.source_set.root, there.source_set.root):
+        return []
+    project, lacked = here.project, []
+    for name, (own, other) in _shared_types(pairs).items():
+        if own.target and own.target is other.target:
+            if not project.modules.can_see(inside(source_set.root, "_"), own.target.path):
+                lacked.append(name)
+        elif own.origin == "external" and own.certain and own.name == other.name and "." in own.name:
+            library = _library_of(own.name)
+            if not own.name.startswith(_JDK) and not project.modules.uses_library(source_set, library):
+                lacked.append(library)
+    return list(dict.fromkeys(lacked))
+
+
+def _shared_types(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnswer]]:
+    """With the types of the fields, which would come along or be passed."""
+    shared: dict[str, tuple[TypeAnswer, TypeAnswer]] = {}
+    for pair in (each for outer in pairs for each in outer.with_twins()):
+        names = pair.project.names
+        shared |= {
+            name: (own, pair.there.types[name]) for name, own in pair.here.types.items() if name in pair.there.types
+        }
+        for own_field, other_field in ((own.target, other.target) for own, other in pair.fields.values()):
+            if own_field and other_field:
+                for name in names_in(own_field.type):
+                    shared[name] = names.type(name, own_field.place), names.type(name, other_field.place)
+    return shared
+
+
+def _library_of(name: str) -> str:
+    packages = [part for part in name.split(".") if part[:1].islower()]
+    return ".".join(packages[: _LIBRARY_DEPTH + (packages[:2] == ["org", "apache"] and packages[2:3] == ["commons"])])
+
+
+def shared_superclass(pairs: Sequence[Pair]) -> TypeFacts | None:
+    """The nearest one in the repository, if it is fit to hold the code."""
+    here, there = pairs[0].here, pairs[0].there
+    project = here.project
+    found = project.hierarchy.common_superclass(here.owner, there.owner)
+    if found is None or found.deprecated or lacked_by(project.modules.source_set(found.path), pairs):
+        return None
+    if project.modules.source_set(found.path).test != here.source_set.test:
+        return None
+    named = (own.target for own, _ in _shared_types(pairs).values() if own.target)
+    inside_it = found.path, found.end_byte - 1
+    return found if all(project.access.to_type(each, inside_it) for each in named) else None
+
+
+def can_share_new_superclass(pair: Pair) -> bool:
+    """Both extend nothing, or the same class."""
+    owners = pair.here.owner, pair.there.owner
+    if any(owner.kind != "class" or not owner.name for owner in owners):
+        return False
+    own, other = map(pair.project.hierarchy.superclass, owners)
+    return own is other if own is None or other is None else bool(own.same_as(other))

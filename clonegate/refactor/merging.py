@@ -1,0 +1,76 @@
+"""Advice for a clone whose sides differ in more than a helper could take as parameters."""
+
+from clonegate.java.analysis import analysed
+from clonegate.java.facts.declared import MethodFacts
+from clonegate.java.roles import Role
+from clonegate.project.names import parameter_types
+from clonegate.project.reach import reachable_from
+from clonegate.records.advice import Advice
+from clonegate.records.clones import Block
+from clonegate.refactor.calls import invocation, is_helper
+from clonegate.refactor.pairs import Pair
+from clonegate.refactor.parameters import LEAST_SHARED, outermost_types, what_differs
+from clonegate.refactor.sharing import after_home, home_for
+from clonegate.refactor.sides import Side
+from clonegate.refactor.wording import code, listed, method_name
+
+MOST_CLAUSES = 3
+_STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which come and go with the wording
+
+
+def merge_advice(pair: Pair, block: Block | None) -> Advice:
+    clauses = what_differs(pair)
+    more = [f"and {len(clauses) - MOST_CLAUSES} more"] if len(clauses) > MOST_CLAUSES else []
+    differs = "; ".join([*clauses[:MOST_CLAUSES], *more])
+    if block and block.whole_method and (call := _call(pair.turned())):
+        lines = f"lines {block.match_lines.start}-{block.match_lines.end} of {method_name(pair.there, pair.here)}"
+        return Advice("merge", f"merge by hand: make this helper do for {lines}, and call {call} there ({differs})")
+    if block is None and pair.contrast.shared < LEAST_SHARED and _is_rewrite(pair) and (call := _call(pair)):
+        return Advice(
+            "merge", f"merge by hand: the two are worded differently, so check that they agree, then call {call}"
+        )
+    home = home_for(pair)
+    return Advice(
+        "merge", f"merge by hand into {home.phrase}{after_home(home)}{_common_type(pair)}. To settle: {differs}"
+    )
+
+
+def _call(pair: Pair) -> str | None:
+    """Of the other side, if it is a helper within reach."""
+    target = pair.there.facts
+    if not (target and is_helper(target) and reachable_from(pair.project, pair.here.method.place, target)):
+        return None
+    invoked = invocation(pair, target)
+    is_static_call = invoked is not None and invoked.endswith(f"{target.owner.name}.{target.name}")
+    return code(invoked) if invoked and (target.static or not is_static_call) else None
+
+
+def _is_rewrite(pair: Pair) -> bool:
+    """The same signature and the same values, in other code."""
+    own, other = pair.here.facts, pair.there.facts
+    if own is None or other is None or _signature(own) != _signature(other) or pair.other_helpers:
+        return False
+    return _values(pair.here) == _values(pair.there) and pair.here.fields.keys() == pair.fields.keys()
+
+
+def _signature(method: MethodFacts) -> tuple[str, list[str]]:
+    return method.return_type, sorted(parameter_types(method))
+
+
+def _values(side: Side) -> set[str]:
+    analysis = analysed(side.part)
+    literals = (token for token, role in zip(analysis.tokens, analysis.roles, strict=True) if role >= Role.STRING)
+    return {*literals, *side.fields} - _STRUCTURAL_NUMBERS
+
+
+def _common_type(pair: Pair) -> str:
+    """Code that calls the same methods on unrelated classes can be shared once they have an interface."""
+    for difference in outermost_types([each for each in pair.differences if each.kind == "type"]):
+        sides = (pair.here, difference.here), (pair.there, difference.there)
+        own, other = (pair.project.names.type(written, side.method.place).target for side, written in sides)
+        if called := pair.methods_called_on(difference.here):
+            methods = listed(map(code, called), 3)
+            if own and other and pair.project.hierarchy.common_superclass(own, other) is None:
+                return f"; give {code(difference.here)} and {code(difference.there)} an interface with {methods}"
+            return f"; pass it functions for {methods} of {code(difference.here)}"
+    return ""

@@ -1,0 +1,200 @@
+"""What differs between the two sides of a clone once their names are resolved, and what their shared code needs."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from clonegate.java.facts.contrast import Difference, contrast
+from clonegate.java.facts.declared import FieldFacts, MethodFacts
+from clonegate.java.facts.type_names import element_of, names_in
+from clonegate.java.facts.values import is_argument, on_one_line
+from clonegate.project.names import FieldAnswer
+from clonegate.project.project import Project
+from clonegate.records.clones import Match
+from clonegate.records.methods import Method
+from clonegate.refactor.sides import Side, is_logger
+
+_DEEPEST_HELPER = 2
+
+
+class Pair:
+    def __init__(self, here: Side, there: Side, depth: int = 0) -> None:
+        self.here, self.there, self.project, self._depth = here, there, here.project, depth
+        self.contrast = contrast(here.part, there.part, (frozenset(here.locals), frozenset(there.locals)))
+
+    def turned(self) -> "Pair":
+        return Pair(self.there, self.here)
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """Those in the text that matter, and those that the same text hides."""
+        written = (each for each in self.contrast.differences if not self._means_the_same(each))
+        found = [*written, *self._other_constants(), *self._other_types(), *self._other_signature()]
+        return list({each[:3]: each for each in reversed(found)}.values())[::-1]
+
+    @cached_property
+    def fields(self) -> dict[str, tuple[FieldAnswer, FieldAnswer]]:
+        """Those that both sides name, other than constants whose values differ."""
+        both = {
+            name: (own, self.there.fields[name]) for name, own in self.here.fields.items() if name in self.there.fields
+        }
+        return {name: pair for name, pair in both.items() if not self._are_other_constants(*pair)}
+
+    @cached_property
+    def twin_helpers(self) -> dict[str, "Pair"]:
+        """The methods that each side has a copy of, and calls."""
+        twins = {}
+        for name, (own, other) in self._separate_helpers.items():
+            if len(own) == len(other) == 1 and own[0].has_body and other[0].has_body and self._depth < _DEEPEST_HELPER:
+                here, there = (Side.of_helper(self.project, facts) for facts in (own[0], other[0]))
+                pair = Pair(here, there, self._depth + 1)
+                if not pair.differences and not pair.other_helpers:
+                    twins[name] = pair
+        return twins
+
+    @cached_property
+    def other_helpers(self) -> list[str]:
+        """The methods that both sides call by one name, and that are not the same code."""
+        return [name for name in self._separate_helpers if name not in self.twin_helpers]
+
+    def with_twins(self) -> Iterator["Pair"]:
+        yield self
+        for twin in self.twin_helpers.values():
+            yield from twin.with_twins()
+
+    @cached_property
+    def _separate_helpers(self) -> dict[str, tuple[tuple[MethodFacts, ...], tuple[MethodFacts, ...]]]:
+        both = ((name, own, self.there.helpers.get(name)) for name, own in self.here.helpers.items())
+        return {
+            name: (own.target or (), other.target or ())
+            for name, own, other in both
+            if other and own.target != other.target
+        }
+
+    def _means_the_same(self, difference: Difference) -> bool:
+        """As `LIMIT` and `Limits.LIMIT` may, or `10` and a constant that is 10."""
+        kind, here, there, _ = difference
+        if kind == "type":
+            names = self.project.names
+            same = names.type(here, self.here.method.place).same_as(names.type(there, self.there.method.place))
+            return "var" in (here, there) or (bool(same) and "<" not in here + there and "[" not in here + there)
+        if kind == "expression":
+            return self._is_same_call(here, there)
+        if kind != "value":
+            return False
+        own, other = (
+            side.fields.get(name.removeprefix("this.")) for side, name in ((self.here, here), (self.there, there))
+        )
+        if (is_logger(here) and is_logger(there)) or (own and other and own.same_as(other)):
+            return True
+        return (self._value(own) or here) == (self._value(other) or there) and here != there
+
+    def _is_same_call(self, here: str, there: str) -> bool:
+        """One static method, with and without its class before it."""
+        for side, short, long in ((self.here, here, there), (self.there, there, here)):
+            answer = side.helpers.get(short.partition("(")[0])
+            if answer and answer.name and long == f"{answer.name.split('.')[-2]}.{short}":
+                return True
+        return False
+
+    def _value(self, answer: FieldAnswer | None) -> str | None:
+        field = answer.target if answer else None
+        return self.project.names.constant_value(field) if field and field.constant else None
+
+    def _are_other_constants(self, own: FieldAnswer, other: FieldAnswer) -> bool:
+        if own.same_as(other) is not False:
+            return False
+        if own.target is None or other.target is None:
+            return True
+        if not (own.target.constant or other.target.constant):
+            return False
+        return self._value(own) is None or self._value(own) != self._value(other)
+
+    def _other_constants(self) -> Iterator[Difference]:
+        for name, own in self.here.fields.items():
+            if (other := self.there.fields.get(name)) and name not in self.fields:
+                values = (self._shown(name, answer) for answer in (own, other))
+                yield Difference("value", next(values), next(values))
+
+    def _shown(self, name: str, answer: FieldAnswer) -> str:
+        field = answer.target
+        if field and field.initializer and "final" in field.modifiers and "." not in name:
+            return f"{field.owner.name}.{name}"
+        return f"{field.owner.name}.{field.name}" if field else answer.name
+
+    def _other_types(self) -> Iterator[Difference]:
+        for name, own in self.here.types.items():
+            other = self.there.types.get(name)
+            if other and own.same_as(other) is False and "variable" not in (own.origin, other.origin):
+                yield Difference("type", *self._told_apart(own.name, other.name))
+        for own_field, other_field in self._field_pairs():
+            yield from self._type_difference(own_field.type, own_field, other_field.type, other_field)
+
+    def _told_apart(self, name: str, other: str) -> tuple[str, str]:
+        if name != other:
+            return name, other
+        return f"{name} in {self.here.source_set.module.name}", f"{other} in {self.there.source_set.module.name}"
+
+    def _field_pairs(self) -> Iterator[tuple[FieldFacts, FieldFacts]]:
+        values = (each for each in self.contrast.differences if each.kind == "value")
+        names = [(name, name) for name in self.fields]
+        for pair in (*names, *((each.here.removeprefix("this."), each.there.removeprefix("this.")) for each in values)):
+            own, other = self.here.fields.get(pair[0]), self.there.fields.get(pair[1])
+            if own and other and own.target and other.target and own.target is not other.target:
+                yield own.target, other.target
+
+    def _type_difference(
+        self, written: str, own: FieldFacts | MethodFacts, other_written: str, other: FieldFacts | MethodFacts
+    ) -> Iterator[Difference]:
+        if "".join(written.split()) != "".join(other_written.split()):
+            yield Difference("type", on_one_line(written), on_one_line(other_written))
+            return
+        for name in names_in(written):
+            one, another = self.project.names.type(name, own.place), self.project.names.type(name, other.place)
+            if one.same_as(another) is False and "variable" not in (one.origin, another.origin):
+                yield Difference("type", *self._told_apart(one.name, another.name))
+
+    def _other_signature(self) -> Iterator[Difference]:
+        """The types of the result and of what comes in, which the bodies do not show."""
+        own, other = self.here.facts, self.there.facts
+        if own is None or other is None:
+            return
+        if not self.here.span:
+            yield from self._type_difference(own.return_type, own, other.return_type, other)
+        coming_in = self.there.flow.takes if self.there.span else [parameter.name for parameter in other.parameters]
+        for name in coming_in:
+            written, other_written = (
+                self.here.locals.get(self.contrast.names.get(name, "")),
+                self.there.locals.get(name),
+            )
+            if written and other_written:
+                yield from self._type_difference(written, own, other_written, other)
+
+    def methods_called_on(self, written_type: str) -> list[str]:
+        """Those that both sides call, and this side on a local or a field of that type."""
+        simple = element_of(written_type.partition(" in ")[0]).rpartition(".")[2]
+        types = {
+            name: answer.target.type for name, answer in self.here.fields.items() if answer.target
+        } | self.here.locals
+        others = {call.name for call in self.there.uses.calls}
+        calls = (
+            (types.get(call.receiver.removeprefix("this."), call.receiver), call.name) for call in self.here.uses.calls
+        )
+        typed = (name for written, name in calls if name in others and element_of(written).rpartition(".")[2] == simple)
+        return list(dict.fromkeys(typed))
+
+    def is_only_passed_on(self, written_type: str) -> bool:
+        """Whether the shared code never hands a local of that type to a method that may need just that type."""
+        names = {name for name, written in self.here.locals.items() if written == written_type}
+        shared = self.here.part.code
+        for difference in self.differences:
+            shared = on_one_line(shared).replace(difference.here, "") if difference.kind != "type" else shared
+        return not any(is_argument(name, shared) for name in names)
+
+
+def pair_of(project: Project, method: Method, match: Match) -> Pair | None:
+    """None where a syntax error hides the class around either side."""
+    owner, other_owner = project.files.type_at(method.place), project.files.type_at(match.method.place)
+    if owner is None or other_owner is None:
+        return None
+    span, other_span = (match.block.span, match.block.match_span) if match.block else (None, None)
+    return Pair(Side(project, method, owner, span), Side(project, match.method, other_owner, other_span))

@@ -1,0 +1,139 @@
+"""Advice for a clone that no call can replace: where its code should stand, and what it should take."""
+
+from typing import NamedTuple
+
+from clonegate.java.facts.declared import TypeFacts
+from clonegate.records.advice import Action, Advice
+from clonegate.refactor.homes import can_share_new_superclass, ground_for, shared_superclass
+from clonegate.refactor.needs import Needs, needs_of
+from clonegate.refactor.pairs import Pair
+from clonegate.refactor.parameters import Parameters
+from clonegate.refactor.wording import code, listed, located, named, series, type_name
+
+MOST_PASSED_FIELDS = 3
+
+
+class Home(NamedTuple):
+    action: Action
+    phrase: str  # what the shared code becomes, and where
+    takes: list[str]  # phrases for its parameters
+    brings: list[str]  # phrases for the members that go with it
+    reason: str = ""
+
+
+def sharing_advice(pair: Pair, home: Home, parameters: Parameters) -> Advice:
+    flow = pair.here.flow
+    takes = [*filter(None, [listed(map(code, flow.takes), 6)]), *home.takes, *parameters.phrases()]
+    verb = {"pull-up": "pull {} up into", "move": "move {} into"}.get(home.action, "extract {} into")
+    text = f"{verb.format(shared_code(pair))} {home.phrase}"
+    if takes:
+        text += f"; {'also ' * _has_parameters(pair)}give it {series(takes)}"
+    if len(flow.gives) > 1:
+        text += f"; return {listed(map(code, flow.gives))} in one object"
+    elif flow.gives:
+        text += f"; return {code(flow.gives[0])}"
+    if flow.exit:
+        text += f"; let its result tell the caller when to {code(flow.exit)}"
+    return Advice(home.action, text + after_home(home))
+
+
+def after_home(home: Home) -> str:
+    brings = f"; take {series(home.brings)} along" if home.brings else ""
+    return brings + (f" ({home.reason})" if home.reason else "")
+
+
+def shared_code(pair: Pair) -> str:
+    here, there = pair.here.part, pair.there.part
+    if not pair.here.span:
+        return "the body of both"
+    return f"lines {here.start_line}-{here.end_line} here and {there.start_line}-{there.end_line} there"
+
+
+def home_for(pair: Pair) -> Home:
+    here, there = pair.here, pair.there
+    constructors = not here.span and all(side.facts and side.facts.constructor for side in (here, there))
+    if here.owner is there.owner:
+        noun = "constructor" if constructors else "static helper" if here.static or there.static else "helper"
+        private = "private " * (here.owner.kind != "interface")
+        return Home("extract", f"a {private}{noun} of {code(type_name(here.owner))}", [], [])
+    if (superclass := shared_superclass([pair])) and (home := _in_superclass(pair, superclass, constructors)):
+        return home
+    needs = needs_of(pair, None)
+    if needs.assigned or needs.this or len(needs.fields) > MOST_PASSED_FIELDS or len(needs.calls) > 1 or constructors:
+        return _in_new_class(pair, constructors)
+    if holder := _holder(pair):
+        needs = needs_of(pair, holder)
+        visibility = _least_visibility(pair, holder)
+        return Home(
+            "extract",
+            f"a {visibility} static helper of {located(holder, here, there)}",
+            _passed(needs),
+            _brought(needs),
+        )
+    ground = ground_for([pair])
+    action: Action = "move" if ground.elsewhere else "extract"
+    return Home(
+        action, f"a static helper of a new class {ground.phrase}", _passed(needs), _brought(needs), ground.reason
+    )
+
+
+def _in_superclass(pair: Pair, superclass: TypeFacts, constructors: bool) -> Home | None:
+    static = pair.here.static or pair.there.static
+    needs = needs_of(pair, superclass, inherited=not static)
+    if constructors or needs.assigned or len(needs.fields) > MOST_PASSED_FIELDS:
+        return None
+    phrase = f"a protected {'static ' * static}method of {located(superclass, pair.here, pair.there)}"
+    extends = "" if superclass in (pair.here.owner, pair.there.owner) else ", which both extend"
+    return Home("pull-up", phrase + extends, _passed(needs), _brought(needs))
+
+
+def _in_new_class(pair: Pair, constructors: bool) -> Home:
+    """For code that is too bound up with its object to be a static helper."""
+    ground = ground_for([pair])
+    if not can_share_new_superclass(pair) or pair.here.static or pair.there.static:
+        needs = needs_of(pair, None)
+        takes = [*_passed(needs._replace(fields=[])), *["`this`"] * needs.this]
+        brings = [*filter(None, [named("field", needs.fields)]), *_brought(needs)]
+        phrase = f"a new class, of which each holds an instance, {ground.phrase}"
+        return Home("move" if ground.elsewhere else "extract", phrase, takes, brings, ground.reason)
+    parent = pair.project.hierarchy.superclass(pair.here.owner)
+    needs = needs_of(pair, parent.target if parent else None, inherited=True)
+    extending = f" that extends {code(parent.name.rpartition('.')[2])}," if parent else ""
+    phrase = (
+        f"{'the constructor' if constructors else 'a method'} of a new superclass of both{extending} {ground.phrase}"
+    )
+    brings = [named("field", needs.fields), *_brought(needs), named("abstract declaration", needs.calls)]
+    return Home("pull-up", phrase, [], list(filter(None, brings)), ground.reason)
+
+
+def _holder(pair: Pair) -> TypeFacts | None:
+    """A class at hand that is a natural place for a static helper: one around both, or one with such helpers."""
+    here, there = pair.here, pair.there
+    if (top := here.owner.enclosing[-1]) is there.owner.enclosing[-1]:
+        return top
+    for side, user in ((there, here), (here, there)):
+        owner = side.owner
+        fit = side.static and owner.kind == "class" and owner.in_static_context and not owner.deprecated
+        if fit and pair.project.access.to_type(owner, user.method.place):
+            return owner
+    return None
+
+
+def _least_visibility(pair: Pair, holder: TypeFacts) -> str:
+    if pair.here.owner.enclosing[-1] is pair.there.owner.enclosing[-1]:
+        return "private"
+    same_package = pair.here.owner.package == pair.there.owner.package == holder.package
+    return "package-private" if same_package and pair.here.source_set == pair.there.source_set else "public"
+
+
+def _passed(needs: Needs) -> list[str]:
+    calls = f"{listed(map(code, needs.calls))} as {'functions' if len(needs.calls) > 1 else 'a function'}"
+    return list(filter(None, [named("field", needs.fields), calls if needs.calls else ""]))
+
+
+def _brought(needs: Needs) -> list[str]:
+    return list(filter(None, [named("constant", needs.constants), named("method", needs.helpers)]))
+
+
+def _has_parameters(pair: Pair) -> bool:
+    return bool(not pair.here.span and pair.here.facts and pair.here.facts.parameters)

@@ -1,0 +1,88 @@
+"""The phrases that advice is made of."""
+
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz.distance import Prefix
+
+from clonegate.java.facts.contrast import Difference
+from clonegate.java.facts.declared import TypeFacts
+from clonegate.project.modules import SourceSet
+from clonegate.refactor.sides import Side
+
+LONGEST_CODE = 44
+MOST_LISTED = 4
+_LEAD_IN = 14  # characters kept before the first that differs
+
+
+def code(text: str) -> str:
+    return "`" + text.replace("`", "'") + "`"
+
+
+def listed(phrases: Iterable[str], most: int = MOST_LISTED) -> str:
+    """Says so if it leaves any out."""
+    shown = list(dict.fromkeys(phrases))
+    if len(shown) > most + 1:
+        shown[most:] = [f"{len(shown) - most} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def named(noun: str, names: Sequence[str]) -> str:
+    """Such as "the fields `a` and `b`", or "" for no names."""
+    return f"the {noun}{'s' * (len(names) > 1)} {listed(map(code, names))}" if names else ""
+
+
+def type_name(facts: TypeFacts) -> str:
+    """An anonymous class goes by the class around it."""
+    return ".".join(around.name for around in reversed(facts.enclosing) if around.name)
+
+
+def module_name(source_set: SourceSet) -> str:
+    name = source_set.module.name
+    module = f"module {name}" if name else "the top module"
+    return f"the {source_set.name} sources of {module}" if source_set.name != "main" else module
+
+
+def excerpt(text: str, other: str = "") -> str:
+    """Shortened, but never before the place where it parts from `other`."""
+    if len(text) > LONGEST_CODE:
+        start = Prefix.similarity(text, other) - _LEAD_IN
+        text = f"...{text[start:]}" if start > _LEAD_IN else text
+    return code(text if len(text) <= LONGEST_CODE else f"{text[: LONGEST_CODE - 3]}...")
+
+
+def alternatives(difference: Difference) -> str:
+    """As the thing that a parameter stands for."""
+    _, here, there, line = difference
+    if not (here and there):
+        return f"{excerpt(here or there)} (only {'here' if here else 'there'}, line {line})"
+    return f"{excerpt(here, there)} ({excerpt(there, here)} there)"
+
+
+def stated(difference: Difference) -> str:
+    """As a clause."""
+    _, here, there, line = difference
+    where = f" (line {line})" if line else ""
+    if not (here and there):
+        return f"only {'this one' if here else 'the match'} has {excerpt(here or there)}{where}"
+    return f"{excerpt(here, there)} here{where} is {excerpt(there, here)} there"
+
+
+def series(phrases: list[str]) -> str:
+    """Of phrases that may hold lists themselves."""
+    return ", and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+
+
+def located(facts: TypeFacts, here: Side, there: Side) -> str:
+    """With its module where several are in play, and else with its package if its name alone is ambiguous."""
+    source_set = here.project.modules.source_set(facts.path)
+    if len({source_set.module, here.source_set.module, there.source_set.module}) > 1:
+        return f"{code(type_name(facts))} in {module_name(source_set)}"
+    ambiguous = len(here.project.files.named(f"{facts.enclosing[-1].name}.java")) > 1 and facts is not here.owner
+    return code(".".join(filter(None, [facts.package * ambiguous, type_name(facts)])))
+
+
+def method_name(side: Side, seen_from: Side) -> str:
+    name = code(f"{type_name(side.owner)}.{side.method.name}")
+    return (
+        name if side.source_set.module == seen_from.source_set.module else f"{name} of {module_name(side.source_set)}"
+    )
