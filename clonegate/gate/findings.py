@@ -1,33 +1,32 @@
 """New clones gathered into findings: one a method, whatever number of matches it has."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from hashlib import sha256
 from typing import TYPE_CHECKING
 
+from clonegate.config import Settings
 from clonegate.detect.clone import Clone
 from clonegate.detect.explain import explain
 from clonegate.detect.pipeline import Detector
 from clonegate.detect.screen import MOST_MATCHES
 from clonegate.gate.history import History
-from clonegate.policy.budgets import is_counted, new_budget_of
+from clonegate.policy.budgets import exemption_of, new_budget_of
 from clonegate.policy.decisions import Decisions
+from clonegate.policy.ids import Ids
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
+from clonegate.records.policy import Decision
 from clonegate.records.verdict import Finding
 from clonegate.snapshot.base import Snapshot
 
 if TYPE_CHECKING:
     from clonegate.project.project import Project
 
-
-def pair_id(one: Method, other: Method) -> str:
-    sides = sorted(f"{method.path}\0{method.signature}" for method in (one, other))
-    return sha256("\0".join(sides).encode("utf-8", "surrogateescape")).hexdigest()[:8]
+LazyProject = Callable[[], "Project"]
 
 
-def lazy_project(snapshot: Snapshot, encoding: str) -> "Callable[[], Project]":
+def lazy_project(snapshot: Snapshot, encoding: str) -> LazyProject:
     """A check without findings never calls it, and so neither imports the model nor lists the tree."""
 
     @cache
@@ -40,25 +39,23 @@ def lazy_project(snapshot: Snapshot, encoding: str) -> "Callable[[], Project]":
 
 
 def findings_of(
-    clones: Iterable[Clone],
-    detector: Detector,
-    history: History,
-    decisions: Decisions,
-    project: "Callable[[], Project]",
+    clones: Iterable[Clone], detector: Detector, history: History, decisions: Decisions, project: LazyProject
 ) -> list[Finding]:
-    by_method = _shown_by_method(clones, decisions)
+    settled = {clone: decisions.settling(clone.method, clone.match, clone.block) for clone in clones}
+    listed = _listed_by_method(settled, detector.settings)
     copied: dict[str, Counter[str]] = defaultdict(Counter)
-    for method, shown in by_method.items():
-        copied[method.path].update({clone.match.path for clone in shown})
-    findings = (_finding(shown, detector, history, project(), copied[m.path]) for m, shown in by_method.items())
-    return [each._replace(decision=decisions.covering(each.method, each.best.method)) for each in findings]
+    for method, own in listed.items():
+        copied[method.path].update({clone.match.path for clone in own})
+    return [_finding(own, settled, detector, history, project(), copied[m.path]) for m, own in listed.items()]
 
 
-def _shown_by_method(clones: Iterable[Clone], decisions: Decisions) -> dict[Method, list[Clone]]:
+def _listed_by_method(settled: Mapping[Clone, Decision | None], settings: Settings) -> dict[Method, list[Clone]]:
     by_method: dict[Method, dict[Method, Clone]] = defaultdict(dict)
-    for clone in sorted(clones, key=_strongest_first):
-        by_method[clone.method].setdefault(clone.match, clone)
-    found = {}
+    for clone in sorted(settled, key=_strongest_first):
+        # Of several blocks in one match the strongest is shown, unless a decision settles it and not another.
+        if settled[by_method[clone.method].setdefault(clone.match, clone)] and not settled[clone]:
+            by_method[clone.method][clone.match] = clone
+    listed = {}
     enclosing: list[Clone] = []
     for method in sorted(by_method, key=lambda method: method.place):
         # A copied method brings the methods of its anonymous classes along; they are no further findings.
@@ -68,14 +65,14 @@ def _shown_by_method(clones: Iterable[Clone], decisions: Decisions) -> dict[Meth
         if own:
             # Cut first, or accepting the matches that were shown would bring up the next ones.
             shown = own[:MOST_MATCHES]
-            unsettled = [clone for clone in shown if not decisions.covering(method, clone.match)]
-            found[method] = _sure_if_any(unsettled or shown)
-    return found
+            listed[method] = _counted_if_any([clone for clone in shown if not settled[clone]] or shown, settings)
+    return listed
 
 
-def _sure_if_any(clones: list[Clone]) -> list[Clone]:
+def _counted_if_any(clones: list[Clone], settings: Settings) -> list[Clone]:
     """A finding that stops a commit names only matches that would each stop it."""
-    return [clone for clone in clones if clone.sure] or clones
+    sure = [clone for clone in clones if clone.sure]
+    return [clone for clone in sure if not exemption_of(clone.method, clone.match, settings)] or sure or clones
 
 
 def _strongest_first(clone: Clone) -> tuple[float, str, int, int, tuple[str, int]]:
@@ -84,7 +81,12 @@ def _strongest_first(clone: Clone) -> tuple[float, str, int, int, tuple[str, int
 
 
 def _finding(
-    clones: list[Clone], detector: Detector, history: History, project: "Project", copied: Counter[str]
+    clones: list[Clone],
+    settled: Mapping[Clone, Decision | None],
+    detector: Detector,
+    history: History,
+    project: "Project",
+    copied: Counter[str],
 ) -> Finding:
     from clonegate.refactor.advice import advise
     from clonegate.refactor.originals import Hints
@@ -93,18 +95,19 @@ def _finding(
     hints = Hints(lambda match: history.heritage(match).is_new, copied)
     matches, advice, offer = advise(project, method, [Match(c.match, c.type, c.score, c.block) for c in clones], hints)
     best = next(clone for clone in clones if clone.match == matches[0].method)
-    compared = best.sides
     earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
+    exemption = exemption_of(method, best.match, detector.settings) if best.sure else "doubtful"
     return Finding(
-        id=pair_id(method, best.match),
+        id=Ids(detector.index).of_pair(method, best.match, best.block),
         method=method,
         matches=matches,
-        explanation=explain(detector.model.lexicon, *compared),
+        explanation=explain(detector.model.lexicon, method, best.match, best.spans, project),
         edited=any(old.name == method.name for old in earlier),
-        changed_line=_first_changed_line(method, compared[0], earlier),
-        counted=best.sure and is_counted(method.path, detector.settings),
-        exemption="test" if best.sure else "doubtful",
+        changed_line=_first_changed_line(method, best.sides[0], earlier),
+        counted=not exemption,
+        exemption=exemption or "test",
         budget=new_budget_of(method.path, detector.settings),
+        decision=settled[best],
         advice=advice,
         offer=offer,
     )

@@ -14,7 +14,7 @@ class ImportEvidence:
 
     def imports(self, path: str, root: str, other_root: str) -> bool:
         """Whether this file, or one of its nearest neighbours in `root`, imports a type that only `other_root` has."""
-        neighbours = sorted(self.files_under(root), key=lambda other: -len(posixpath.commonprefix([path, other])))
+        neighbours = sorted(self.files_under(root), key=lambda other: -len(posixpath.commonpath([path, other])))
         return any(self._imports_from(file, other_root) for file in neighbours[:MOST_FILES_READ])
 
     def files_under(self, root: str) -> list[str]:

@@ -8,7 +8,7 @@ from clonegate.records.advice import Advice
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.records.patches import Offer
-from clonegate.records.scan import Part
+from clonegate.records.parts import Part
 from clonegate.refactor.calls import call_advice
 from clonegate.refactor.merging import merge_advice
 from clonegate.refactor.originals import Hints, originals_of
