@@ -8,13 +8,12 @@ from clonegate.records.advice import Advice
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.records.patches import Offer
-from clonegate.records.parts import Part
 from clonegate.refactor.calls import call_advice
 from clonegate.refactor.merging import merge_advice
 from clonegate.refactor.originals import Hints, originals_of
 from clonegate.refactor.pairs import Pair, pair_of
 from clonegate.refactor.parameters import parameters_for
-from clonegate.refactor.patches.planner import offer
+from clonegate.refactor.patches.planner import members_of, offer
 from clonegate.refactor.sharing import home_for, sharing_advice
 from clonegate.refactor.wording import code, method_name
 
@@ -31,8 +30,7 @@ def advise(project: Project, method: Method, matches: Sequence[Match], hints: Hi
     """`matches` come strongest first, and may be just one. Where `fix` has a patch, the advice is what that does."""
     close, others = originals_of(project, method, matches, hints or Hints())
     for match in close[:MOST_PATCHES_TRIED]:
-        lines = (match.block.lines, match.block.match_lines) if match.block else (None, None)
-        offered = offer(project, [Part(method, lines[0]), Part(match.method, lines[1])])
+        offered = offer(project, members_of(method, match))
         # A patch is no reason to blame a copy in a farther module.
         if isinstance(offered, Offer) and (match.module == close[0].module or offered.action == "call"):
             ordered = dict.fromkeys([match, *close, *others])

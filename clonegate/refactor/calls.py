@@ -120,14 +120,16 @@ def _replacement(pair: Pair, target: MethodFacts, call: str) -> str:
     if here.span:
         result = f", which gives {listed(map(code, here.flow.gives))}" if here.flow.gives else ""
         return f"replace lines {here.part.start_line}-{here.part.end_line} by a call to {code(call)}{result}"
-    if here.facts and _overrides(pair, target) and not target.static and is_helper(here.facts):
-        if VISIBILITIES.index(here.facts.visibility) <= max(
-            VISIBILITIES.index(target.visibility), 2 * (target.visibility == "private")
-        ):
-            return f"delete this copy, which leaves the inherited {code(f'{type_name(target.owner)}.{target.name}')}"
+    if here.facts and _overrides(pair, target) and _adds_nothing(here.facts, target):
+        return f"delete this copy, which leaves the inherited {code(f'{type_name(target.owner)}.{target.name}')}"
     if here.facts and here.facts.visibility == "private" and not here.facts.constructor and is_helper(here.facts):
         return f"call {code(call)} in place of this copy, and delete it"
     return f"replace the body by a call to {code(call)}"
+
+
+def _adds_nothing(override: MethodFacts, target: MethodFacts) -> bool:
+    widens = VISIBILITIES.index(override.visibility) > VISIBILITIES.index(target.visibility)
+    return is_helper(override) and not widens and not target.static
 
 
 def _widening(pair: Pair, target: MethodFacts, made_static: bool) -> str | None:

@@ -30,7 +30,9 @@ def ground_for(pairs: Sequence[Pair]) -> Ground:
     modules = here.project.modules
     own, other = here.source_set, there.source_set
     if own.root == other.root:
-        common = posixpath.commonpath([side.owner.package.replace(".", "/") for side in (here, there)]).replace("/", ".")
+        common = posixpath.commonpath([side.owner.package.replace(".", "/") for side in (here, there)]).replace(
+            "/", "."
+        )
         package = common if common.count(".") > 1 or not there.owner.package else there.owner.package
         return Ground(f"in package {code(package)}" if package else "in the same folder", False)
     for user, used in ((here, there), (there, here)):

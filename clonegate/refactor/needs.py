@@ -41,10 +41,9 @@ def needs_of(pair: Pair, home: TypeFacts | None, inherited: bool = False) -> Nee
                 continue
             if constant and not (is_at_hand(own.target) or is_at_hand(other.target)):
                 needs.constants.append(name)
-            elif not constant and not (own.target is other.target and is_at_hand(own.target)):
-                if own.target or not inherited:
-                    needs.fields.append(name)
-                    needs.assigned.extend([name] * (name in each.here.assigned_fields))
+            elif not constant and not (own.target is other.target and is_at_hand(own.target)) and (own.target or not inherited):
+                needs.fields.append(name)
+                needs.assigned.extend([name] * (name in each.here.assigned_fields))
         for name, answer in each.here.helpers.items():
             theirs = each.there.helpers.get(name)
             target, their_target = (next(iter(a.target or ()), None) if a else None for a in (answer, theirs))

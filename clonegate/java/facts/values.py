@@ -32,7 +32,7 @@ def is_argument(name: str, code: str) -> bool:
             called.append(tokens[at - 1])
         elif token == ")" and called:
             called.pop()
-        elif token == name and called and tokens[at - 1] in "(," and tokens[at + 1] in ",)":
-            if called[-1] not in _TAKE_ANYTHING:
-                return True
+        stands_alone = tokens[at - 1] in ("(", ",") and tokens[at + 1] in (",", ")")
+        if token == name and stands_alone and called and called[-1] not in _TAKE_ANYTHING:
+            return True
     return False
