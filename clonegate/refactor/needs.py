@@ -41,7 +41,11 @@ def needs_of(pair: Pair, home: TypeFacts | None, inherited: bool = False) -> Nee
                 continue
             if constant and not (is_at_hand(own.target) or is_at_hand(other.target)):
                 needs.constants.append(name)
-            elif not constant and not (own.target is other.target and is_at_hand(own.target)) and (own.target or not inherited):
+            elif (
+                not constant
+                and not (own.target is other.target and is_at_hand(own.target))
+                and (own.target or not inherited)
+            ):
                 needs.fields.append(name)
                 needs.assigned.extend([name] * (name in each.here.assigned_fields))
         for name, answer in each.here.helpers.items():
