@@ -101,7 +101,7 @@ def _finding(
         id=Ids(detector.index).of_pair(method, best.match, best.block),
         method=method,
         matches=matches,
-        explanation=explain(detector.model.lexicon, *best.sides),
+        explanation=explain(detector.model.lexicon, method, best.match, best.spans, project),
         edited=any(old.name == method.name for old in earlier),
         changed_line=_first_changed_line(method, best.sides[0], earlier),
         counted=not exemption,
