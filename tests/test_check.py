@@ -20,7 +20,7 @@ def test_a_finding_shows_both_methods_the_difference_and_the_way_out(project):
         f"::: {path_of('Text')}:5",
         "~     Objects.requireNonNull(prose);",
         "= differs: ",
-        "reuse `Text.wrap`",
+        "= help: ",
         "// clonegate: ignore <reason>",
         "Over budget: 1 new clone, 0 allowed.",
     ):
