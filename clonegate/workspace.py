@@ -1,15 +1,18 @@
 """One repository's gate, for one check or for many. A change with no code waits for neither numpy nor the parser."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.loosening import loosened_rules
 from clonegate.gate.shortcut import reason_to_check_nothing
 from clonegate.git import Repository
 from clonegate.policy.decision_files import decision_path
 from clonegate.policy.rules import read_decisions, read_settings
-from clonegate.records.verdict import Verdict
+from clonegate.records.verdict import Finding, Verdict
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.disk import WorkingTree
 
@@ -62,10 +65,13 @@ class Workspace:
         self._chosen_model = self._chosen_model or choose_model(self.rules, self.settings.model)
         return self._chosen_model
 
-    def check_disk(self, files: Snapshot | None = None) -> Verdict:
-        """What the files on disk, or these in their place, add to HEAD, under the rules as they stand now."""
+    def check_disk(self, files: Snapshot | None = None, focus: frozenset[str] | None = None) -> Verdict:
+        """What the files on disk, or these in their place, add to HEAD, under the rules as they stand now.
+
+        With a `focus`, only those files are checked. Of two new copies, the one that answers may still stand elsewhere.
+        """
         self.follow(WorkingTree(self.repository))
-        return self.check(Change.uncommitted(self.repository, files or self.rules))
+        return self.check(Change.uncommitted(self.repository, files or self.rules)._replace(focus=focus))
 
     def check(self, change: Change) -> Verdict:
         verdict = self._verdict_on_code(change)
@@ -81,6 +87,39 @@ class Workspace:
         model, notices = self.model_and_notices
         verdict = verdict_of(change, self.indexer, model, self.decisions)
         return verdict._replace(notices=(*notices, *verdict.notices))
+
+
+def path_inside(root: Path, file: Path) -> str:
+    """As git spells it. Links are followed, so none leads out of the repository."""
+    try:
+        return Path(os.path.realpath(file)).relative_to(root).as_posix()
+    except ValueError:
+        raise ClonegateError(f"{file} is outside the repository {root}", "Name a file inside it") from None
+
+
+def focus_on(files: Iterable[Path], change: Change) -> frozenset[str]:
+    """The changed paths among the files and folders that a user named."""
+    root, focus = change.head.root, set()
+    for file in files:
+        named = path_inside(root, file)
+        changed = {each.path for each in change.files if named == "." or f"{each.path}/".startswith(f"{named}/")}
+        if not changed and not file.exists():
+            raise ClonegateError(f"there is no file or folder {file}", "Check the path")
+        focus |= changed
+    return frozenset(focus)
+
+
+def only_in(paths: Collection[str], verdict: Verdict) -> Verdict:
+    def there(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        return tuple(finding for finding in findings if finding.method.path in paths)
+
+    return verdict._replace(
+        findings=there(verdict.findings),
+        accepted=there(verdict.accepted),
+        ignored=there(verdict.ignored),
+        copied_classes=tuple(copied for copied in verdict.copied_classes if copied.copy.path in paths),
+        nothing_checked=verdict.nothing_checked and f"among the named files, {verdict.nothing_checked}",
+    )
 
 
 def _unstaged_decisions(verdict: Verdict, change: Change) -> list[str]:

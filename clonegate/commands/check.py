@@ -14,8 +14,9 @@ from clonegate.git import Repository
 from clonegate.records.verdict import Verdict
 from clonegate.report.check import document, text
 from clonegate.report.output import emit, wants_colour
+from clonegate.snapshot.disk import WorkingTree
 from clonegate.snapshot.stored import Stored
-from clonegate.workspace import Workspace
+from clonegate.workspace import Workspace, focus_on, only_in
 
 if TYPE_CHECKING:
     from clonegate.report.ci.github import LineFinder
@@ -31,6 +32,10 @@ class _Subject(NamedTuple):
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="with --worktree: only findings here count")
+    parser.add_argument(
+        "--worktree", action="store_true", help="check what the files on disk add to HEAD, untracked ones included"
+    )
     parser.add_argument("--base", metavar="REF", help="check what HEAD adds since its merge base with REF")
     parser.add_argument("--head", metavar="REF", help="with --base: check this commit instead of HEAD")
     parser.add_argument(
@@ -44,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="head",
         help="whose settings and decisions judge the change (default: head, as they stand in the working tree)",
     )
-    add_reports(parser, ("text", "json"))
+    add_reports(parser, ("text", "json", "concise"))
     add_settings(parser)
 
 
@@ -61,6 +66,11 @@ def run(arguments: Namespace) -> int:
 
 def _subject(repository: Repository, arguments: Namespace) -> _Subject:
     base, head = arguments.base, head_of(arguments)
+    if arguments.worktree:
+        change = _on_disk(repository, arguments)
+        return _Subject(change, change.parent)
+    if arguments.files:
+        raise ClonegateError("files can be named only with `--worktree`", "Add it, or leave the files out")
     if arguments.ci:
         from clonegate.ci.events import event_range, named_range
         from clonegate.ci.remote import Remote
@@ -70,6 +80,13 @@ def _subject(repository: Repository, arguments: Namespace) -> _Subject:
         return _Subject(found.change(remote), found.target, partial(found.shown_line, remote))
     change = Change.for_hook(repository, os.environ) if base is None else Change.since(repository, base, head)
     return _Subject(change, change.base or change.parent)
+
+
+def _on_disk(repository: Repository, arguments: Namespace) -> Change:
+    if arguments.base is not None or arguments.ci:
+        raise ClonegateError("`--worktree` compares with HEAD, so it takes no `--base` or `--ci`", "Leave one out")
+    change = Change.uncommitted(repository, WorkingTree(repository))
+    return change._replace(focus=focus_on(arguments.files, change)) if arguments.files else change
 
 
 def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) -> Verdict:
@@ -85,6 +102,8 @@ def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) ->
 
         Remote(repository).fetch_model(workspace.settings.model)
     verdict = workspace.check(subject.change)
+    if subject.change.focus is not None:
+        verdict = only_in(subject.change.focus, verdict)
     is_overruled = arguments.settings_from == "base" and verdict.loosened
     return verdict._replace(notices=(*verdict.notices, BASE_JUDGED)) if is_overruled else verdict
 
@@ -94,6 +113,10 @@ def _render(verdict: Verdict, subject: _Subject, report: Report) -> str:
         return text.render_verdict(verdict, wants_colour(report.output))
     if report.format == "json":
         return document.render_verdict(verdict)
+    if report.format == "concise":
+        from clonegate.report.check.concise import render_concise
+
+        return render_concise(verdict)
     from clonegate.report.check.alerts import verdict_alerts
 
     return render_for_ci(report.format, verdict_alerts(verdict), subject.change.commit, subject.shown_line)

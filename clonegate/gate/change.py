@@ -16,6 +16,7 @@ class Change(NamedTuple):
     base: str | None = None  # the ref that the user named
     contested: Sequence[tuple[str, str]] = ()  # in a merge: the Java files that both sides changed, as they were
     author_date: str | None = None  # of the commit that a hook is asked about
+    focus: frozenset[str] | None = None  # the only files to check; the others are still followed and matched
 
     @classmethod
     def between(cls, repository: Repository, parents: list[str], commit: str) -> Self:
@@ -105,7 +106,8 @@ class Change(NamedTuple):
 
     @property
     def written_java_files(self) -> list[FileChange]:
-        return [file for file in self.own_files if file.new and is_java(file.path)]
+        written = (file for file in self.own_files if file.new and is_java(file.path))
+        return [file for file in written if self.focus is None or file.path in self.focus]
 
 
 def _contested(repository: Repository, parents: list[str]) -> list[tuple[str, str]]:
