@@ -18,13 +18,13 @@ class Finding(NamedTuple):
     method: Method
     matches: tuple[Match, ...]  # best first, never empty
     explanation: Explanation  # of the best match
+    advice: Advice  # about the best match
     edited: bool  # the method stood here before the change
     changed_line: int  # a line of the new code that the change touches
     counted: bool  # against a budget
     budget: Budget | None = None  # None: the top-level `max-new`
     decision: Decision | None = None  # that settles it
     exemption: Exemption = "test"  # why it is not counted, if it is not
-    advice: Advice | None = None  # about the best match
     offer: Offer | None = None  # what `fix` would do
 
     @property
@@ -37,7 +37,7 @@ class Finding(NamedTuple):
 
     @property
     def is_fixable(self) -> bool:
-        return self.advice is not None and self.advice.fixable
+        return self.advice.fixable
 
 
 class JavaClass(NamedTuple):

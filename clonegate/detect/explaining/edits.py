@@ -16,22 +16,35 @@ MOST_ANNOTATIONS = 3
 
 
 def code_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[Difference]:
+    runs = list(_runs(pairings))
+    moved = {one.keys_of(run.own) for run in runs if not run.other} & {
+        other.keys_of(run.other) for run in runs if not run.own
+    }
     found: list[Difference] = []
-    lone_braces: list[Word] = []
-    are_braces_told = False
-    for is_paired, group in groupby(pairings, lambda pairing: bool(pairing.own and pairing.other)):
-        run = list(group)
-        own, others = (tuple(chain(*(pairing[side] for pairing in run))) for side in (0, 1))
-        if is_paired:
-            found += (edit for pairing in run if pairing.hunks for edit in _edits_within(pairing))
-        elif all(word.text in ("{", "}") and word.role is Role.SYNTAX for word in own + others):
-            lone_braces += own + others
-        else:
-            found.append(_unpaired(own, others, one, other))
-            are_braces_told |= not (is_balanced(own) and is_balanced(others))
-    if lone_braces and not are_braces_told:
+    are_braces_moved = are_braces_told = False
+    for run in runs:
+        if run.hunks:
+            found += _edits_within(run)
+        elif all(word.text in ("{", "}") and word.role is Role.SYNTAX for word in run.own + run.other):
+            are_braces_moved = True
+        elif not run.other and one.keys_of(run.own) in moved:
+            found.append(Difference("code", f"{code(quoted(run.own))} stands elsewhere there", run.own[0].line))
+        elif run.own or other.keys_of(run.other) not in moved:
+            found.append(_unpaired(run.own, run.other, one, other))
+            are_braces_told |= not (is_balanced(run.own) and is_balanced(run.other))
+    if are_braces_moved and not are_braces_told:
         found.append(Difference("code", "braces stand in other places"))
     return found
+
+
+def _runs(pairings: Sequence[Pairing]) -> Iterator[Pairing]:
+    """Each edited phrase, with its hunks, and each stretch of phrases that have no counterpart, with none."""
+    for is_paired, group in groupby(pairings, lambda pairing: bool(pairing.own and pairing.other)):
+        run = list(group)
+        if is_paired:
+            yield from (pairing for pairing in run if pairing.hunks)
+        else:
+            yield Pairing(tuple(chain(*(each.own for each in run))), tuple(chain(*(each.other for each in run))), ())
 
 
 def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:

@@ -33,7 +33,7 @@ def finding_json(finding: Finding) -> dict[str, Any]:
         "shared": finding.explanation.shared,
         "differs": finding.explanation.differs,
         "exemption": None if finding.counted else finding.exemption,
-        "advice": finding.advice._asdict() if finding.advice else None,
+        "advice": finding.advice._asdict(),
     }
 
 

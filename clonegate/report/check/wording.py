@@ -95,14 +95,7 @@ def _some(items: list[str], most: int) -> str:
 
 
 def remedy(item: Finding | CopiedClass) -> str:
-    if item.advice:
-        return item.advice.text
-    best = findings_in(item)[0].best
-    if best.block is None:
-        return f"reuse `{best.method.qualified_name}`, or move the shared logic into one method"
-    return (
-        f"call `{best.method.qualified_name}` instead" if best.block.whole_match else "move the block into one method"
-    )
+    return item.advice.text
 
 
 def exemption(item: Finding | CopiedClass) -> str | None:
