@@ -82,12 +82,11 @@ def _edits_told(edits: list[Difference], rows: Sequence[AlignedLine], one: Side,
 
 def _calls_of_one_side(one: Side, other: Side, unless_in: str = "") -> Iterator[str]:
     """Calls that act come before those that only read, so that a list which stops hides the least."""
-    names = ("this block", "the match's block") if one.is_block else ("this one", "the match")
-    for side, rival, who in ((one, other, names[0]), (other, one, names[1])):
+    for side, rival in ((one, other), (other, one)):
         rival_calls = rival.calls(with_recursion=True)
         own = sorted((name for name in side.calls() if name not in rival_calls), key=lambda n: n.startswith(_ACCESSORS))
         if any(f"{name}(" not in unless_in and code(name) not in unless_in for name in own):
-            yield f"only {who} calls {listed(list(map(code, own)), MOST_CALLS)}"
+            yield f"only {side.title} calls {listed(list(map(code, own)), MOST_CALLS)}"
 
 
 def _meanings_told(meanings: Sequence[Difference]) -> list[str]:

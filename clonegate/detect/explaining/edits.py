@@ -1,13 +1,13 @@
 """What differs in the text of two sides, one difference at a time."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import accumulate, chain, dropwhile, groupby
 
 from clonegate.detect.explaining.pairing import Hunk, Pairing
 from clonegate.detect.explaining.quoting import LONGEST_QUOTE, code, contrasted, listed
 from clonegate.detect.explaining.sides import Side
 from clonegate.java.phrases import Phrase, Word, is_balanced, quoted
-from clonegate.java.roles import Role
+from clonegate.java.roles import PUNCTUATION, Role
 from clonegate.records.clones import Difference
 from clonegate.records.methods import Span
 
@@ -49,7 +49,11 @@ def _runs(pairings: Sequence[Pairing]) -> Iterator[Pairing]:
 
 def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:
     edited = [pairing for pairing in pairings if pairing.hunks]
-    found = [Difference("annotation", _is_there(*_quotes(each))) for each in edited if each.own and each.other]
+    found = [
+        Difference("annotation", _is_there(*_quotes(each, _spanning(each.hunks))))
+        for each in edited
+        if each.own and each.other
+    ]
     own = [quoted(pairing.own) for pairing in edited if not pairing.other]
     others = [quoted(pairing.other) for pairing in edited if not pairing.own]
     annotations, other_annotations = ([code(text) for text in side if text[0] == "@"] for side in (own, others))
@@ -67,32 +71,37 @@ def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:
     return found
 
 
-def _edits_within(pairing: Pairing) -> list[Difference]:
-    """Names and values that were replaced are told one by one. Anything else takes the statement to understand."""
-    line = pairing.own[min(pairing.hunks[0].own.start, len(pairing.own) - 1)].line
-    parts = [(_at(pairing.own, hunk.own), _at(pairing.other, hunk.other)) for hunk in _merged(pairing.hunks)]
-    if all(_stands_alone(own) and _stands_alone(others) for own, others in parts):
-        return [_replaced(own, others) for own, others in parts]
-    own, others = _quotes(pairing)
-    if own == others:
-        return [_replaced(*next(((a, b) for a, b in parts if a and b), (pairing.own, pairing.other)))]
-    return [Difference("code", _is_there(own, others), line)]
-
-
-def _merged(hunks: Sequence[Hunk]) -> Iterator[Hunk]:
-    """One word between two hunks does not part them: `a - b` against `b - a` is one difference."""
-    last = hunks[0]
-    for hunk in hunks[1:]:
-        if hunk.own.start - last.own.end > 1:
-            yield last
-            last = hunk
+def _edits_within(pairing: Pairing) -> Iterator[Difference]:
+    """Names and values that were replaced are told one by one. Anything else takes the code around it to understand."""
+    is_short = max(len(quoted(pairing.own)), len(quoted(pairing.other))) <= LONGEST_QUOTE
+    for hunks in [list(pairing.hunks)] if is_short else _near_each_other(pairing.hunks, 2 * CONTEXT_WORDS):
+        # One word between two hunks does not part them: `a - b` against `b - a` is one difference.
+        parts = [_words_of(pairing, _spanning(near)) for near in _near_each_other(hunks, 1)]
+        own, others = _quotes(pairing, _spanning(hunks))
+        if all(_stands_alone(words) for part in parts for words in part):
+            yield from (_replaced(*part) for part in parts)
+        elif own == others:
+            yield _replaced(*next(filter(all, parts), pairing[:2]))
         else:
-            last = Hunk(Span(last.own.start, hunk.own.end), Span(last.other.start, hunk.other.end))
-    yield last
+            line = pairing.own[min(hunks[0].own.start, len(pairing.own) - 1)].line
+            yield Difference("code", _is_there(own, others), line)
 
 
-def _at(phrase: Phrase, span: Span) -> Phrase:
-    return phrase[span.start : span.end]
+def _near_each_other(hunks: Sequence[Hunk], most_between: int) -> list[list[Hunk]]:
+    groups = [[hunks[0]]]
+    for hunk in hunks[1:]:
+        if hunk.own.start - groups[-1][-1].own.end > most_between:
+            groups.append([])
+        groups[-1].append(hunk)
+    return groups
+
+
+def _spanning(hunks: Sequence[Hunk]) -> Hunk:
+    return Hunk(Span(hunks[0].own.start, hunks[-1].own.end), Span(hunks[0].other.start, hunks[-1].other.end))
+
+
+def _words_of(pairing: Pairing, hunk: Hunk) -> tuple[Phrase, Phrase]:
+    return pairing.own[hunk.own.start : hunk.own.end], pairing.other[hunk.other.start : hunk.other.end]
 
 
 def _stands_alone(words: Phrase) -> bool:
@@ -112,23 +121,24 @@ def _replaced(own: Phrase, others: Phrase) -> Difference:
     return Difference("code", f"{code(text)} {'is' if len(own) == 1 else 'uses'} another variable there", line)
 
 
-def _quotes(pairing: Pairing) -> tuple[str, str]:
-    """The whole phrases if they are short, or else from a little before the first difference."""
+def _quotes(pairing: Pairing, hunk: Hunk) -> tuple[str, str]:
+    """The whole phrases if they are short, or else from a little before the hunk to a little after."""
     whole = quoted(pairing.own), quoted(pairing.other)
     if max(map(len, whole)) <= LONGEST_QUOTE:
         return whole
-    first, last = pairing.hunks[0], pairing.hunks[-1]
-    return (
-        _window(pairing.own, Span(first.own.start, last.own.end)),
-        _window(pairing.other, Span(first.other.start, last.other.end)),
-    )
+    return _window(pairing.own, hunk.own), _window(pairing.other, hunk.other)
 
 
 def _window(phrase: Phrase, span: Span) -> str:
     start, end = max(span.start - CONTEXT_WORDS, 0), span.end + CONTEXT_WORDS
-    while start < span.start - 1 and len(quoted(phrase[start : span.start])) > LONGEST_QUOTE // 2:
+    while start < span.start - 1 and (
+        phrase[start].text in PUNCTUATION or len(quoted(phrase[start : span.start])) > LONGEST_QUOTE // 2
+    ):
         start += 1
-    return "..." * (start > 0) + quoted(phrase[start:end]) + "..." * (end < len(phrase))
+    while end < len(phrase) and phrase[end].text in ("(", ")", ";"):
+        end += 1
+    end -= end < len(phrase) and phrase[end - 1].text == "."
+    return "... " * (start > 0) + quoted(phrase[start:end]) + " ..." * (end < len(phrase))
 
 
 def _is_there(text: str, other_text: str) -> str:
@@ -141,11 +151,14 @@ def _unpaired(own: Phrase, others: Phrase, one: Side, other: Side) -> Difference
         return Difference("code", "the white space of a text block", line)
     if quoted(own) and quoted(others):
         return _replaced(own, others)._replace(kind="code")
-    words, side, rival, who = (own, one, other, "this one") if quoted(own) else (others, other, one, "the match")
-    is_elsewhere = _holds(rival.keys_of(tuple(rival.words)), side.keys_of(words))
-    if not is_elsewhere and not _holds([word.text for word in rival.words], [word.text for word in words]):
-        return Difference("code", f"only {who} has {code(quoted(words))}", line)
-    return Difference("code", f"{who} has {code(quoted(words))} in a place where the other does not", line)
+    words, side, rival = (own, one, other) if quoted(own) else (others, other, one)
+    words = tuple(dropwhile(lambda word: word.text in ("{", "}") and word.role is Role.SYNTAX, words))
+    lengths = accumulate(len(word.gap + word.text) for word in words)
+    shown = words[: max(sum(length < LONGEST_QUOTE for length in lengths), 1)]  # all that a reader can check
+    is_elsewhere = _holds(rival.keys_of(tuple(rival.words)), side.keys_of(shown))
+    if is_elsewhere or _holds([word.text for word in rival.words], [word.text for word in shown]):
+        return Difference("code", f"{side.title} has {code(quoted(words))} in a place where the other does not", line)
+    return Difference("code", f"only {side.title} has {code(quoted(words))}", line)
 
 
 def _holds(items: Sequence[str], run: Sequence[str]) -> bool:

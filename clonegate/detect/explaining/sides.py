@@ -17,10 +17,7 @@ class Side(NamedTuple):
     phrases: Phrases
     words: list[Word]  # of the code, in order
     keys: dict[Word, str]
-
-    @property
-    def is_block(self) -> bool:
-        return self.phrases.name is None
+    title: str  # what a sentence calls it
 
     def keys_of(self, phrase: Phrase) -> tuple[str, ...]:
         return tuple(map(self.keys.__getitem__, phrase))
@@ -32,7 +29,10 @@ class Side(NamedTuple):
 
 
 def sides_of(first: Method, second: Method, spans: tuple[Span, Span]) -> tuple[Side, Side]:
-    one, other = map(_side, (first, second), spans)
+    one, other = (
+        _side(first, spans[0], "this one", "this block"),
+        _side(second, spans[1], "the match", "the match's block"),
+    )
     recursions = _recursions(one), _recursions(other)
     for side, calls in zip((one, other), recursions, strict=True):
         names = [side.phrases.name, *(calls if all(recursions) and first.name != second.name else ())]
@@ -48,10 +48,11 @@ def sides_of(first: Method, second: Method, spans: tuple[Span, Span]) -> tuple[S
     return one, other
 
 
-def _side(method: Method, span: Span) -> Side:
+def _side(method: Method, span: Span, title: str, block_title: str) -> Side:
     phrases = phrases_of(method, span)
     keys = {word: _key(word) for word in chain(*phrases.modifiers, *phrases.code)}
-    return Side(method, phrases, list(chain(*phrases.code)), keys)
+    is_block = span.start > 0 or span.end < method.token_count
+    return Side(method, phrases, list(chain(*phrases.code)), keys, block_title if is_block else title)
 
 
 def _key(word: Word) -> str:
