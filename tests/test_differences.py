@@ -50,6 +50,8 @@ def method(*statements, head="void run(long a, long b)"):
         ("this.a = 1;", "a = 1;", "`this.a` here is `a` there (line 2)"),
         ("{ int n = 1; } f(n);", "{ int m = 1; } f(m);", "`n` here is `m` there (line 2)"),
         ("if (a < b) f();", "if (a <= b) f();", "`if (a < b)` here is `if (a <= b)` there (line 2)"),
+        ("a.use(org.one.Item.X);", "a.use(org.Item.X);", "`org.one.Item.X` here is `org.Item.X` there (line 2)"),
+        ("java.util.List c = f();", "List c = f();", "`java.util.List` here is `List` there (line 2)"),
         ("save(a);", "save(a, true);", "`save(a);` here is `save(a, true);` there (line 2)"),
         ("f(1); g(1); h(1);", "f(2); g(2); h(2);", "`1` here is `2` there (3 times from line 2)"),
         ("open(); commit();", "open();", "only this one has `commit();` (line 2)"),

@@ -76,7 +76,8 @@ def _edits_told(edits: list[Difference], rows: Sequence[AlignedLine], one: Side,
     own, others = [row.first_marks for row in rows if row.first], [row.second_marks for row in rows if row.second]
     extent = f"{sum(map(bool, own))} of {len(own)} lines here and {sum(map(bool, others))} of {len(others)} there"
     if calls := list(_calls_of_one_side(one, other)):
-        return [extent, *calls]
+        commonest = [text for text, count in Counter(swap.text for swap in swaps).most_common(1) if count > 1]
+        return [extent, *told([swap for swap in swaps if swap.text in commonest], 1), *calls]
     return [extent, *told(edits, MOST_TOLD - 1)]
 
 

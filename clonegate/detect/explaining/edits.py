@@ -13,6 +13,7 @@ from clonegate.records.methods import Span
 
 CONTEXT_WORDS = 3
 MOST_ANNOTATIONS = 3
+_NAMES = (Role.TYPE, Role.CONSTANT, Role.VARIABLE)
 
 
 def code_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[Difference]:
@@ -57,7 +58,7 @@ def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:
     own = [quoted(pairing.own) for pairing in edited if not pairing.other]
     others = [quoted(pairing.other) for pairing in edited if not pairing.own]
     annotations, other_annotations = ([code(text) for text in side if text[0] == "@"] for side in (own, others))
-    if len(annotations) == len(other_annotations) == 1:
+    if len(annotations) == len(other_annotations) == 1 and "(" not in annotations[0] + other_annotations[0]:
         found.insert(0, Difference("annotation", f"{annotations[0]} here is {other_annotations[0]} there"))
     else:
         for who, names in (("this one", annotations), ("the match", other_annotations)):
@@ -101,7 +102,27 @@ def _spanning(hunks: Sequence[Hunk]) -> Hunk:
 
 
 def _words_of(pairing: Pairing, hunk: Hunk) -> tuple[Phrase, Phrase]:
-    return pairing.own[hunk.own.start : hunk.own.end], pairing.other[hunk.other.start : hunk.other.end]
+    """Where a qualified name gains or loses a part, all of that name."""
+    sides = (pairing.own, hunk.own), (pairing.other, hunk.other)
+    own, others = (phrase[span.start : span.end] for phrase, span in sides)
+    if not (own and others) and all(word.text == "." or word.role in _NAMES for word in own + others):
+        own, others = (_qualified_name(phrase, span) for phrase, span in sides)
+    return own, others
+
+
+def _qualified_name(phrase: Phrase, span: Span) -> Phrase:
+    def continues(at: int) -> bool:
+        pair = phrase[at - 1 : at + 1] if at else ()
+        return len(pair) == 2 and any(w.text == "." for w in pair) and any(w.role in _NAMES for w in pair)
+
+    start, end = span
+    if start == end and not continues(start):  # the name itself stands after the missing qualifier
+        end += 1
+    while continues(start):
+        start -= 1
+    while continues(end):
+        end += 1
+    return phrase[start:end] if "." in quoted(phrase[start:end]) or not span.size else ()
 
 
 def _stands_alone(words: Phrase) -> bool:
