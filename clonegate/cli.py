@@ -13,6 +13,7 @@ from clonegate.report.wording import printable
 
 # Each names a module of `clonegate.commands` with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
+    "init": "set the gate up in this repository",
     "check": "gate the staged change, or a branch",
     "fix": "remove clones, with patches that keep behaviour",
     "index": "build or refresh the cache ahead of time",

@@ -12,6 +12,8 @@ OLDEST_GIT = "2.25"
 # Older git does not know GIT_NO_LAZY_FETCH, and is left no way to reach a remote instead.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _ONLINE = {"GIT_NO_LAZY_FETCH": "0", "GIT_TERMINAL_PROMPT": "0"}
+# Only protocol 2, which git took up by default in 2.28, can always fetch a commit by its id.
+_OPTIONS = ("-c", "advice.sparseIndexExpanded=false", "-c", "protocol.version=2")
 # Only these follow `git replace`. The cache is keyed by object ids, so an id must always name the same content.
 _HISTORY_COMMANDS = ("rev-parse", "rev-list", "merge-base")
 _FOLDER_VARIABLES = ("GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -30,7 +32,7 @@ def call(
     merged = {**os.environ, **_location(folder), **(_ONLINE if online else _OFFLINE), "GIT_OPTIONAL_LOCKS": "0"}
     if arguments[0] not in _HISTORY_COMMANDS:
         merged["GIT_NO_REPLACE_OBJECTS"] = "1"
-    return _start("git", folder, ["-c", "advice.sparseIndexExpanded=false", *arguments], stdin, merged, environment)
+    return _start("git", folder, [*_OPTIONS, *arguments], stdin, merged, environment)
 
 
 def call_in_scratch(folder: Path, arguments: Sequence[str], environment: Mapping[str, str]) -> Done:
