@@ -52,6 +52,8 @@ def method(*statements, head="void run(long a, long b)"):
         ("if (a < b) f();", "if (a <= b) f();", "`if (a < b)` here is `if (a <= b)` there (line 2)"),
         ("a.use(org.one.Item.X);", "a.use(org.Item.X);", "`org.one.Item.X` here is `org.Item.X` there (line 2)"),
         ("java.util.List c = f();", "List c = f();", "`java.util.List` here is `List` there (line 2)"),
+        ("for (int i : c) { f(i); } g(i);", "for (int j : c) { f(j); } g(j);", "`i` here is `j` there (line 2)"),
+        ("c.each(x -> f(x)); g(x);", "c.each(y -> f(y)); g(y);", "`x` here is `y` there (line 2)"),
         ("save(a);", "save(a, true);", "`save(a);` here is `save(a, true);` there (line 2)"),
         ("f(1); g(1); h(1);", "f(2); g(2); h(2);", "`1` here is `2` there (3 times from line 2)"),
         ("open(); commit();", "open();", "only this one has `commit();` (line 2)"),

@@ -43,7 +43,7 @@ def explain(
     one, other = sides_of(first, second, spans)
     modifiers, statements = paired_modifiers(one, other), paired_code(one, other)
     rows = rows_of([*modifiers, *statements])
-    edits, header = code_edits(statements, one, other), modifier_edits(modifiers)
+    edits, header = code_edits(statements, one, other), modifier_edits(modifiers, one, other)
     meanings: list[Difference] = []
     if project:
         from clonegate.detect.explaining.meanings import differing_meanings

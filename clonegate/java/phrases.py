@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from clonegate.java.analysis import AnalysedMethod, analysed
+from clonegate.java.analysis import analysed
 from clonegate.java.roles import Role, role_of
 from clonegate.java.tokens import lex, offsets_in
+from clonegate.java.variables import variables_of
 from clonegate.records.methods import Method, Span
 
 OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
 _QUOTES = '"""'
 _IN_TEXT = re.compile(r"(\s*)(\w+|\S)")
 _HEADS = frozenset("if for while switch catch synchronized try".split())
-_TYPE_ROLES = (Role.TYPE, Role.CONSTANT, Role.PRIMITIVE)
 
 
 class Word(NamedTuple):
@@ -42,7 +42,7 @@ class Phrases(NamedTuple):
 
 def phrases_of(method: Method, span: Span) -> Phrases:
     analysis, layout = analysed(method), _Layout(method)
-    tokens, variables = analysis.tokens, _variables(analysis)
+    tokens, variables = analysis.tokens, variables_of(analysis)
     words: list[Word] = []
     style, name = [], None
     name_at = _name_position(method, tokens)
@@ -158,49 +158,6 @@ def _name_position(method: Method, tokens: list[str]) -> int | None:
 def _is_needless_this(tokens: list[str], at: int) -> bool:
     """Fields and locals are told apart anyway. `Outer.this.name` says more than `name`."""
     return tokens[at + 1 : at + 2] == ["."] and tokens[at - 1] != "."
-
-
-def _variables(analysis: AnalysedMethod) -> list[int | None]:
-    """For each token that names a local, the position of its declaration. A name outside its scope is a field's."""
-    tokens, roles, names = analysis.tokens, analysis.roles, analysis.logic.locals
-    named = {
-        at
-        for at, token in enumerate(tokens)
-        if token in names and tokens[at - 1] not in (".", "::") and tokens[at + 1 : at + 2] != ["("]
-    }
-    declaring = {at for at in named if _is_declaration(tokens, roles, at)}
-    declared = {tokens[at] for at in declaring}
-    scopes: list[dict[str, int]] = [{}]
-    variables: list[int | None] = [None] * len(tokens)
-    for at, token in enumerate(tokens):
-        if token == "{":
-            scopes.append(dict(scopes[-1]))
-        elif token == "}" and len(scopes) > 1:
-            scopes.pop()
-        elif at in named:
-            is_unseen = token not in scopes[-1]
-            if token not in declared and is_unseen:  # by code around a block, or in a form that was not recognised
-                for scope in scopes:
-                    scope[token] = at
-            elif at in declaring or (is_unseen and _may_declare(tokens, at)):
-                scopes[-1][token] = at
-            variables[at] = scopes[-1].get(token)
-    return variables
-
-
-def _is_declaration(tokens: list[str], roles: list[Role], at: int) -> bool:
-    before, after = tokens[at - 1], tokens[at + 1 : at + 2]
-    if at and (roles[at - 1] in _TYPE_ROLES or before in ("var", "]", "...") or (before, after) == (">", ["="])):
-        return True
-    end = at + 1
-    while tokens[end : end + 1] == [","]:  # the further parameters of a lambda
-        end += 2
-    return (after == ["->"] and before in ("(", ",", "=", "return", "->")) or tokens[end : end + 2] == [")", "->"]
-
-
-def _may_declare(tokens: list[str], at: int) -> bool:
-    """As in `List<T> name` and `int first, name;`, which take a parser to tell from a comparison or an argument."""
-    return tokens[at - 1] == ">" or (tokens[at - 1] == "," and tokens[at + 1 : at + 2] in (["="], [";"]))
 
 
 def _modifiers(method: Method, layout: _Layout) -> Iterator[Phrase]:

@@ -48,7 +48,7 @@ def _runs(pairings: Sequence[Pairing]) -> Iterator[Pairing]:
             yield Pairing(tuple(chain(*(each.own for each in run))), tuple(chain(*(each.other for each in run))), ())
 
 
-def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:
+def modifier_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[Difference]:
     edited = [pairing for pairing in pairings if pairing.hunks]
     found = [
         Difference("annotation", _is_there(*_quotes(each, _spanning(each.hunks))))
@@ -61,8 +61,7 @@ def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:
     if len(annotations) == len(other_annotations) == 1 and "(" not in annotations[0] + other_annotations[0]:
         found.insert(0, Difference("annotation", f"{annotations[0]} here is {other_annotations[0]} there"))
     else:
-        for who, names in (("this one", annotations), ("the match", other_annotations)):
-            found += [Difference("annotation", f"only {who} has {listed(names, MOST_ANNOTATIONS)}")] * bool(names)
+        found += (_annotated(*side) for side in ((own, one, other), (others, other, one)) if "@" in "".join(side[0]))
     words, other_words = (" ".join(text for text in side if text[0] != "@") for side in (own, others))
     if words and other_words:
         found.append(Difference("modifier", f"this one is {code(words)} and the match {code(other_words)}"))
@@ -70,6 +69,15 @@ def modifier_edits(pairings: Sequence[Pairing]) -> list[Difference]:
         who = "this one" if words else "the match"
         found.append(Difference("modifier", f"only {who} is {code(words or other_words)}"))
     return found
+
+
+def _annotated(modifiers: list[str], side: Side, rival: Side) -> Difference:
+    """The rival may have the same annotation on a parameter or a type."""
+    annotations = [text for text in modifiers if text[0] == "@"]
+    names = listed(list(map(code, annotations)), MOST_ANNOTATIONS)
+    if any(annotation in quoted(rival.words) for annotation in annotations):
+        return Difference("annotation", f"{side.title} has {names} in a place where the other does not")
+    return Difference("annotation", f"only {side.title} has {names}")
 
 
 def _edits_within(pairing: Pairing) -> Iterator[Difference]:

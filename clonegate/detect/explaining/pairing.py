@@ -12,7 +12,7 @@ from clonegate.java.roles import PUNCTUATION
 from clonegate.records.methods import Span
 
 LEAST_ANCHOR_WORDS = 4  # a shorter phrase, such as a brace, stands in too many places to anchor others
-MOST_WEIGHED = 20_000  # pairs of items between two anchors; beyond it, only equal ones are paired
+MOST_WEIGHED = 20_000  # pairs of items between two anchors; beyond it, likeness is not weighed
 
 Keys = tuple[str, ...]
 Positions = list[tuple[int, int]]
@@ -111,7 +111,7 @@ def _filled(anchors: Positions, keys: list[Keys], other_keys: list[Keys]) -> Pos
 
 def _alike_items(keys: list[Keys], other_keys: list[Keys]) -> Positions:
     if len(keys) * len(other_keys) > MOST_WEIGHED:
-        return _equal_items(keys, other_keys)
+        return [(at, at) for at in range(len(keys))] if len(keys) == len(other_keys) else _equal_items(keys, other_keys)
     others = [(phrase, _telling(phrase)) for phrase in other_keys]
     weights = {}
     for at, phrase in enumerate(keys):
