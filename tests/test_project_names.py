@@ -2,7 +2,7 @@ import pytest
 
 from clonegate.java.facts.uses import Call, uses_of
 from clonegate.project.reach import reachable
-from tests.projects import java, method_named, project_of
+from projects import java, method_named, project_of
 
 SHOP = java(
     """package shop; import java.util.*; import shop.util.Text; import static shop.util.Text.trim;

@@ -23,6 +23,7 @@ from clonegate.snapshot.base import Snapshot
 if TYPE_CHECKING:
     from clonegate.project.project import Project
 
+JUST_SHORT = 0.05  # of a score
 LazyProject = Callable[[], "Project"]
 
 
@@ -70,9 +71,17 @@ def _listed_by_method(settled: Mapping[Clone, Decision | None], settings: Settin
 
 
 def _counted_if_any(clones: list[Clone], settings: Settings) -> list[Clone]:
-    """A finding that stops a commit names only matches that would each stop it."""
+    """A finding that stops a commit names the matches that would each stop it, and a nearer one that just fell short.
+
+    Copies of one original score almost alike, so chance decides which of them pass the threshold.
+    """
     sure = [clone for clone in clones if clone.sure]
-    return [clone for clone in sure if not exemption_of(clone.method, clone.match, settings)] or sure or clones
+    counting = [clone for clone in clones if not exemption_of(clone.method, clone.match, settings)]
+    if not (stopping := [clone for clone in counting if clone.sure]):
+        return sure or clones
+    nearest = max(clone.method.nearness_to(clone.match) for clone in stopping)
+    just_short = (clone for clone in counting if not clone.sure and clone.score >= stopping[0].score - JUST_SHORT)
+    return [*stopping, *(clone for clone in just_short if clone.method.nearness_to(clone.match) > nearest)]
 
 
 def _strongest_first(clone: Clone) -> tuple[float, str, int, int, tuple[str, int]]:
@@ -96,7 +105,7 @@ def _finding(
     matches, advice, offer = advise(project, method, [Match(c.match, c.type, c.score, c.block) for c in clones], hints)
     best = next(clone for clone in clones if clone.match == matches[0].method)
     earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
-    exemption = exemption_of(method, best.match, detector.settings) if best.sure else "doubtful"
+    exemption = exemption_of(method, best.match, detector.settings) if clones[0].sure else "doubtful"
     return Finding(
         id=Ids(detector.index).of_pair(method, best.match, best.block),
         method=method,

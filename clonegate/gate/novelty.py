@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import groupby, islice
+from posixpath import dirname
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from clonegate.gate.old_pairs import is_new_block, without_old_pairs
 from clonegate.records.methods import Method, places_of
 
 CROWD, MOST_SEARCHED_AGAIN = 4, 500
+FULL_HOUSE, MOST_FOLDERS = 10, 10
 
 
 def new_clones(detector: Detector, history: History, changed: Mapping[int, Method]) -> list[Clone]:
@@ -44,7 +47,21 @@ def _whole_clones(detector: Detector, written: Mapping[int, Method]) -> list[Clo
     company = Counter(side for clone in clones if clone.match in new for side in (clone.method, clone.match))
     if crowded := [number for number, method in written.items() if company[method] >= CROWD][:MOST_SEARCHED_AGAIN]:
         clones += detector.whole_clones(detector.whole_candidates(np.array(crowded, np.int64), hidden=list(written)))
+    clones += _beside_crowded(detector, written, clones)
     return clones + [clone.turned() for clone in clones if clone.match in new]  # either side may be the new one
+
+
+def _beside_crowded(detector: Detector, written: Mapping[int, Method], clones: list[Clone]) -> list[Clone]:
+    """Copies elsewhere can fill a shortlist too, and keep out the likeliest source: the one in the same folder."""
+    company = Counter(clone.method for clone in clones)
+    crowded = [number for number, method in written.items() if company[method] >= FULL_HOUSE][:MOST_SEARCHED_AGAIN]
+    found: list[Clone] = []
+    for folder, numbers in islice(groupby(crowded, lambda number: dirname(written[number].path)), MOST_FOLDERS):
+        files, first_methods = detector.index.listing.under(folder), detector.index.first_methods
+        hidden = [*range(first_methods[files.start]), *range(first_methods[files.stop], first_methods[-1]), *written]
+        found += detector.whole_clones(detector.whole_candidates(np.array(list(numbers), np.int64), hidden))
+    known = {places_of(clone.method, clone.match) for clone in clones}
+    return [clone for clone in found if places_of(clone.method, clone.match) not in known]
 
 
 def _may_hold_new_block(heritage: Heritage) -> bool:

@@ -55,6 +55,10 @@ class Listing:
         position = self._position(path)
         return position if position < len(self) and self.path(position) == path else None
 
+    def under(self, folder: str) -> range:
+        # Of all characters, "0" is the next after "/".
+        return range(self._position(f"{folder}/"), self._position(f"{folder}0")) if folder else range(len(self))
+
     def patched(self, changes: Mapping[str, str | None]) -> "Listing":
         """With these blobs at these paths, and without the paths given None."""
         replaced = [file for file in map(self.find, changes) if file is not None]
