@@ -97,7 +97,8 @@ GRADLE = {
         runtimeOnly(project(":told"))
         testImplementation(testFixtures(project(":base")))
     }""",
-    "app/build.gradle": "dependencies { implementation project(':impl'); testImplementation project(':impl').sourceSets.test.output }",
+    "app/build.gradle": """dependencies {
+        implementation project(':impl'); testImplementation project(':impl').sourceSets.test.output }""",
     "unsure/build.gradle": "dependencies { if (full) { implementation project(':base') } }",
     "looped/build.gradle": 'dependencies { names.each { implementation project(":$it") } }',
     "plain/build.gradle": "description = \"dependencies { api project(':base') }\"",

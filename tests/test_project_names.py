@@ -1,8 +1,8 @@
 import pytest
+from projects import java, method_named, project_of
 
 from clonegate.java.facts.uses import Call, uses_of
 from clonegate.project.reach import reachable
-from projects import java, method_named, project_of
 
 SHOP = java(
     """package shop; import java.util.*; import shop.util.Text; import static shop.util.Text.trim;

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from clonegate.project.files import Files, inside
+from clonegate.project.files import Files, folder_of, inside
 
 MOST_FILES_READ = 25
 
@@ -10,12 +10,16 @@ MOST_FILES_READ = 25
 class ImportEvidence:
     def __init__(self, files: Files) -> None:
         self._files = files
+        self._found: dict[tuple[str, str, str], bool] = {}
         self._under: dict[str, list[str]] = {}
 
     def imports(self, path: str, root: str, other_root: str) -> bool:
         """Whether this file, or one of its nearest neighbours in `root`, imports a type that only `other_root` has."""
-        neighbours = sorted(self.files_under(root), key=lambda other: -len(posixpath.commonpath([path, other])))
-        return any(self._imports_from(file, other_root) for file in neighbours[:MOST_FILES_READ])
+        key = folder_of(path), root, other_root
+        if key not in self._found:
+            nearest = sorted(self.files_under(root), key=lambda other: -len(posixpath.commonpath([key[0], other])))
+            self._found[key] = any(self._imports_from(file, other_root) for file in nearest[:MOST_FILES_READ])
+        return self._found[key] or self._imports_from(path, other_root)
 
     def files_under(self, root: str) -> list[str]:
         if root not in self._under:

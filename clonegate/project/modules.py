@@ -47,6 +47,7 @@ class Modules:
         self._evidence = ImportEvidence(files)
         self._source_sets: dict[str, SourceSet] = {}
         self._builds: dict[str, Build | None] = {}
+        self._sights: dict[tuple[SourceSet, SourceSet], bool | None] = {}
         self._class_paths: dict[tuple[str, str], ClassPath] = {}
 
     def source_set(self, path: str) -> SourceSet:
@@ -63,8 +64,9 @@ class Modules:
         user, used = self.source_set(path), self.source_set(other)
         if user.root == used.root:
             return True
-        declared = self._declared(user, used)
-        if declared is not None:
+        if (user, used) not in self._sights:
+            self._sights[user, used] = self._declared(user, used)
+        if (declared := self._sights[user, used]) is not None:
             return declared
         if self._evidence.imports(path, user.root, used.root):
             return True

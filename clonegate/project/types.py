@@ -21,12 +21,18 @@ class Types:
         self._modules = modules
         self._supertypes: dict[TypeFacts, list[TypeAnswer]] = {}
         self._in_packages: dict[tuple[str, str, str], TypeAnswer | None] = {}
-        self._depth = 0
+        self._resolved: dict[tuple[str, Place], TypeAnswer] = {}
+        self._imports: dict[tuple[str, FileFacts], TypeAnswer] = {}
+        self._lineages: dict[TypeFacts, list[TypeFacts]] = {}
+        self._depth = 0  # of supertypes being resolved, during which an answer may be incomplete
 
     def resolve(self, written: str, place: Place) -> TypeAnswer:
         """Type arguments and array brackets are left aside."""
-        facts = self._files.facts(place[0])
-        return self._resolve(element_of(written), facts, facts.type_at(place[1]), place) if facts else UNKNOWN
+        if (written, place) not in self._resolved:
+            facts = self._files.facts(place[0])
+            found = self._resolve(element_of(written), facts, facts.type_at(place[1]), place) if facts else UNKNOWN
+            self._resolved[written, place] = found
+        return self._resolved[written, place]
 
     def qualified(self, name: str, path: str) -> TypeAnswer:
         """A name as an import gives it, seen from that file."""
@@ -51,11 +57,14 @@ class Types:
 
     def lineage(self, facts: TypeFacts) -> list[TypeFacts]:
         """The type and its ancestors in the repository: classes before interfaces, nearer ones first."""
+        if facts in self._lineages:
+            return self._lineages[facts]
         found = [facts]
         for known in found:
             above = (answer.target for answer in self.supertypes(known) if answer.target)
             found += [each for each in above if each not in found and len(found) < _MOST_ANCESTORS]
-        return sorted(found, key=lambda each: each is not facts and each.kind == "interface")
+        found.sort(key=lambda each: each is not facts and each.kind == "interface")
+        return found if self._depth else self._lineages.setdefault(facts, found)
 
     def _resolve(self, name: str, file: FileFacts, around: TypeFacts | None, place: Place) -> TypeAnswer:
         if name in PRIMITIVES or name == "void":
@@ -79,6 +88,12 @@ class Types:
         return next((_own(top) for top in file.types if top.outer is None and top.name == name), None)
 
     def _imported(self, name: str, file: FileFacts) -> TypeAnswer:
+        if (name, file) in self._imports:
+            return self._imports[name, file]
+        found = self._from_outside(name, file)
+        return found if self._depth else self._imports.setdefault((name, file), found)
+
+    def _from_outside(self, name: str, file: FileFacts) -> TypeAnswer:
         for single in file.imports:
             if not single.wildcard and single.name.endswith(f".{name}"):
                 return self.qualified(single.name, file.path)

@@ -31,18 +31,17 @@ def class_advice(project: Project, methods: Sequence[tuple[Method, Method]]) -> 
 
 def _shared(pairs: Sequence[Pair], original: str) -> Advice:
     first, ground = pairs[0], ground_for(pairs)
-    reason = f" ({ground.reason})" if ground.reason else ""
     hierarchy = first.project.hierarchy
     static = all(pair.here.static for pair in pairs)
     if first.there.owner in hierarchy.ancestors(first.here.owner):
         return Advice("pull-up", f"keep the copied methods only in {original}, which this class extends{_open(pairs)}")
     if static or not can_share_new_superclass(first):
         kind = "a new class of static helpers" if static else "a new class that both delegate to"
-        text = f"move the copied methods of both into {kind}, {ground.phrase}{reason}{_open(pairs, inherited=False)}"
+        text = f"move the copied methods of both into {kind}, {ground.phrase}{_open(pairs, inherited=False)}"
         return Advice("move" if ground.elsewhere else "extract", text)
     parent = hierarchy.superclass(first.here.owner)
     extending = f" that extends {code(parent.name.rpartition('.')[2])}," if parent else ""
-    text = f"pull the copied methods up into a new superclass of both{extending} {ground.phrase}{reason}"
+    text = f"pull the copied methods up into a new superclass of both{extending} {ground.phrase}"
     return Advice("pull-up", text + _open(pairs))
 
 

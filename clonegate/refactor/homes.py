@@ -18,51 +18,43 @@ _LIBRARY_DEPTH = 3  # as in `com.fasterxml.jackson`
 
 
 class Ground(NamedTuple):
-    """A source set for a new class."""
+    """Where a new class can stand."""
 
-    phrase: str  # such as "in package `shop`"
+    phrase: str  # such as "in package `shop`", with the reason if there is one to give
     elsewhere: bool  # in a module that is not both sides' own
-    reason: str = ""  # a clause on why there
 
 
 def ground_for(pairs: Sequence[Pair]) -> Ground:
     here, there = pairs[0].here, pairs[0].there
-    modules = here.project.modules
-    own, other = here.source_set, there.source_set
-    if own.root == other.root:
-        common = posixpath.commonpath([side.owner.package.replace(".", "/") for side in (here, there)]).replace(
-            "/", "."
-        )
-        package = common if common.count(".") > 1 or not there.owner.package else there.owner.package
+    if here.source_set.root == there.source_set.root:
+        common = posixpath.commonpath([side.owner.package.replace(".", "/") for side in (here, there)])
+        package = common.replace("/", ".") if "/" in common else there.owner.package
         return Ground(f"in package {code(package)}" if package else "in the same folder", False)
     for user, used in ((here, there), (there, here)):
-        if modules.can_see(user.method.path, used.method.path):
-            reason = f"{module_name(user.source_set)} already depends on it" if own.module != other.module else ""
+        if here.project.modules.can_see(user.method.path, used.method.path):
             package = f"package {code(used.owner.package)} of " if used.owner.package else ""
-            return Ground(
-                f"in {package}{module_name(used.source_set)}",
-                True,
-                reason.replace("depends", "depend", user.source_set.name != "main"),
-            )
-    return _upstream(pairs)
+            name = user.source_set.module.name
+            reason = f" (on which {name} depends)" if name and user.source_set.module != used.source_set.module else ""
+            return Ground(f"in {package}{module_name(used.source_set)}{reason}", True)
+    return Ground(_upstream(pairs), True)
 
 
-def _upstream(pairs: Sequence[Pair]) -> Ground:
+def _upstream(pairs: Sequence[Pair]) -> str:
     here, there = pairs[0].here, pairs[0].there
     modules, tests = here.project.modules, here.source_set.test
-    candidates = modules.common_upstream(here.method.path, there.method.path, tests)[:_MOST_TRIED]
-    lacking = {candidate: lacked_by(candidate, pairs) for candidate in candidates}
-    for candidate, lacked in lacking.items():
-        if not lacked:
-            return Ground(f"in {module_name(candidate)}", True, "both already depend on it")
+    lacking = {}
+    for candidate in modules.common_upstream(here.method.path, there.method.path, tests)[:_MOST_TRIED]:
+        lacking[candidate] = lacked_by(candidate, pairs)
+        if not lacking[candidate]:
+            return f"in {module_name(candidate)} (on which both depend)"
+    if here.source_set.module == there.source_set.module:
+        return f"in a folder that is compiled with both {code(here.source_set.root)} and {code(there.source_set.root)}"
     both = listed(side.source_set.module.name or "the top module" for side in (here, there))
-    new = f"in a new {'test-support ' * tests}module, and make {both} depend on that"
+    reason = f"the build shows no {'test sources' if tests else 'module'} that they share"
     if lacking:
         nearest = min(lacking, key=lambda candidate: len(lacking[candidate]))
-        return Ground(
-            new, True, f"{module_name(nearest)}, which they share, lacks {listed(map(code, lacking[nearest]), 2)}"
-        )
-    return Ground(new, True, f"the build shows no {'test sources' if tests else 'module'} that they share")
+        reason = f"{module_name(nearest)}, which they share, lacks {listed(map(code, lacking[nearest]), 2)}"
+    return f"in a new {'test-support ' * tests}module for {both} to depend on ({reason})"
 
 
 def lacked_by(source_set: SourceSet, pairs: Sequence[Pair]) -> list[str]:
@@ -88,7 +80,9 @@ def _shared_types(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnsw
     for pair in (each for outer in pairs for each in outer.with_twins()):
         names = pair.project.names
         shared |= {
-            name: (own, pair.there.types[name]) for name, own in pair.here.types.items() if name in pair.there.types
+            name: (own, pair.there.types[name])
+            for name, own in pair.here.types.items()
+            if name in pair.there.types and pair.shares(name)
         }
         for own_field, other_field in ((own.target, other.target) for own, other in pair.fields.values()):
             if own_field and other_field:

@@ -10,29 +10,36 @@ from clonegate.records.clones import Block
 from clonegate.refactor.calls import invocation, is_helper
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.parameters import LEAST_SHARED, outermost_types, what_differs
-from clonegate.refactor.sharing import after_home, home_for
+from clonegate.refactor.sharing import home_for
 from clonegate.refactor.sides import Side
-from clonegate.refactor.wording import code, listed, method_name
+from clonegate.refactor.wording import code, listed, method_name, series
 
-MOST_CLAUSES = 3
+MOST_CLAUSES = 2
 _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which come and go with the wording
 
 
-def merge_advice(pair: Pair, block: Block | None) -> Advice:
-    clauses = what_differs(pair)
-    more = [f"and {len(clauses) - MOST_CLAUSES} more"] if len(clauses) > MOST_CLAUSES else []
-    differs = "; ".join([*clauses[:MOST_CLAUSES], *more])
+def merge_advice(pair: Pair) -> Advice:
+    home = home_for(pair)
+    given = f", given {series(home.takes)}" if home.takes else ""
+    where = f"move the shared statements into {home.phrase}{given}{home.afterword}{_common_type(pair)}"
+    return Advice("merge", f"merge by hand: {where}; leave in each method what differs: {_differences(pair)}")
+
+
+def rewrite_advice(pair: Pair, block: Block | None) -> Advice | None:
+    """For a helper that seems to do the other side's job in other words. Only a person can tell that it does."""
     if block and block.whole_method and (call := _call(pair.turned())):
         lines = f"lines {block.match_lines.start}-{block.match_lines.end} of {method_name(pair.there, pair.here)}"
-        return Advice("merge", f"merge by hand: make this helper do for {lines}, and call {call} there ({differs})")
+        differs = f", once you have settled what differs: {_differences(pair)}" if pair.differences else ""
+        return Advice("merge", f"merge by hand: call the new {call} in place of {lines}{differs}")
     if block is None and pair.contrast.shared < LEAST_SHARED and _is_rewrite(pair) and (call := _call(pair)):
-        return Advice(
-            "merge", f"merge by hand: the two are worded differently, so check that they agree, then call {call}"
-        )
-    home = home_for(pair)
-    return Advice(
-        "merge", f"merge by hand into {home.phrase}{after_home(home)}{_common_type(pair)}. To settle: {differs}"
-    )
+        return Advice("merge", f"merge by hand: check that the two wordings give the same results, then call {call}")
+    return None
+
+
+def _differences(pair: Pair) -> str:
+    clauses = what_differs(pair)
+    shown = clauses if len(clauses) <= MOST_CLAUSES + 1 else clauses[:MOST_CLAUSES]
+    return "; ".join([*shown, *[f"and {len(clauses) - len(shown)} more"] * (shown != clauses)])
 
 
 def _call(pair: Pair) -> str | None:

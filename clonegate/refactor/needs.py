@@ -51,7 +51,7 @@ def needs_of(pair: Pair, home: TypeFacts | None, inherited: bool = False) -> Nee
         for name, answer in each.here.helpers.items():
             theirs = each.there.helpers.get(name)
             target, their_target = (next(iter(a.target or ()), None) if a else None for a in (answer, theirs))
-            if theirs is None or (answer.origin == "external" and name not in OBJECT_METHODS):
+            if theirs is None or not each.shares(name) or (answer.origin == "external" and name not in OBJECT_METHODS):
                 continue
             if name in each.twin_helpers:
                 needs.helpers.extend([name] * (not is_at_hand(target) and not is_at_hand(their_target)))

@@ -5,10 +5,11 @@ from functools import cached_property
 
 from clonegate.java.facts.contrast import Difference, contrast
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
-from clonegate.java.facts.type_names import element_of, names_in
+from clonegate.java.facts.type_names import element_of, is_same_but_for_raw, names_in
 from clonegate.java.facts.values import is_argument, on_one_line
 from clonegate.project.names import FieldAnswer
 from clonegate.project.project import Project
+from clonegate.project.types import TypeAnswer
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.refactor.sides import Side, is_logger
@@ -24,6 +25,16 @@ class Pair:
     def turned(self) -> "Pair":
         return Pair(self.there, self.here)
 
+    def shares(self, name: str) -> bool:
+        """Whether it stands anywhere outside the differences."""
+        return name.rpartition(".")[2] in self.contrast.shared_words
+
+    @cached_property
+    def results(self) -> list[str]:
+        """What later code on either side reads of a block, by its name here."""
+        theirs = (self.contrast.names.get(name, name) for name in self.there.flow.gives)
+        return list(dict.fromkeys([*self.here.flow.gives, *theirs]))
+
     @cached_property
     def differences(self) -> list[Difference]:
         """Those in the text that matter, and those that the same text hides."""
@@ -37,7 +48,7 @@ class Pair:
         both = {
             name: (own, self.there.fields[name]) for name, own in self.here.fields.items() if name in self.there.fields
         }
-        return {name: pair for name, pair in both.items() if not self._are_other_constants(*pair)}
+        return {name: pair for name, pair in both.items() if self.shares(name) and not self._are_other_constants(*pair)}
 
     @cached_property
     def twin_helpers(self) -> dict[str, "Pair"]:
@@ -67,7 +78,7 @@ class Pair:
         return {
             name: (own.target or (), other.target or ())
             for name, own, other in both
-            if other and own.target != other.target
+            if other and own.target != other.target and self.shares(name)
         }
 
     def _means_the_same(self, difference: Difference) -> bool:
@@ -76,7 +87,8 @@ class Pair:
         if kind == "type":
             names = self.project.names
             same = names.type(here, self.here.method.place).same_as(names.type(there, self.there.method.place))
-            return "var" in (here, there) or (bool(same) and "<" not in here + there and "[" not in here + there)
+            plain = "<" not in here + there and "[" not in here + there
+            return "var" in (here, there) or is_same_but_for_raw(here, there) or (bool(same) and plain)
         if kind == "expression":
             return self._is_same_call(here, there)
         if kind != "value":
@@ -111,7 +123,7 @@ class Pair:
 
     def _other_constants(self) -> Iterator[Difference]:
         for name, own in self.here.fields.items():
-            if (other := self.there.fields.get(name)) and name not in self.fields:
+            if (other := self.there.fields.get(name)) and self.shares(name) and name not in self.fields:
                 values = (self._shown(name, answer) for answer in (own, other))
                 yield Difference("value", next(values), next(values))
 
@@ -124,15 +136,23 @@ class Pair:
     def _other_types(self) -> Iterator[Difference]:
         for name, own in self.here.types.items():
             other = self.there.types.get(name)
-            if other and own.same_as(other) is False and "variable" not in (own.origin, other.origin):
-                yield Difference("type", *self._told_apart(own.name, other.name))
+            if other and self.shares(name):
+                yield from self._other_meaning(own, other)
         for own_field, other_field in self._field_pairs():
             yield from self._type_difference(own_field.type, own_field, other_field.type, other_field)
 
-    def _told_apart(self, name: str, other: str) -> tuple[str, str]:
-        if name != other:
-            return name, other
-        return f"{name} in {self.here.source_set.module.name}", f"{other} in {self.there.source_set.module.name}"
+    def _other_meaning(self, own: TypeAnswer, other: TypeAnswer) -> Iterator[Difference]:
+        if own.same_as(other) is not False or "variable" in (own.origin, other.origin):
+            return
+        names = own.name, other.name
+        if own.name == other.name:
+            names = (
+                f"{own.name} in {self.here.source_set.module.name}",
+                f"{own.name} in {self.there.source_set.module.name}",
+            )
+        elif own.target and other.target and own.target.nested_name != other.target.nested_name:
+            names = own.target.nested_name, other.target.nested_name
+        yield Difference("type", *names)
 
     def _field_pairs(self) -> Iterator[tuple[FieldFacts, FieldFacts]]:
         values = (each for each in self.contrast.differences if each.kind == "value")
@@ -145,13 +165,11 @@ class Pair:
     def _type_difference(
         self, written: str, own: FieldFacts | MethodFacts, other_written: str, other: FieldFacts | MethodFacts
     ) -> Iterator[Difference]:
-        if "".join(written.split()) != "".join(other_written.split()):
+        if not is_same_but_for_raw(written, other_written):
             yield Difference("type", on_one_line(written), on_one_line(other_written))
             return
         for name in names_in(written):
-            one, another = self.project.names.type(name, own.place), self.project.names.type(name, other.place)
-            if one.same_as(another) is False and "variable" not in (one.origin, another.origin):
-                yield Difference("type", *self._told_apart(one.name, another.name))
+            yield from self._other_meaning(*(self.project.names.type(name, each.place) for each in (own, other)))
 
     def _other_signature(self) -> Iterator[Difference]:
         """The types of the result and of what comes in, which the bodies do not show."""

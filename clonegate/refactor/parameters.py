@@ -6,8 +6,10 @@ from typing import NamedTuple
 from clonegate.java.facts.block_flow import leaves_or_declares
 from clonegate.java.facts.contrast import Difference
 from clonegate.java.facts.type_names import element_of, erased
+from clonegate.java.facts.values import is_reworded
 from clonegate.java.roles import PRIMITIVES
 from clonegate.refactor.pairs import Pair
+from clonegate.refactor.sides import is_logger
 from clonegate.refactor.wording import alternatives, code, listed, stated
 
 # Beyond these, a helper is harder to read than the two copies.
@@ -18,6 +20,7 @@ class Parameters(NamedTuple):
     values: list[Difference]
     functions: list[Difference]
     types: list[str]  # phrases
+    logging: bool  # differs too, which is worth no parameter
 
     def phrases(self) -> list[str]:
         found = []
@@ -27,11 +30,20 @@ class Parameters(NamedTuple):
                 found.append(f"{article} for {listed(map(alternatives, differences))}")
         return [*found, *self.types]
 
+    @property
+    def may_be_rewordings(self) -> bool:
+        """As `a.equals(b)` and `b == a` may be."""
+        both = [each for each in self.functions if each.here and each.there]
+        return bool(both) and both == self.functions and all(is_reworded(each.here, each.there) for each in both)
+
 
 def parameters_for(pair: Pair) -> Parameters | None:
     """None if the two are too far apart for one helper, or differ in what no parameter can stand for."""
     values, types = ([each for each in pair.differences if each.kind == kind] for kind in ("value", "type"))
-    functions = [each for each in pair.differences if each.kind in ("expression", "statement")]
+    code_differences = [each for each in pair.differences if each.kind in ("expression", "statement")]
+    functions = [each for each in code_differences if not _is_logging(each)]
+    if any(each.kind == "order" for each in pair.differences):
+        return None
     if len(values) > MOST_VALUES or len(functions) > MOST_FUNCTIONS or pair.contrast.shared < LEAST_SHARED:
         return None
     if any(each.kind == "statement" and any(map(leaves_or_declares, each[1:3])) for each in functions):
@@ -41,7 +53,11 @@ def parameters_for(pair: Pair) -> Parameters | None:
     phrases = [_general_type(pair, each) for each in outermost_types(types)]
     if len(phrases) > MOST_TYPES or not all(phrases):
         return None
-    return Parameters(values, functions, phrases)
+    return Parameters(values, functions, phrases, logging=functions != code_differences)
+
+
+def _is_logging(difference: Difference) -> bool:
+    return all(is_logger(text.partition(".")[0]) for text in (difference.here, difference.there) if text)
 
 
 def outermost_types(types: Sequence[Difference]) -> list[Difference]:
@@ -76,9 +92,9 @@ def _general_type(pair: Pair, difference: Difference) -> str:
 
 
 def what_differs(pair: Pair) -> list[str]:
-    """Clauses, the weightiest first."""
-    types = outermost_types([each for each in pair.differences if each.kind == "type"])
-    clauses = [stated(each._replace(line=0)) for each in types]
-    for kinds in (("statement", "expression"), ("value",)):
-        clauses += (stated(each) for each in pair.differences if each.kind in kinds)
-    return [*clauses, *(f"each class has its own {code(name)}" for name in pair.other_helpers)]
+    """Clauses, with values last."""
+    weighty_first = sorted(pair.differences, key=lambda each: (each.kind == "value", not each.line))
+    return [
+        *dict.fromkeys(map(stated, weighty_first)),
+        *(f"each class has its own {code(name)}" for name in pair.other_helpers),
+    ]

@@ -18,35 +18,39 @@ class Home(NamedTuple):
     phrase: str  # what the shared code becomes, and where
     takes: list[str]  # phrases for its parameters
     brings: list[str]  # phrases for the members that go with it
-    reason: str = ""
+    abstract: tuple[str, ...] = ()  # methods that it must declare
+
+    @property
+    def afterword(self) -> str:
+        brings = f"; move {series(self.brings)} with it" if self.brings else ""
+        return brings + (f"; declare {listed(map(code, self.abstract))} abstract there" if self.abstract else "")
 
 
 def sharing_advice(pair: Pair, home: Home, parameters: Parameters) -> Advice:
-    flow = pair.here.flow
+    flow, results = pair.here.flow, listed(map(code, pair.results))
     takes = [*filter(None, [listed(map(code, flow.takes), 6)]), *home.takes, *parameters.phrases()]
     verb = {"pull-up": "pull {} up into", "move": "move {} into"}.get(home.action, "extract {} into")
-    text = f"{verb.format(shared_code(pair))} {home.phrase}"
+    steps = [f"{verb.format(shared_code(pair))} {home.phrase}"]
     if takes:
-        text += f"; {'also ' * _has_parameters(pair)}give it {series(takes)}"
-    if len(flow.gives) > 1:
-        text += f"; return {listed(map(code, flow.gives))} in one object"
-    elif flow.gives:
-        text += f"; return {code(flow.gives[0])}"
-    if flow.exit:
-        text += f"; let its result tell the caller when to {code(flow.exit)}"
-    return Advice(home.action, text + after_home(home))
-
-
-def after_home(home: Home) -> str:
-    brings = f"; take {series(home.brings)} along" if home.brings else ""
-    return brings + (f" ({home.reason})" if home.reason else "")
+        unless = ", unless one wording does for both" * parameters.may_be_rewordings
+        steps.append(f"{'also ' * _has_parameters(pair)}give it {series(takes)}{unless}")
+    if parameters.logging:
+        steps.append("keep the logging of either")
+    if results:
+        steps.append(f"return {results}{' in one object' * (len(pair.results) > 1)}")
+    if leaves := flow.exit or pair.there.flow.exit:
+        steps.append(f"let its result tell the caller when to {code(leaves)}")
+    return Advice(home.action, "; ".join(steps) + home.afterword)
 
 
 def shared_code(pair: Pair) -> str:
     here, there = pair.here.part, pair.there.part
     if not pair.here.span:
         return "the body of both"
-    return f"lines {here.start_line}-{here.end_line} here and {there.start_line}-{there.end_line} there"
+    lines = [f"{part.start_line}-{part.end_line}".removesuffix(f"-{part.start_line}") for part in (here, there)]
+    if pair.here.method == pair.there.method:
+        return f"lines {lines[0]} and {lines[1]}"
+    return f"line{'s' * ('-' in lines[0])} {lines[0]} here and {lines[1]} there"
 
 
 def home_for(pair: Pair) -> Home:
@@ -72,15 +76,14 @@ def home_for(pair: Pair) -> Home:
         )
     ground = ground_for([pair])
     action: Action = "move" if ground.elsewhere else "extract"
-    return Home(
-        action, f"a static helper of a new class {ground.phrase}", _passed(needs), _brought(needs), ground.reason
-    )
+    return Home(action, f"a static helper of a new class {ground.phrase}", _passed(needs), _brought(needs))
 
 
 def _in_superclass(pair: Pair, superclass: TypeFacts, constructors: bool) -> Home | None:
     static = pair.here.static or pair.there.static
     needs = needs_of(pair, superclass, inherited=not static)
-    if constructors or needs.assigned or len(needs.fields) > MOST_PASSED_FIELDS:
+    calls_super = any(call.receiver == "super" for call in pair.here.uses.calls)  # would mean another class there
+    if constructors or calls_super or needs.assigned or len(needs.fields) > MOST_PASSED_FIELDS:
         return None
     phrase = f"a protected {'static ' * static}method of {located(superclass, pair.here, pair.there)}"
     extends = "" if superclass in (pair.here.owner, pair.there.owner) else ", which both extend"
@@ -90,20 +93,21 @@ def _in_superclass(pair: Pair, superclass: TypeFacts, constructors: bool) -> Hom
 def _in_new_class(pair: Pair, constructors: bool) -> Home:
     """For code that is too bound up with its object to be a static helper."""
     ground = ground_for([pair])
-    if not can_share_new_superclass(pair) or pair.here.static or pair.there.static:
-        needs = needs_of(pair, None)
+    needs = needs_of(pair, None)
+    only_reads_fields = not (needs.assigned or needs.this or needs.calls or constructors)
+    if only_reads_fields or not can_share_new_superclass(pair) or pair.here.static or pair.there.static:
         takes = [*_passed(needs._replace(fields=[])), *["`this`"] * needs.this]
         brings = [*filter(None, [named("field", needs.fields)]), *_brought(needs)]
-        phrase = f"a new class, of which each holds an instance, {ground.phrase}"
-        return Home("move" if ground.elsewhere else "extract", phrase, takes, brings, ground.reason)
+        phrase = f"a new class that both delegate to, {ground.phrase}"
+        return Home("move" if ground.elsewhere else "extract", phrase, takes, brings)
     parent = pair.project.hierarchy.superclass(pair.here.owner)
     needs = needs_of(pair, parent.target if parent else None, inherited=True)
     extending = f" that extends {code(parent.name.rpartition('.')[2])}," if parent else ""
     phrase = (
         f"{'the constructor' if constructors else 'a method'} of a new superclass of both{extending} {ground.phrase}"
     )
-    brings = [named("field", needs.fields), *_brought(needs), named("abstract declaration", needs.calls)]
-    return Home("pull-up", phrase, [], list(filter(None, brings)), ground.reason)
+    brings = [named("field", needs.fields), *_brought(needs)]
+    return Home("pull-up", phrase, [], list(filter(None, brings)), tuple(needs.calls))
 
 
 def _holder(pair: Pair) -> TypeFacts | None:

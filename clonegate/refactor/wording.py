@@ -1,5 +1,6 @@
 """The phrases that advice is made of."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import Prefix
@@ -11,7 +12,8 @@ from clonegate.refactor.sides import Side
 
 LONGEST_CODE = 44
 MOST_LISTED = 4
-_LEAD_IN = 14  # characters kept before the first that differs
+_LEAD_IN = 6  # characters kept before the first that differs
+_WORD = re.compile(r"\w+")
 
 
 def code(text: str) -> str:
@@ -43,11 +45,16 @@ def module_name(source_set: SourceSet) -> str:
 
 
 def excerpt(text: str, other: str = "") -> str:
-    """Shortened, but never before the place where it parts from `other`."""
+    """Shortened between words, but never before the place where it parts from `other`."""
+    if len(text) > LONGEST_CODE and (parting := Prefix.similarity(text, other)) > LONGEST_CODE // 2:
+        starts = (word.start() for word in _WORD.finditer(text, 0, parting + 1))
+        start = max((at for at in starts if at <= parting - _LEAD_IN), default=0)
+        text = f"...{text[start:]}" if start else text
     if len(text) > LONGEST_CODE:
-        start = Prefix.similarity(text, other) - _LEAD_IN
-        text = f"...{text[start:]}" if start > _LEAD_IN else text
-    return code(text if len(text) <= LONGEST_CODE else f"{text[: LONGEST_CODE - 3]}...")
+        cut = _WORD.search(text, LONGEST_CODE - 8)
+        end = min(cut.end() if cut else 0, LONGEST_CODE + 24) or LONGEST_CODE
+        text = text[:end] + "..." * (end < len(text))
+    return code(text)
 
 
 def alternatives(difference: Difference) -> str:
@@ -60,8 +67,10 @@ def alternatives(difference: Difference) -> str:
 
 def stated(difference: Difference) -> str:
     """As a clause."""
-    _, here, there, line = difference
+    kind, here, there, line = difference
     where = f" (line {line})" if line else ""
+    if kind == "order":
+        return f"the two have statements like {excerpt(here or there)} in different places"
     if not (here and there):
         return f"only {'this one' if here else 'the match'} has {excerpt(here or there)}{where}"
     return f"{excerpt(here, there)} here{where} is {excerpt(there, here)} there"

@@ -1,12 +1,13 @@
 """What passes into and out of a run of statements: the signature that a helper for it would need."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from clonegate.java.analysis import analysed
 from clonegate.java.facts.uses import uses_of
-from clonegate.java.syntax import member_of, parts_of
+from clonegate.java.syntax import member_of, parts_of, text_of
 from clonegate.records.methods import Method, Span
 
 _OWN_FLOW = ("lambda_expression", "class_body")
@@ -18,26 +19,33 @@ class BlockFlow(NamedTuple):
     gives: tuple[str, ...] = ()  # locals that it sets and later code reads
     exit: str = ""  # `return`, `break` or `continue`, if one leaves it early
     only_returned: bool = False  # all that follows is the `return` of what it gives
+    calls_constructor: bool = False  # it starts with `this(...)` or `super(...)`
 
 
 def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
     """`block` is the span, cut out of the method."""
     uses, outer = uses_of(block.code), uses_of(method.code).locals
+    body, later = member_of(block.code).nodes[0], analysed(method).tokens[span.end :]
+    statements = parts_of(body)
     takes = dict.fromkeys(first for name in uses.names if (first := name.partition(".")[0]) in outer)
-    analysis = analysed(method)
-    rest = "".join(analysis.tokens[span.end :]).strip("}")
-    later = analysis.tokens[span.end :]
-    read_later = {token for at, token in enumerate(later) if at == 0 or later[at - 1] != "."}
-    body = member_of(block.code).nodes[0]
-    declaring = (part for part in parts_of(body) if part.type == "local_variable_declaration")
-    names = (
-        each.child_by_field_name("name") for part in declaring for each in part.children_by_field_name("declarator")
-    )
-    written = [*((name.text or b"").decode() for name in names if name), *(n for n in uses.assigned if n in outer)]
+    written = dict.fromkeys([*_declared_by(statements), *(name for name in uses.assigned if name in outer)])
+    read_later = {token for before, token in pairwise(["", *later]) if before != "."}
+    gives = tuple(name for name in written if name in read_later)
     leaves = _exit_in(body)
-    ends_by_returning = leaves == "return" and (not rest or parts_of(body)[-1].type == "return_statement")
-    gives = tuple(name for name in dict.fromkeys(written) if name in read_later)
-    return BlockFlow(tuple(takes), gives, "" if ends_by_returning else leaves, later == ["return", *gives, ";", "}"])
+    ends_the_method = leaves == "return" and (later == ["}"] or statements[-1].type == "return_statement")
+    return BlockFlow(
+        tuple(takes),
+        gives,
+        exit="" if ends_the_method else leaves,
+        only_returned=later == ["return", *gives, ";", "}"],
+        calls_constructor=analysed(block).tokens[1:3] in (["this", "("], ["super", "("]),
+    )
+
+
+def _declared_by(statements: list[Node]) -> list[str]:
+    declaring = (part for part in statements if part.type == "local_variable_declaration")
+    declarators = (each for part in declaring for each in part.children_by_field_name("declarator"))
+    return [text_of(each.child_by_field_name("name")) for each in declarators]
 
 
 def leaves_or_declares(statement: str) -> bool:

@@ -1,18 +1,20 @@
 """Walks two bodies side by side, to find the expressions, types and statements that one helper could not share."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel, LCSseq
 from tree_sitter import Node
 
+from clonegate.java.analysis import analysed
 from clonegate.java.facts.uses import dotted_name, uses_of
 from clonegate.java.facts.values import on_one_line
 from clonegate.java.syntax import member_of, parts_of, text_of
 from clonegate.java.tokens import lex
 from clonegate.records.methods import Method
 
-Kind = Literal["value", "expression", "type", "statement"]
+Kind = Literal["value", "expression", "type", "statement", "order"]
 
 _STATEMENT_LISTS = ("block", "constructor_body")
 _TYPES = frozenset(
@@ -23,6 +25,7 @@ _CALLS = ("method_invocation", "object_creation_expression", "method_reference")
 _LITERALS = ("true", "false", "text_block")
 _LEAST_LIKENESS = 0.5  # of two statements, to be taken for one that was edited
 _MOST_PAIRINGS = 2500
+_likeness = Indel.normalized_similarity
 
 
 class Difference(NamedTuple):
@@ -36,6 +39,7 @@ class Contrast(NamedTuple):
     differences: tuple[Difference, ...]  # in source order, each once
     names: dict[str, str]  # for each local there, the one in its place here
     shared: float  # the share of the two bodies that is outside all differences but values
+    shared_words: frozenset[str]  # the tokens that stand here outside all differences
 
 
 class _Found(NamedTuple):
@@ -59,8 +63,12 @@ def contrast(one: Method, other: Method, outer_locals: tuple[frozenset[str], fro
         offset = node.start_byte - member_of(side.code).start_byte if node else 0
         line = side.code_line + side.code.encode(errors="replace").count(b"\n", 0, offset)
         texts = _texts(here, there)
+        if not (here and there) and walk.stands_in(node, bodies[1] if here else bodies[0]):
+            kind = "order"
         differences.setdefault((kind, *texts), Difference(kind, *texts, line))
-    return Contrast(tuple(differences.values()), walk.names, 1 - apart / max(sum(map(_size, bodies)), 1))
+    differing = Counter(token for each in found for token in lex(text_of(each.here)))
+    words = frozenset(Counter(analysed(one).tokens) - differing)
+    return Contrast(tuple(differences.values()), walk.names, 1 - apart / max(sum(map(_size, bodies)), 1), words)
 
 
 class _Walk:
@@ -84,6 +92,11 @@ class _Walk:
                 yield around
             pending += ((part, around) for part in reversed(parts or ()))
 
+    def stands_in(self, statement: Node | None, body: Node) -> bool:
+        names = self._locals[0] | self._locals[1]
+        part, whole = ("\0".join(_masked(node, names)) for node in (statement, body))
+        return f"\0{part}\0" in whole
+
     def _paired_parts(self, here: Node, there: Node) -> list[_Found] | None:
         """None if the two differ as wholes."""
         if here.type in _STATEMENT_LISTS or there.type in _STATEMENT_LISTS:
@@ -92,7 +105,7 @@ class _Walk:
         if (name := dotted_name(here)) and (other_name := dotted_name(there)):
             return [] if self._is_same_name(name, other_name, _is_selected(here)) else None
         parts, other_parts = _compared_parts(here), _compared_parts(there)
-        if here.type != there.type or len(parts) != len(other_parts):
+        if here.type != there.type or len(parts) != len(other_parts) or _operands(here) != _operands(there):
             return None
         if not parts or _is_literal(here) or (here.type in _TYPES and here.type != "generic_type"):
             return [] if lex(text_of(here)) == lex(text_of(there)) else None
@@ -112,8 +125,7 @@ class _Walk:
     def _paired_statements(self, here: Node, there: Node) -> list[_Found]:
         sides = [parts_of(node) if node.type in _STATEMENT_LISTS else [node] for node in (here, there)]
         keys, other_keys = (
-            [tuple("" if token in names else token for token in lex(text_of(node))) for node in side]
-            for side, names in zip(sides, self._locals, strict=True)
+            [_masked(node, names) for node in side] for side, names in zip(sides, self._locals, strict=True)
         )
         pairs: list[tuple[int | None, int | None]] = []
         at = other_at = 0
@@ -130,16 +142,19 @@ class _Walk:
 def _paired_by_likeness(
     keys: list[tuple[str, ...]], own: range, other_keys: list[tuple[str, ...]], others: range
 ) -> Iterator[tuple[int | None, int | None]]:
-    if len(own) == len(others):
+    in_step = zip(own, others, strict=False)
+    if len(own) == len(others) and all(
+        _likeness(keys[at], other_keys[other]) >= _LEAST_LIKENESS or len(own) == 1 for at, other in in_step
+    ):
         yield from zip(own, others, strict=True)
         return
     few = len(own) * len(others) <= _MOST_PAIRINGS
     next_other = others.start
     for at in own:
         rest = range(next_other, others.stop if few else next_other)
-        likeness = {other: Indel.normalized_similarity(keys[at], other_keys[other]) for other in rest}
+        likeness = {other: _likeness(keys[at], other_keys[other]) for other in rest}
         best = max(likeness, key=likeness.__getitem__, default=None)
-        later = (Indel.normalized_similarity(keys[n], other_keys[best]) for n in own if n > at and best is not None)
+        later = (_likeness(keys[n], other_keys[best]) for n in own if n > at and best is not None)
         if best is None or likeness[best] < max(_LEAST_LIKENESS, *later, 0):
             yield at, None
         else:
@@ -147,6 +162,18 @@ def _paired_by_likeness(
             yield at, best
             next_other = best + 1
     yield from ((None, skipped) for skipped in range(next_other, others.stop))
+
+
+def _masked(node: Node | None, names: frozenset[str]) -> tuple[str, ...]:
+    return tuple("" if token in names else token for token in lex(text_of(node)) if token != "final")
+
+
+def _operands(node: Node) -> int:
+    """How many there are in a chain such as `a || b || c`."""
+    count = 1
+    while node.type == "binary_expression":
+        node, count = node.children[0], count + 1
+    return count
 
 
 def _body(method: Method) -> Node:

@@ -25,3 +25,9 @@ def element_of(written: str) -> str:
 def names_in(written: str) -> list[str]:
     """`Map<String, ? extends a.B>[]` gives Map, String and a.B."""
     return [name for name in _NAME.findall(_ANNOTATION.sub("", written)) if name not in ("extends", "super")]
+
+
+def is_same_but_for_raw(written: str, other: str) -> bool:
+    if "<" in written and "<" in other:
+        return "".join(written.split()) == "".join(other.split())
+    return erased(written) == erased(other)

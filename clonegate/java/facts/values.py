@@ -1,7 +1,13 @@
 """The parts of an expression, such as a constant's value."""
 
+from itertools import pairwise
+
 from clonegate.java.tokens import lex, without_comments
 
+_PLAIN_CALLS = frozenset(
+    """equals isEmpty isNotEmpty isBlank isNotBlank isNullOrEmpty hasText hasLength isNull nonNull size length valueOf
+    toString toList collect""".split()
+)
 _TAKE_ANYTHING = frozenset(
     "add put offer contains remove equals of ofNullable requireNonNull debug info warn error".split()
 )
@@ -36,3 +42,11 @@ def is_argument(name: str, code: str) -> bool:
         if token == name and stands_alone and called and called[-1] not in _TAKE_ANYTHING:
             return True
     return False
+
+
+def is_reworded(code: str, other: str) -> bool:
+    """Whether both only compare, test or convert, in other words or another order."""
+    calls = [
+        {token for token, after in pairwise(lex(text)) if after == "(" and token[0].isalpha()} for text in (code, other)
+    ]
+    return calls[0] != calls[1] and _PLAIN_CALLS.issuperset(calls[0] ^ calls[1])
