@@ -24,9 +24,9 @@ def program() -> list[str]:
     from shutil import which
 
     # A launcher that was started by its path can stand anywhere, as after `pip install --user`.
-    started = [Path(sys.argv[0]).absolute().parent] if Path(sys.argv[0]).stem == NAME else []
+    started = [os.path.dirname(os.path.abspath(sys.argv[0]))] if Path(sys.argv[0]).stem == NAME else []
     for folder in (*started, sysconfig.get_path("scripts")):
-        if launcher := which(os.path.join(folder, NAME)) or which(NAME, path=folder):
+        if launcher := which(NAME, path=folder):
             return [launcher]
     return [sys.executable, "-P", "-m", NAME]
 

@@ -17,6 +17,7 @@ import pytest
 import yaml
 from hosting import NO_COMMIT, Hosted
 from invented import invented_classes
+from old_git import with_git
 from private_remote import TOKEN, served
 from samples import RENAMED_WRAP, RETRY, WRAP
 from workspace import path_of
@@ -131,14 +132,17 @@ def propose(github, **classes):
     return github.hosted.pull_request("topic")
 
 
-def test_a_push_that_only_warns_then_a_clean_pull_request_on_its_index(github):
+def test_a_push_that_only_warns_then_a_clean_merge_group_on_its_index(github):
     github.hosted.author.commit(Layout=RENAMED_WRAP)
     push = github.run("clonegate.yml", "push", github.hosted.push("main"), "main", mode="warn")
     assert push.passed and [level for level, _ in push.annotations] == ["warning"]
     assert (push.outputs["passed"], push.outputs["over-budget"]) == ("true", "true")
     saved = push.segments("cache")
 
-    clean = github.run("clonegate.yml", "pull_request", propose(github, Retry=RETRY), "refs/pull/1/merge")
+    group = {"base_sha": github.hosted.id("HEAD"), "base_ref": "refs/heads/main"}
+    github.hosted.author.commit(Retry=RETRY)
+    group["head_sha"] = github.hosted.push("queue")["after"]
+    clean = github.run("clonegate.yml", "merge_group", {"merge_group": group}, "queue", upload_sarif="true")
     assert clean.passed and not clean.annotations and "No new clones" in clean.log
     assert clean.outputs["findings"] == "0" and not list(clean.store.glob("*.sarif"))
     assert saved and saved < clean.segments("git")
@@ -226,3 +230,24 @@ def test_bad_inputs_are_refused_before_anything_is_installed(project, variables,
     given = {"MODE": "check", "CACHE": "true", "UPLOAD_SARIF": "false", "GITHUB_EVENT_NAME": "pull_request"}
     log, outputs = run_script("install.sh", project, **given | variables)
     assert log.startswith("::error ") and words in log and not outputs
+
+
+def test_a_container_with_old_git_and_another_users_checkout(project, tmp_path):
+    """2.35.3 checks ownership as Ubuntu's patched 2.34 does: it takes `safe.directory` from no variable."""
+    hosted = Hosted.of(project)
+    project.commit(Layout=RENAMED_WRAP)
+    hosted.push("topic")
+    job = hosted.checkout("topic")
+    # The job's own configuration must still count: only it leads to the remote.
+    job.git("remote", "set-url", "origin", "team:app")
+    job.git("config", "--file", tmp_path / "config", f"url.{hosted.remote.root.as_uri()}.insteadOf", "team:app")
+    job.git("config", "--file", tmp_path / "config", "safe.directory", hosted.remote.root)
+    container = with_git("2.35.3") | {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_GLOBAL": tmp_path / "config"}
+    assert subprocess.run(["git", "status"], cwd=job.root, env=container, capture_output=True).returncode
+    log, outputs = run_script("run.sh", job, **container | {"MODE": "check", "SETTINGS_FROM": "head", "BASE": "main"})
+    assert (outputs["exit-code"], outputs.get("findings")) == ("1", "1"), log
+
+
+def test_a_git_that_is_too_old_for_the_action_is_refused(project):
+    given = {"MODE": "check", "CACHE": "true", "UPLOAD_SARIF": "false", "PATH": with_git("2.25.0")["PATH"]}
+    assert "git 2.32 or later" in run_script("install.sh", project, **given)[0]

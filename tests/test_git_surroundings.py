@@ -3,12 +3,11 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from in_process import report_of, without_cache
+from old_git import with_git
 from samples import RENAMED_WRAP, RETRY, WRAP
 from workspace import CLONEGATE, Repo, assert_refused, path_of, run_clonegate
 
@@ -86,22 +85,15 @@ def test_gits_remedy_for_another_users_repository_works_as_printed(project, tmp_
     assert project.run("check", env=foreign).returncode == 0
 
 
-def with_git(variable):
-    if not (folder := os.environ.get(variable)):
-        pytest.skip(f"{variable} names no folder with that git; .ci/run sets it")
-    assert shutil.which("git", path=folder)
-    return os.environ | {"PATH": f"{Path(folder)}{os.pathsep}{os.environ['PATH']}"}
-
-
 def test_the_oldest_git_works(project):
     project.stage(Copy=RENAMED_WRAP)
-    assert "error[new-clone]" in project.run("check", env=with_git("OLDEST_GIT")).stdout
+    assert "error[new-clone]" in project.run("check", env=with_git("2.25.0")).stdout
     project.commit()
-    assert "error[new-clone]" in project.run("check", "--base=HEAD~", env=with_git("OLDEST_GIT")).stdout
+    assert "error[new-clone]" in project.run("check", "--base=HEAD~", env=with_git("2.25.0")).stdout
 
 
 def test_an_older_git_is_refused(project):
-    assert_refused(project.run("check", env=with_git("TOO_OLD_GIT")), "git version 2.24", "too old", "2.25 or later")
+    assert_refused(project.run("check", env=with_git("2.24.0")), "git version 2.24", "too old", "2.25 or later")
 
 
 @pytest.mark.parametrize("name", ["github", "markdown"])

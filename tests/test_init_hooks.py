@@ -107,9 +107,9 @@ fail_fast: false
 
 
 def test_pre_commit(project):
-    project.write(".pre-commit-config.yaml", PRE_COMMIT_CONFIG)
+    project.write("tools/checks.yaml", PRE_COMMIT_CONFIG)
     project.commit()
-    tool(project, "pre-commit", "install")
+    tool(project, "pre-commit", "install", "--config=tools/checks.yaml")
     assert_adopts(project, "pre-commit")
     assert runs(project) == 2
 

@@ -4,7 +4,6 @@ import codecs
 import json
 import re
 import tomllib
-from collections.abc import Mapping
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -99,7 +98,7 @@ def _reads_as(suffix: str, content: bytes, document: Document) -> bool:
         return False
 
 
-def _missing(document: Mapping[str, Any], additions: Document) -> Document:
+def _missing(document: Any, additions: Document) -> Document:
     missing = {}
     for key, value in additions.items():
         if (present := document.get(key)) is None:

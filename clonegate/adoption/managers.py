@@ -1,6 +1,7 @@
 """How a repository runs its pre-commit hook, and what puts the gate there."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -70,6 +71,7 @@ LEFTHOOK = Manager(
     _only_the_gate_for_lefthook,
 )
 _MANAGERS = (PRE_COMMIT, LEFTHOOK)
+_NAMED_CONFIG = re.compile(rb"hook-impl --config=(\S+)")  # as `pre-commit install --config` writes it
 
 
 class Hooks(NamedTuple):
@@ -114,11 +116,11 @@ class Hooks(NamedTuple):
         return "a plain git hook" if self.hook.parent == self.repository.common_dir / "hooks" else "core.hooksPath"
 
     def config_of(self, manager: Manager) -> Path:
-        files = [self.repository.root / name for name in manager.files]
+        named = _NAMED_CONFIG.search(self.hook.read_bytes()) if manager == self.manager else None
+        files = [self.repository.root / name for name in ([os.fsdecode(named[1])] if named else manager.files)]
         return next(filter(Path.exists, files), files[0])
 
     def steps(self) -> Iterator[Step]:
-        """Raises before anything is written if the manager's file cannot be added to."""
         yield scripts.launcher(self.repository)
         if manager := self.manager:
             yield self._configured(manager)
@@ -130,7 +132,7 @@ class Hooks(NamedTuple):
         else:
             # Installing itself, pre-commit keeps the hook that it finds, and runs it beside its own checks.
             unless = '[ -n "${PRE_COMMIT_RUNNING_LEGACY-}" ]' if PRE_COMMIT in self.waiting_managers() else ""
-            if not (self.hook.is_file() and scripts.RUN_CHECK.encode() in self.hook.read_bytes() and self._runs):
+            if not (os.access(self.hook, os.X_OK) and scripts.RUN_CHECK.encode() in self.hook.read_bytes()):
                 yield scripts.hook_with(self.hook, scripts.gate_lines(unless))
 
     def waiting_managers(self) -> list[Manager]:
@@ -149,10 +151,6 @@ class Hooks(NamedTuple):
         husky = self.repository.root / ".husky" / self.hook.name
         if husky.parent.is_dir() and husky != self.script:
             yield self._husky_script(husky)
-
-    @property
-    def _runs(self) -> bool:
-        return os.access(self.hook, os.X_OK)
 
     def _husky_script(self, script: Path) -> Step:
         """husky gives it to sh, whatever its mode and its first line."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from clonegate.adoption import documents
 from clonegate.adoption.journal import FOLDER
-from clonegate.adoption.managers import Hooks
+from clonegate.adoption.managers import PRE_COMMIT, Hooks
 from clonegate.git_process import call_in_scratch, failure
 
 _CLASS = """class %s {
@@ -85,7 +85,9 @@ def _copy_hook(hooks: Hooks, root: Path) -> str:
     if manager := hooks.manager:
         config = hooks.config_of(manager)
         alone = manager.gate_alone(documents.parse(config.suffix, config.read_bytes()))
-        (root / manager.files[0]).write_text(json.dumps(alone, default=str))  # JSON is YAML too
+        name = os.path.relpath(config, source.root) if manager == PRE_COMMIT else manager.files[0]
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(json.dumps(alone, default=str))  # JSON is YAML too
         with suppress(OSError):  # lefthook's hook may look there for lefthook
             (root / "node_modules").symlink_to((source.root / "node_modules").resolve(strict=True))
     return folder.as_posix()
