@@ -122,7 +122,9 @@ def _left(clone: _Clone, why: Declined) -> Attempt:
 
 
 def _clone_of(finding: Finding) -> _Clone:
-    return _Clone(finding.id, [members_of(finding.method, match) for match in finding.matches])
+    """The advice is about its first match. The others serve if an earlier patch has taken that one."""
+    matches = finding.matches if finding.offer else finding.matches[:1]
+    return _Clone(finding.id, [members_of(finding.method, match) for match in matches])
 
 
 def _named(wanted: Sequence[str], known: Iterator[tuple[str, Callable[[], list[_Clone]]]]) -> list[_Clone]:

@@ -56,6 +56,8 @@ class Atom(NamedTuple):
         """Equal for atoms that might be made one."""
         if self.kind in VALUES:
             return ""
+        if self.kind is Kind.TYPE and len(self.text) == 1:  # a type variable, which a copy may have renamed
+            return "T"
         return self.simple_name if self.kind in (Kind.TYPE, Kind.NEW, Kind.CALL) else self.text
 
     @property

@@ -103,6 +103,15 @@ class Code:
     def _visit_explicit_constructor_invocation(self, node: Node) -> None:
         self._visit_opaque(node, "calls another constructor")
 
+    def _visit_parenthesized_expression(self, node: Node) -> None:
+        """Around a whole value, they change nothing."""
+        is_needless = node.parent is not None and node.parent.type in ("variable_declarator", "argument_list")
+        is_assigned = node.prev_sibling is not None and node.prev_sibling.type in ("=", "return")
+        if is_needless or is_assigned:
+            self._visit(parts_of(node)[0])
+        else:
+            self._visit_children(node)
+
     def _visit_record_pattern(self, node: Node) -> None:
         self._add(Kind.TYPE, parts_of(node)[0])
         self._visit(parts_of(node)[-1])

@@ -126,21 +126,31 @@ def method_text(
     above: Sequence[Text], opening: str, parameters: Sequence[str], throws: Sequence[str], body: Sequence[Text],
     indent: str, style: Style,
 ) -> str:  # fmt: skip
-    closing = f" throws {', '.join(throws)}" if throws else ""
-    heading = indent + listed(
-        opening, parameters, closing if style.brace_on_own_line else f"{closing} {{", indent, style
-    )
+    clause = f" throws {', '.join(throws)}" if throws else ""
+    brace = "" if style.brace_on_own_line else " {"
+    heading = indent + listed(opening, parameters, clause + brace, indent, style)
+    if clause and "\n" in heading and "\n" not in (short := listed(opening, parameters, "", indent, style)):
+        heading = f"{indent}{short}\n{indent}{style.step * 2}{clause.lstrip()}{brace}"
     lines = [*(text.at(indent, style) for text in above), heading]
     lines += [f"{indent}{{"] if style.brace_on_own_line else []
     lines += [text.at(indent + style.step, style) for text in body]
     return "\n".join([*lines, f"{indent}}}\n"])
 
 
-def replacement(stretch: Stretch, opening: str, arguments: Sequence[Text]) -> Splice:
-    start, end = stretch.extent
+def replacement(stretch: Stretch, opening: str, arguments: Sequence[Text], until: int | None) -> Splice:
+    start, end = stretch.extent[0], until or stretch.extent[1]
     style, indent = style_of(stretch.file), stretch.file.indent_at(start)
     items = [argument.at(indent + style.step * 2, style).lstrip() for argument in arguments]
     return Splice(start, end, listed(opening, items, ";", indent, style))
+
+
+def renamed(file: JavaFile, start: int, end: int, name: str) -> Splice:
+    """On a line of its own, if the new name makes the line too long and the line can be broken there."""
+    style, before = style_of(file), file.source[file.line_start(start) : start].decode()
+    length = _columns(before + file.source[start : file.next_line_start(end)].decode().rstrip())
+    if not length <= style.width < length + len(name) - (end - start) or not before.endswith(("= ", "(", ", ")):
+        return Splice(start, end, name)
+    return Splice(start - before.endswith(" "), end, f"\n{file.indent_at(start)}{style.step * 2}{name}")
 
 
 def argument_text(stretch: Stretch, position: int) -> Text:

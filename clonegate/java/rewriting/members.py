@@ -186,7 +186,7 @@ def lines_removed(file: JavaFile, start: int, end: int) -> Splice:
     before, after = file.source[above:start].strip(), file.source[end : file.next_line_start(end)].strip()
     if start and not before and after in (b"", b"}", b"};"):
         return Splice(above, end, "")
-    if not after and (not start or (before.endswith(b"{") and b"(" in file.source[start:end])):
+    if not after and (not start or before.endswith(b"{")):
         return Splice(start, file.next_line_start(end), "")
     return Splice(start, end, "")
 

@@ -60,6 +60,17 @@ class Stretch:
         rest = [atom.local or atom.text for atom in self.code.atoms[self.stop :]]
         return self.whole or (self.starts_method and rest == ["return", result, ";", "}"])
 
+    @property
+    def end_of_return(self) -> int | None:
+        """Of the next statement, if that only returns the result."""
+        result = self.outcome.result if isinstance(self.outcome, Outcome) else None
+        following = self.code.atoms[self.stop : self.stop + 3]
+        if [atom.local or atom.text for atom in following] != ["return", result, ";"] or result is None:
+            return None
+        is_next = following[0].node.parent == self.nodes[-1].next_sibling
+        is_only_use = result.start < self.start or all(a.local is not result for a in self.code.atoms[self.stop + 3 :])
+        return following[-1].end if is_next and is_only_use and not self._is_guarded() else None
+
     @cached_property
     def inputs(self) -> list[Local]:
         """The locals that it takes from its method, in the order of their declarations."""

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from clonegate.java.facts.declared import MethodFacts, Place, TypeFacts, Visibility
 from clonegate.java.rewriting.atoms import Local
 from clonegate.java.rewriting.files import Splice
-from clonegate.java.rewriting.layout import Text, argument_text, replacement
+from clonegate.java.rewriting.layout import Text, argument_text, renamed, replacement
 from clonegate.java.rewriting.members import Reference, links_to, references_to, removal
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
@@ -51,8 +51,9 @@ def replace(draft: Draft, template: Template, at: int, callee: Callee) -> Fate:
         Text(local.name, "", "    ") if (local := passed.locals[at]) else argument_text(site.stretch, passed.position)
         for passed in callee.parameters
     ]
-    opening = _receiving(site) + _called(draft, callee, site.place, None, ".")
-    draft.erase(site.method.path, replacement(site.stretch, opening, arguments))
+    until = site.stretch.end_of_return if site.outcome.type == site.method.return_type else None
+    opening = ("return " if until else _receiving(site)) + _called(draft, callee, site.place, None, ".")
+    draft.erase(site.method.path, replacement(site.stretch, opening, arguments, until))
     return "delegates"
 
 
@@ -76,7 +77,8 @@ def _called(draft: Draft, callee: Callee, place: Place, deleted: MethodFacts | N
         own = [each for each in namesakes if each.owner is not home.facts]
         if inherits and callee.visibility != "private" and any(each.takes(len(callee.parameters)) for each in own):
             raise Refusal(Failed.NAME, f"`{around.name}` has a method `{callee.name}` of its own")
-        if around is home.facts or (inherits and callee.visibility in ("protected", "public")):
+        has_it = callee.method in (project.names.methods_of(around, callee.name).target or ())
+        if around is home.facts or (inherits and (has_it or callee.visibility in ("protected", "public"))):
             if not callee.static and (around is not object_for(project, place, home.facts or around)):
                 break
             if separator == "." or (not callee.static and around is owner):
@@ -177,7 +179,7 @@ def _redirect(draft: Draft, site: Site, use: Reference, callee: Callee, order: l
             raise Refusal(Failed.START_UP, "")
     called = _called(draft, callee, place, site.method, "::" if use.arguments is None else ".")
     kept = "this." if use.qualifier == "this" and use.arguments is not None and not callee.static else ""
-    splices = [Splice(use.start, use.end, kept + called)]
+    splices = [renamed(file, use.start, use.end, kept + called)]
     if order is None:
         return splices
     arguments = use.arguments or ()

@@ -30,10 +30,11 @@ def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
     for site in callers:
         require_reachable(draft.sources, home, site)
     static = method.static or any(s.method.static or not object_for(project, s.place, target.owner) for s in callers)
-    needed = [visibility_for(project, home, site, not static) for site in callers]
+    blind = (s for s in callers if method.visibility == "private" or not project.access.to_member(method, s.place))
+    needed = [visibility_for(project, home, site, not static) for site in blind]
     visibility = max([method.visibility, *needed], key=VISIBILITIES.index)
     if static and template.needs_instance:
-        raise Refusal(Failed.INSTANCE, f"{target.label} uses its own object, which {callers[0].label} does not have")
+        raise Refusal(Failed.TARGET, f"{target.label} uses its own object, which {callers[0].label} does not have")
     if visibility != method.visibility and VISIBILITIES.index(visibility) > VISIBILITIES.index(widest):
         raise Refusal(Failed.TARGET, f"{target.label} is not visible enough")
     require_one_object(template, target.owner)

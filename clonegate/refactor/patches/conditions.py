@@ -15,14 +15,16 @@ class Failed(StrEnum):
     CALLS = "the code calls different methods"
     INSTANCE = "the code needs its own object or class"
     REACH = "there is no place that both can reach"
+    LIBRARY = "the shared module may lack a library"
     NAME = "a name would mean something else"
     EXCEPTIONS = "the checked exceptions differ"
     START_UP = "a class would be initialized at another time"
+    WORTH = "too little is shared for a helper"
     TARGET = "the original cannot be called in its place"
 
 
 class Refusal(Exception):
-    """Ends one way of patching. The planner then tries the next, and reports the first refusal if none works."""
+    """Ends one way of patching. The planner then tries the next, and reports one refusal if none works."""
 
     def __init__(self, condition: str, reason: str) -> None:
         super().__init__(condition, reason)

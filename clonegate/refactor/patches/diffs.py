@@ -22,7 +22,9 @@ def _edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
             return line, len(old[-1].encode("utf-16-le")) // 2 + 1
         return line + 1, 1
 
-    changes = (change for change in SequenceMatcher(None, old, new).get_opcodes() if change[0] != "equal")
+    changes = (
+        change for change in SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if change[0] != "equal"
+    )
     return tuple(
         Edit(*position(start), *position(end), "".join(new[first:stop])) for _, start, end, first, stop in changes
     )
@@ -34,7 +36,7 @@ def _diff(path: str, old: bytes | None, new: bytes) -> bytes:
     lines = [b"diff --git %b %b\n" % (source, target)]
     lines += [b"new file mode 100644\n", b"--- /dev/null\n"] if old is None else [b"--- %b\n" % source]
     lines.append(b"+++ %b\n" % target)
-    for hunk in SequenceMatcher(None, before, after).get_grouped_opcodes():
+    for hunk in SequenceMatcher(None, before, after, autojunk=False).get_grouped_opcodes():
         lines.append(b"@@ -%b +%b @@\n" % (_range(hunk[0][1], hunk[-1][2]), _range(hunk[0][3], hunk[-1][4])))
         for tag, start, end, first, stop in hunk:
             lines += [(b" " if tag == "equal" else b"-") + line for line in before[start:end]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from clonegate.java.facts.declared import VISIBILITIES, FieldFacts, MethodFacts, Visibility
+from clonegate.java.rewriting.atoms import Kind
 from clonegate.java.rewriting.imports import linked_names
 from clonegate.java.rewriting.layout import Text, method_text, rewritten, text_at
 from clonegate.java.rewriting.members import (
@@ -24,8 +25,8 @@ from clonegate.refactor.patches.exceptions import thrown_by_helper
 from clonegate.refactor.patches.frameworks import acts_as_written
 from clonegate.refactor.patches.homes import Home, is_visible, object_for, require_reachable, visibility_for
 from clonegate.refactor.patches.matching import Name, Slot, Template
-from clonegate.refactor.patches.naming import parameter_names
 from clonegate.refactor.patches.new_methods import can_be_inherited, require_free_name
+from clonegate.refactor.patches.parameter_names import parameter_names
 from clonegate.refactor.patches.selections import require_same_members
 from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller, require_one_object
@@ -156,6 +157,8 @@ class _Helper:
 
     def _spelled(self, name: Name) -> str | None:
         atom, project = name.atoms[self.at], self.draft.project
+        if atom.kind is Kind.LITERAL:
+            return None
         if not name.twins:
             return self.speller.name(atom, name.meanings[self.at], self.scope)
         if self.home.facts is self.site.owner:

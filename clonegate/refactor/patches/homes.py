@@ -8,7 +8,7 @@ from clonegate.java.rewriting.imports import segments_in_common
 from clonegate.project.files import folder_of, inside
 from clonegate.project.project import Project
 from clonegate.refactor.patches.conditions import Failed, Refusal
-from clonegate.refactor.patches.naming import class_name
+from clonegate.refactor.patches.helper_names import class_name
 from clonegate.refactor.patches.sources import Site, Sources
 from clonegate.refactor.patches.start_up import is_quiet
 
@@ -127,13 +127,20 @@ def _package_in(sources: Sources, root: str, sites: list[Site]) -> tuple[str, st
     if len(set(map(folder_of, own))) == 1:
         return folder_of(own[0]), sites[0].owner.package
 
+    shared = min(segments_in_common(sites[0].owner.package, site.owner.package) for site in sites)
+    common = sites[0].owner.package.split(".")[:shared]
+    is_own_root = all(path.startswith(inside(root, "/".join(common)) + "/") for path in own)
+
     def fitness(folder: str) -> tuple[bool, int, int, str]:
         segments = folder.removeprefix(root).strip("/").split("/")
-        near = min(segments_in_common(".".join(segments), site.owner.package) for site in sites)
-        return segments[-1] not in _HELPER_PACKAGES, len(segments) - 2 * near, len(segments), folder
+        near = segments_in_common(".".join(segments), ".".join(common))
+        is_for_helpers = segments[-1] in _HELPER_PACKAGES and (not is_own_root or segments[:-1] == common)
+        return not is_for_helpers, len(segments) - 2 * near, len(segments), folder
 
     folders = (folder for folder in files.java_folders if f"{folder}/".startswith(inside(root, "_")[:-1]))
     for folder in sorted(folders, key=fitness)[:3]:
+        if is_own_root and shared > 1 and fitness(folder)[0]:
+            return inside(root, "/".join(common)), ".".join(common)
         facts = files.facts(files.in_folder(folder)[0])
         if facts and facts.package and sources.project.modules.source_set(facts.path).root == root:
             return folder, facts.package

@@ -171,7 +171,7 @@ def _shared_name(
     assumed: Assumed,
 ) -> Name | None:  # fmt: skip
     if any(atom.kind not in _NAMED for atom in atoms):
-        return None
+        return _spelled_out(sources, template, position, atoms)
     meanings = tuple(scope.meaning(atom) for atom, scope in zip(atoms, template.scopes, strict=True))
     if len(set(keys)) == 1:
         return Name(position, atoms, meanings)
@@ -191,6 +191,22 @@ def _shared_name(
     except Refusal:
         pass
     raise Refusal(Failed.CALLS, f"`{atoms[0].text}` is another method in each, and may do something else")
+
+
+def _spelled_out(sources: Sources, template: Template, position: int, atoms: tuple[Atom, ...]) -> Name | None:
+    """Some have a constant where the others have its very value."""
+    literals = {(atom.text, atom.literal_type) for atom in atoms if atom.kind is Kind.LITERAL}
+    named = [(atom, scope) for atom, scope in zip(atoms, template.scopes, strict=True) if atom.kind is not Kind.LITERAL]
+    if len(literals) != 1 or not named or any(atom.kind is not Kind.NAME for atom, _ in named):
+        return None
+    constants = [scope.meaning(atom).field for atom, scope in named]
+    if not all(each and each.constant and {(each.initializer, each.type)} == literals for each in constants):
+        return None
+    meanings = tuple(
+        Meaning("foreign", "") if atom.kind is Kind.LITERAL else scope.meaning(atom)
+        for atom, scope in zip(atoms, template.scopes, strict=True)
+    )
+    return Name(position, atoms, meanings, tuple(filter(None, (each.field or constants[0] for each in meanings))))
 
 
 def _twin_helpers(
@@ -230,6 +246,9 @@ def _require_passable(sources: Sources, template: Template) -> None:
         for local in patterns:  # its scope depends on the flow of control, which is not followed
             if local and isinstance(sources.project.names.field(local.name, site.place).target, FieldFacts):
                 raise Refusal(Failed.NAME, f"`{local.name}` is both a field and a pattern's variable")
+    for name in template.names:
+        if name.atoms[0].assigned and any(each.field and "final" in each.field.modifiers for each in name.meanings):
+            raise Refusal(Failed.KIND, f"only a constructor can assign the final `{name.atoms[0].text}`")
     if template.is_generic:
         declared = (type_parameters_of(site.stretch.code) for site in template.sites)
         if len(set(map(Scope.type_key, template.scopes, declared))) > 1:

@@ -92,7 +92,9 @@ def _changes_no_other_class(draft: Draft, template: Template, home: TypeFacts, n
     if heirs is None:
         return False
     others = [each for each in heirs if not {each, *hierarchy.ancestors(each)} & set(template.owners)]
-    if _PROPERTY.fullmatch(name) and (others or "abstract" not in home.modifiers):
+    method = template.sites[0].method
+    is_property = _PROPERTY.fullmatch(name) and len(method.parameters) == name.startswith("set")
+    if is_property and method.visibility == "public" and (others or "abstract" not in home.modifiers):
         return False
     return not any(
         hierarchy.external_ancestors(each) or draft.project.names.methods_of(each, name).target for each in others

@@ -4,28 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations, islice
 
-from clonegate.java.facts.declared import MethodFacts, Visibility
+from rapidfuzz.distance import LCSseq
+
+from clonegate.java.facts.declared import MethodFacts
+from clonegate.java.rewriting.atoms import Atom
 from clonegate.java.rewriting.runs import shared_runs
 from clonegate.java.rewriting.stretches import Stretch
 from clonegate.project.project import Project
 from clonegate.records.clones import Match
-from clonegate.records.methods import Method
+from clonegate.records.methods import Lines, Method
 from clonegate.records.patches import Declined, Offer, Patch
 from clonegate.records.scan import Part
-from clonegate.refactor.patches.calling import call
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.diffs import file_change
 from clonegate.refactor.patches.draft import Draft
-from clonegate.refactor.patches.extracting import extract
 from clonegate.refactor.patches.frameworks import require_indifferent_to_its_method
-from clonegate.refactor.patches.homes import Home, new_homes, shared_classes
-from clonegate.refactor.patches.matching import Template, match, require_one_shape
-from clonegate.refactor.patches.naming import helper_names
+from clonegate.refactor.patches.matching import match, require_one_shape
 from clonegate.refactor.patches.sources import Site, Sources, site_of
 from clonegate.refactor.patches.tidying import finished
+from clonegate.refactor.patches.ways import ways_to_share
 
 LEAST_ATOMS = 24
 LEAST_SHARE = 0.6  # of the cloned code, for a patch that leaves the rest in place
+NEARLY_ALL = 0.8
+MOST_ATOMS_LEFT = 40
+# When every way fails, the reason that is given is the one that rules out most.
+_MOST_TELLING: list[str] = [Failed.FILE, Failed.TYPES, Failed.INSTANCE, Failed.WORTH, Failed.LIBRARY, *Failed]
 _MOST_RUNS_TRIED = 12
 
 
@@ -58,14 +62,14 @@ def _draft(sources: Sources, members: Sequence[Part]) -> Draft:
     refusals = []
     try:
         methods = [_method_of(sources, member) for member in members]
-        for sites in _candidates(sources, members, methods):
+        for sites, is_all in _candidates(sources, members, methods):
             try:
-                return _first_that_works(sources, sites())
+                return _first_that_works(sources, sites(), is_all)
             except Refusal as refusal:
                 refusals.append(refusal)
     except RecursionError:
         raise Refusal(Failed.KIND, "the code is nested too deeply") from None
-    raise refusals[0] if refusals else Refusal(Failed.LOGIC, "no run of whole statements is the same in each")
+    raise refusals[0] if refusals else Refusal(Failed.LOGIC, "too few of their statements are the same")
 
 
 def _method_of(sources: Sources, member: Part) -> MethodFacts:
@@ -78,34 +82,48 @@ def _method_of(sources: Sources, member: Part) -> MethodFacts:
 
 def _candidates(
     sources: Sources, members: Sequence[Part], methods: list[MethodFacts]
-) -> Iterator[Callable[[], list[Site]]]:
-    """The whole bodies, and then the runs that cover most of what was found."""
+) -> Iterator[tuple[Callable[[], list[Site]], bool]]:
+    """The whole bodies, then the runs that leave no clone behind; each with whether it is nearly all that was found."""
     if any(one is not other and one.holds(other.place) for one in methods for other in methods):
         raise Refusal(Failed.KIND, "one copy is inside the other")
+    codes, found = list(map(sources.code, methods)), [member.lines for member in members]
     if not any(member.block for member in members):
-        yield lambda: list(map(sources.body, methods))
-    codes = list(map(sources.code, methods))
-    cloned = min(
-        sum(member.lines.start <= atom.line <= member.lines.end for atom in code.atoms)
-        for member, code in zip(members, codes, strict=True)
+        yield lambda: list(map(sources.body, methods)), True
+    cloned = min(len(_within(code.atoms, lines)) for code, lines in zip(codes, found, strict=True))
+    runs = shared_runs(codes, [member.block for member in members], max(LEAST_ATOMS, int(LEAST_SHARE * cloned)))
+    for stretches in islice(filter(_are_apart, runs), _MOST_RUNS_TRIED):
+        if _still_shared(stretches[:2], found) <= MOST_ATOMS_LEFT:
+            is_all = any(member.block for member in members) and len(stretches[0].atoms) >= NEARLY_ALL * cloned
+            yield partial(_sites, stretches, methods), is_all
+
+
+def _are_apart(stretches: Sequence[Stretch]) -> bool:
+    return not any(a.file is b.file and a.start < b.end and b.start < a.end for a, b in combinations(stretches, 2))
+
+
+def _within(atoms: Sequence[Atom], lines: Lines) -> list[Atom]:
+    return [atom for atom in atoms if lines.start <= atom.line <= lines.end]
+
+
+def _still_shared(stretches: Sequence[Stretch], found: Sequence[Lines]) -> int:
+    """The atoms that two copies would have in common without these runs."""
+    rests = (
+        [atom.shape for atom in _within([*each.code.atoms[: each.first], *each.code.atoms[each.stop :]], lines)]
+        for each, lines in zip(stretches, found, strict=False)
     )
-    least = max(LEAST_ATOMS, int(LEAST_SHARE * cloned))
-    for stretches in islice(shared_runs(codes, [member.block for member in members], least), _MOST_RUNS_TRIED):
-        yield partial(_sites, stretches, methods)
+    return LCSseq.similarity(*rests)
 
 
 def _sites(stretches: list[Stretch], methods: list[MethodFacts]) -> list[Site]:
-    if any(a.file is b.file and a.start < b.end and b.start < a.end for a, b in combinations(stretches, 2)):
-        raise Refusal(Failed.KIND, "the copies overlap")
     return list(map(site_of, stretches, methods))
 
 
-def _first_that_works(sources: Sources, sites: list[Site]) -> Draft:
+def _first_that_works(sources: Sources, sites: list[Site], may_improvise: bool) -> Draft:
     require_one_shape(sites)
     for site in sites:
         require_indifferent_to_its_method(site, any(other.owner is not site.owner for other in sites))
     template, refusals = match(sources, sites), []
-    for way in _ways(sources, template):
+    for way in ways_to_share(sources, template, may_improvise):
         draft = Draft(sources, sites[-1].stretch.file)
         try:
             way(draft)
@@ -114,35 +132,4 @@ def _first_that_works(sources: Sources, sites: list[Site]) -> Draft:
             return draft
         except Refusal as refusal:
             refusals.append(refusal)
-    raise next((each for each in refusals if each.declined.condition != Failed.TARGET), refusals[0])
-
-
-def _ways(sources: Sources, template: Template) -> Iterator[Callable[[Draft], None]]:
-    """From the least change to the most."""
-    older_first = [*range(1, len(template.sites)), 0]
-    shared = shared_classes(sources.project, template.owners)
-    parents = {found and found.target for found in map(sources.project.hierarchy.superclass, template.owners)}
-    near = [
-        each for each in shared if each in template.owners or each in template.owners[0].enclosing or parents == {each}
-    ]
-
-    def calls(widest: Visibility, targets: list[int]) -> Iterator[Callable[[Draft], None]]:
-        return (partial(call, template=template, at=at, widest=widest) for at in targets)
-
-    def extractions(homes: list[Home]) -> Iterator[Callable[[Draft], None]]:
-        return (partial(extract, template=template, home=home, name=name) for home in homes for name in names)
-
-    yield from calls("private", older_first[:-1] if len(template.owners) > 1 else older_first)
-    names = helper_names(template)
-    yield from calls("protected", [at for at in older_first if template.sites[at].owner in shared])
-    yield from extractions(list(map(Home.of, near)))
-    yield from calls("package", older_first[:-1])
-    yield from calls("private", [0])
-    yield from calls("public", older_first)
-    yield from extractions([Home.of(each) for each in shared if each not in near and template.needs_instance])
-    yield from extractions(
-        [Home.of(template.sites[at].owner) for at in older_first if template.sites[at].owner not in near]
-    )
-    if not template.needs_instance:
-        homes = new_homes(sources, list(template.sites))
-        yield from extractions(homes)
+    raise min(refusals, key=lambda refusal: _MOST_TELLING.index(refusal.declined.condition))

@@ -39,7 +39,7 @@ class Speller:
         if not meaning.name or (there and (there.sort == "variable" or (there.type and there.type.outer))):
             raise Refusal(Failed.NAME, f"`{simple}` may be another type in `{home.name}`")
         if meaning.type is None and not has_library(self.draft.sources, home, self.users, meaning.name):
-            raise Refusal(Failed.REACH, f"the module of `{home.name}` is not known to have `{meaning.name}`")
+            raise Refusal(Failed.LIBRARY, f"the module of `{home.name}` is not known to have `{meaning.name}`")
         if home.facts or meaning.name not in (f"java.lang.{simple}", f"{home.package}.{simple}", simple):
             self._import(simple, meaning.name, static=False)
 
@@ -108,7 +108,7 @@ class Speller:
         if not imported or (there and there.members):
             raise Refusal(Failed.NAME, f"`{atom.text}` may be something else in `{self.home.name}`")
         if member is None and not has_library(self.draft.sources, self.home, self.users, imported):
-            raise Refusal(Failed.REACH, f"the module of `{self.home.name}` is not known to have `{imported}`")
+            raise Refusal(Failed.LIBRARY, f"the module of `{self.home.name}` is not known to have `{imported}`")
         self.draft.claim(self.home.path, atom.text, imported)
         self._import(atom.text, imported, static=True)
         return None
@@ -124,7 +124,7 @@ class Speller:
                 meaning.type or "." not in name or has_library(self.draft.sources, self.home, self.users, name)
             )
             if not is_available:
-                raise Refusal(Failed.REACH, f"the module of `{self.home.name}` is not known to have `{name}`")
+                raise Refusal(Failed.LIBRARY, f"the module of `{self.home.name}` is not known to have `{name}`")
         else:
             self.import_type(head, scope.type(head))
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from clonegate.java.facts.declared import Visibility
+from clonegate.java.rewriting.atoms import Kind
 from clonegate.refactor.patches.callers import Fate
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.homes import Home
@@ -42,7 +43,10 @@ def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates
             else f"move {moved} to {where}, {ending}"
         )
     shared = "the body" if sites[0].stretch.whole else _lines(sites[0])
-    values = [_brief(slot.atoms[0].text) for slot in template.values]
+    values = [
+        _brief(slot.atoms[0].simple_name if slot.atoms[0].kind is Kind.NAME else slot.atoms[0].text)
+        for slot in template.values
+    ]
     listed = f"{', '.join(values[:-1])} and {values[-1]}" if len(values) > 1 else "".join(values)
     passing = f", passing {listed} here" if values else ""
     return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
@@ -54,4 +58,4 @@ def _lines(site: Site) -> str:
 
 
 def _brief(text: str) -> str:
-    return f"`{text}`" if len(text) <= _LONGEST_VALUE and "\n" not in text and "`" not in text else "a string"
+    return f"`{text}`" if len(text) <= _LONGEST_VALUE and "\n" not in text and "`" not in text else "a long value"

@@ -1,0 +1,83 @@
+"""The ways to share a piece of code, in the order in which a reviewer would want them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from clonegate.java.facts.declared import TypeFacts, Visibility
+from clonegate.refactor.patches.calling import call
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.draft import Draft
+from clonegate.refactor.patches.extracting import extract
+from clonegate.refactor.patches.helper_names import helper_names
+from clonegate.refactor.patches.homes import Home, new_homes, shared_classes
+from clonegate.refactor.patches.matching import Template
+from clonegate.refactor.patches.sources import Sources
+from clonegate.refactor.patches.words import common_words, words_in
+
+Way = Callable[[Draft], None]
+# A helper must spare more atoms than its heading and its calls cost. The more so if it is a part of a method, which
+# has no name yet, and if it ties classes together that had nothing to do with each other.
+_LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER = 16, 28, 44, 4
+
+
+def ways_to_share(sources: Sources, template: Template, may_improvise: bool) -> Iterator[Way]:
+    sites, owners = template.sites, template.owners
+    originals, new = list(range(1, len(sites))), [0]
+    shared = shared_classes(sources.project, owners)
+    near = [each for each in shared if _is_near(sources, template, each)]
+    open_to_all = [at for at in (*originals, *new) if _holds_helpers(sites[at].owner)]
+
+    def calls(widest: Visibility, targets: Iterable[int]) -> Iterator[Way]:
+        return (partial(call, template=template, at=at, widest=widest) for at in targets)
+
+    def extractions(homes: Iterable[Home]) -> Iterator[Way]:
+        return (partial(extract, template=template, home=home, name=name) for home in homes for name in names)
+
+    yield from calls("private", originals + new * (len(owners) == 1))
+    yield from calls("protected", (at for at in (*originals, *new) if sites[at].owner in shared))
+    problem = _reason_not_to_extract(template, bool(near))
+    names = [] if problem else helper_names(sites, bool(template.values), may_improvise)
+    yield from extractions(map(Home.of, near))
+    yield from calls("package", originals)
+    yield from calls("private", new)
+    yield from calls("public", open_to_all)
+    yield from extractions(Home.of(sites[at].owner) for at in open_to_all if sites[at].owner not in near)
+    if names and not template.needs_instance:
+        yield from extractions(new_homes(sources, list(sites)))
+    yield from calls("public", (at for at in (*originals, *new) if at not in open_to_all))
+    if all(site.stretch.whole for site in sites):
+        yield from extractions(Home.of(each) for each in shared if each not in near)
+    if all(site.stretch.whole for site in sites) or may_improvise:
+        yield from extractions(Home.of(each) for each in owners[::-1] if each not in near and not _holds_helpers(each))
+    if not names:
+        yield partial(_refuse, problem or "nothing in the shared part says what a helper should be called")
+
+
+def _refuse(reason: str, _: Draft) -> None:
+    raise Refusal(Failed.WORTH, reason)
+
+
+def _reason_not_to_extract(template: Template, has_near_home: bool) -> str | None:
+    if template.in_one_order():
+        return None
+    is_whole = all(site.stretch.whole for site in template.sites)
+    least = _LEAST_BODY if is_whole else _LEAST_BLOCK if has_near_home else _LEAST_BETWEEN_CLASSES
+    is_worth_it = len(template.sites[0].stretch.atoms) >= least + _FOR_EACH_PARAMETER * len(template.slots)
+    return None if is_worth_it else "a helper for the part that they share would not make them shorter"
+
+
+def _is_near(sources: Sources, template: Template, shared: TypeFacts) -> bool:
+    """A superclass of half the program is no place for what two of its subclasses share."""
+    owners = template.owners
+    if shared in owners or shared in owners[0].enclosing:
+        return True
+    parents = {found and found.target for found in map(sources.project.hierarchy.superclass, owners)}
+    names = [[word for owner in each.enclosing for word in words_in(owner.name)] for each in (*owners, shared)]
+    is_family = bool(common_words(names)) or all(owner.package == shared.package for owner in owners)
+    return is_family and (parents == {shared} or template.needs_instance)
+
+
+def _holds_helpers(owner: TypeFacts) -> bool:
+    """It has no objects, so a public static method is at home in it, as it is not in a service or a controller."""
+    members = [each for each in (*owner.methods, *owner.fields) if each.name != owner.name]
+    return owner.kind == "class" and all(member.static for member in members)

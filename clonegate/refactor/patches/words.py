@@ -1,0 +1,69 @@
+"""Java names as lists of words, and what the words of a program usually mean."""
+
+import re
+from collections.abc import Sequence
+
+from clonegate.java.facts.type_names import names_in
+from clonegate.java.roles import KEYWORDS, PRIMITIVES
+
+Words = list[str]
+
+VERBS = frozenset(
+    """accept add adjust append apply assert assign bind build calc calculate call cast check choose clean clear clone
+    close collect compare compile compute configure connect contains convert copy count create decode decrypt delete
+    destroy dispatch dispose do draw dump emit encode encrypt ensure escape evaluate execute expand export extract fetch
+    fill filter find fire flush format generate get grow handle has import init initialize insert install invoke is
+    layout list load log lookup make map mark marshal mask match matches merge move new next normalize notify open paint
+    parse populate post prepare print process publish put query read receive refresh register release remove render
+    repaint replace report require reset resize resolve restore run save scan schedule scroll search select send
+    serialize set setup should show skip sort split start stop store strip submit sum to transform translate trim
+    uninstall unregister unwrap update validate verify visit wait wrap write""".split()
+)
+LINKS = frozenset("by for with to from as of in into on at and or if not all the a an".split())
+LOGGING = frozenset("trace debug info warn warning error fatal severe fine finer finest log print println".split())
+_VAGUE = frozenset(
+    """result results ret retval retvalue returnvalue value values temp buffer builder object list other that data item
+    items array string input output current""".split()
+)
+_PLAIN_TYPES = frozenset("string object integer long boolean void double float builder buffer optional".split())
+_MANY = ("List", "ArrayList", "Vector", "Set", "Collection", "Map", "Iterable", "Stream")
+_WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*")
+
+
+def words_in(name: str) -> Words:
+    """Each is lowercase, but for an acronym inside a name: `parseHTTPHeader` gives parse, HTTP and header."""
+    words = _WORD.findall(name)
+    return [word if word.isupper() and not name.isupper() else word.lower() for word in words]
+
+
+def camel(words: Sequence[str]) -> str:
+    return "".join(word[0].upper() + word[1:] if at else word.lower() for at, word in enumerate(words))
+
+
+def common_words(lists: Sequence[Words]) -> Words:
+    """In the order of the last list."""
+    return [word for word in dict.fromkeys(lists[-1]) if all(word in other for other in lists)] if lists else []
+
+
+def plural(words: Words) -> Words:
+    last = words[-1]
+    if re.search("[^aeiou]y$", last):
+        return [*words[:-1], f"{last[:-1]}ies"]
+    return [*words[:-1], f"{last}es" if last.endswith(("ss", "x", "ch", "sh")) else f"{last.removesuffix('s')}s"]
+
+
+def noun_for(name: str, written_type: str) -> Words:
+    """What a variable holds: its name if that says much, or else its type. Empty if neither does."""
+    words = [word for word in words_in(name) if word not in ("new", "the", "tmp", "temp", "my", "a", "f", "m")]
+    if words and len(camel(words)) > 3 and camel(words).lower() not in _VAGUE:
+        return words
+    names = names_in(written_type)
+    words = words_in(names[-1].rpartition(".")[2]) if names and len(names[-1]) > 2 else []
+    if not words or names[-1] in (*PRIMITIVES, *_MANY) or _PLAIN_TYPES.issuperset(words):
+        return []
+    words = words[1:] if len(words) > 1 and words[0] in ("I", "J") else words
+    return plural(words) if "[" in written_type or names[0] in _MANY else words
+
+
+def is_usable(name: str) -> bool:
+    return name.isidentifier() and name not in KEYWORDS and name not in PRIMITIVES and name not in ("yield", "var")
