@@ -1,4 +1,4 @@
-"""Makes a small Java repository, installs the hook, and shows one commit being stopped and its fix passing."""
+"""Makes a small Java repository, installs the hook, and shows two commits being stopped, fixed and made."""
 
 import os
 import shlex
@@ -31,9 +31,18 @@ def create_repository() -> Path:
     return root
 
 
-def commit(root: Path, step: str, story: str, message: str) -> bool:
+def fix(root: Path) -> bool:
+    print("\n# 5. One command removes the copy.\n$ clonegate fix", flush=True)
+    fixed = subprocess.run([sys.executable, "-m", "clonegate", "fix"], cwd=root, env=ENVIRONMENT).returncode == 0
+    print("$ git diff", flush=True)
+    git(root, "--no-pager", "diff")
+    return fixed
+
+
+def commit(root: Path, step: str | None, story: str, message: str) -> bool:
     """Whether git made the commit."""
-    shutil.copytree(STEPS / step, root / "src/main/java/library", dirs_exist_ok=True)
+    if step:
+        shutil.copytree(STEPS / step, root / "src/main/java/library", dirs_exist_ok=True)
     git(root, "add", "--all")
     print(f'\n# {story}\n$ git commit -m "{message}"', flush=True)
     made = git(root, "commit", "--quiet", "--message", message, check=False) == 0
@@ -47,9 +56,12 @@ def main() -> int:
         commit(root, "start", "1. A new repository, with clonegate as its pre-commit hook.", "List overdue borrowers"),
         commit(root, "rewrite", "2. The same logic is written again, as a stream with other names.", "Add reminders"),
         commit(root, "reuse", "3. The new code calls the existing method instead.", "Add reminders"),
+        commit(root, "paste", "4. A private method of another class is pasted, and renamed.", "Add receipts"),
+        fix(root),
+        commit(root, None, "6. The same commit, with the patch.", "Add receipts"),
     ]
     print(f"\nThe repository is in {root}, with the hook still installed: try a copy of your own.")
-    return 0 if outcomes == [True, False, True] else 1
+    return 0 if outcomes == [True, False, True, False, True, True] else 1
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ from clonegate.java.syntax import COMMENTS, parts_of, text_of
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _VISIBILITIES = ("private", "protected", "public")
 _ASSIGNING = ("assignment_expression", "update_expression")
+_NO_RESTRICTED_MEMBER = (b"public ", b"private ", b"*", b"//", b"import ", b"return ", b"if (", b"throw ")
+_DECLARED = re.compile(rb"(?<=[\w>\],/])(?<!\bnew)\s+([\w$\x80-\xff]++)\s*+(?=[(=;,\[])")
 
 
 class Argument(NamedTuple):
@@ -223,13 +225,12 @@ def start_of_members(file: JavaFile, owner: Declaration) -> int | None:
     return file.next_line_start(last.end_byte) if file.ends_line(last.end_byte) else None
 
 
-def seems_to_declare(content: bytes, names: list[str]) -> bool:
-    """A quick test, which spares parsing most files of a package. It errs towards True."""
-    alternatives = b"|".join(re.escape(name.encode()) for name in names)
-    if not re.search(alternatives, content):
-        return b"\\u" in content or not all(map(str.isascii, names))
-    declaration = rb"(?<!\breturn)(?<!\bnew)(?<!-)(?:[\w>\]/,])\s+(?:%b)\s*[(=;,\[]" % alternatives
-    return bool(re.search(declaration, content))
+def seemingly_restricted(content: bytes) -> set[str]:
+    """The names of a file's package-private and protected members, among others. It spares parsing the file."""
+    lines = (
+        line for line in content.splitlines() if not line.lstrip().startswith(_NO_RESTRICTED_MEMBER) or b"{ " in line
+    )
+    return {name.decode(errors="replace") for name in _DECLARED.findall(b"\n".join(lines))}
 
 
 def names_indirectly(content: bytes, name: str) -> bool:

@@ -54,7 +54,7 @@ def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
     _keep_comments(draft, template, at, [site for site, fate in zip(callers, fates, strict=True) if fate == "deleted"])
     note_twins(draft, template)
     draft.action = "call" if (visibility, static) == (method.visibility, method.static) else "widen"
-    draft.summary = wording.of_call(target, visibility, static, callers, fates)
+    draft.summary = wording.of_call(draft, target, visibility, static, callers, fates)
 
 
 def note_twins(draft: Draft, template: Template) -> None:

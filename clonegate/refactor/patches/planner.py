@@ -124,12 +124,8 @@ def _first_that_works(sources: Sources, sites: list[Site], may_improvise: bool) 
         require_indifferent_to_its_method(site, any(other.owner is not site.owner for other in sites))
     template, refusals = match(sources, sites), []
     for way in ways_to_share(sources, template, may_improvise):
-        draft = Draft(sources, sites[-1].stretch.file)
         try:
-            way(draft)
-            for path in draft.paths:
-                draft.splices(path)
-            return draft
+            return way()
         except Refusal as refusal:
             refusals.append(refusal)
     raise min(refusals, key=lambda refusal: _MOST_TELLING.index(refusal.declined.condition))

@@ -1,12 +1,14 @@
 """Members that shared code selects from values. From another class or package, it may not see the same ones."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, Place, TypeFacts
 from clonegate.java.rewriting.atoms import Atom, Kind
-from clonegate.java.rewriting.members import seems_to_declare
+from clonegate.java.rewriting.members import seemingly_restricted
 from clonegate.java.rewriting.values import Receiver, receiver_of
 from clonegate.project.files import folder_of
+from clonegate.project.project import Project
 from clonegate.refactor.patches import lombok
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.homes import Home, is_visible
@@ -23,19 +25,19 @@ def require_same_members(sources: Sources, template: Template, home: Home) -> No
     if len({each.facts and each.facts.enclosing[-1] for each in homes}) == 1:
         return
     unfollowed = []
-    for site, scope in zip(template.sites, template.scopes, strict=True):
-        for atom in site.stretch.atoms:
-            if atom.kind is Kind.NEW and (created := scope.meaning(atom).type):
-                _require_alike(sources, atom, created, _constructors(created, atom), homes)
-            elif atom.kind is Kind.CALL and atom.qualifier not in ("", "this"):
-                if owner := scope.type(atom.qualifier).type:
-                    _require_qualified_alike(sources, template, atom, owner, homes)
-            elif atom.kind is Kind.MEMBER:
-                receiver = _type_of(sources, scope, receiver_of(atom, site.stretch.code))
-                if receiver and receiver.type:
-                    _require_alike(sources, atom, receiver.type, _members(sources, receiver.type, atom), homes)
-                elif receiver is None:
-                    unfollowed.append(atom)
+    site, scope = template.sites[0], template.scopes[0]  # all sites work on the same types
+    for atom in site.stretch.atoms:
+        if atom.kind is Kind.NEW and (created := scope.meaning(atom).type):
+            _require_alike(sources, atom, created, _constructors(created, atom), homes)
+        elif atom.kind is Kind.CALL and atom.qualifier not in ("", "this"):
+            if owner := scope.type(atom.qualifier).type:
+                _require_qualified_alike(sources, template, atom, owner, homes)
+        elif atom.kind is Kind.MEMBER:
+            receiver = _type_of(sources, scope, receiver_of(atom, site.stretch.code))
+            if receiver and receiver.type:
+                _require_alike(sources, atom, receiver.type, _members(sources, receiver.type, atom), homes)
+            elif receiver is None:
+                unfollowed.append(atom)
     _require_no_namesake(sources, unfollowed, homes)
 
 
@@ -132,9 +134,9 @@ def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequenc
         for each in (home.facts, *sources.project.hierarchy.ancestors(home.facts))
     }
     if len({home.package for home in homes}) > 1:
-        neighbours = [path for home in homes for path in _package_of(sources, home)]
-        contents = files.tree.read_all(dict.fromkeys(neighbours))
-        paths |= {path for path, content in contents.items() if seems_to_declare(content, names)}
+        for home in homes:
+            neighbours = _restricted_in_package(sources.project, home.package, folder_of(home.path))
+            paths |= {path for path, restricted in neighbours.items() if not restricted.isdisjoint(names)}
     declared = (each for path in sorted(paths) if (facts := files.facts(path)) for each in facts.types)
     for member in (member for each in declared for member in members_of(each) if member.name in names):
         is_named = any(atom.text == member.name and _fits(member, atom) for atom in atoms)
@@ -142,8 +144,9 @@ def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequenc
             raise Refusal(Failed.REACH, f"`{member.name}` may be `{member.owner.name}`'s, which not both places see")
 
 
-def _package_of(sources: Sources, home: Home) -> list[str]:
-    ending = "/" + home.package.replace(".", "/")
-    folders = sources.project.files.java_folders
-    own = (folder for folder in folders if folder == folder_of(home.path) or f"/{folder}".endswith(ending))
-    return [path for folder in own for path in folders[folder]]
+@lru_cache(maxsize=32)
+def _restricted_in_package(project: Project, package: str, own_folder: str) -> dict[str, set[str]]:
+    ending, folders = "/" + package.replace(".", "/"), project.files.java_folders
+    own = (folder for folder in folders if folder == own_folder or f"/{folder}".endswith(ending))
+    contents = project.files.tree.read_all(path for folder in own for path in folders[folder])
+    return {path: seemingly_restricted(content) for path, content in contents.items()}

@@ -14,7 +14,7 @@ from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.sources import Sources
 from clonegate.refactor.patches.words import common_words, words_in
 
-Way = Callable[[Draft], None]
+Way = Callable[[], Draft]
 # A helper must spare more atoms than its heading and its calls cost. The more so if it is a part of a method, which
 # has no name yet, and if it ties classes together that had nothing to do with each other.
 _LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER = 16, 28, 44, 4
@@ -28,10 +28,10 @@ def ways_to_share(sources: Sources, template: Template, may_improvise: bool) -> 
     open_to_all = [at for at in (*originals, *new) if _holds_helpers(sites[at].owner)]
 
     def calls(widest: Visibility, targets: Iterable[int]) -> Iterator[Way]:
-        return (partial(call, template=template, at=at, widest=widest) for at in targets)
+        return (partial(_drafted, sources, template, partial(call, at=at, widest=widest)) for at in targets)
 
     def extractions(homes: Iterable[Home]) -> Iterator[Way]:
-        return (partial(extract, template=template, home=home, name=name) for home in homes for name in names)
+        return (partial(_extracted, sources, template, home, names) for home in homes if names)
 
     yield from calls("private", originals + new * (len(owners) == 1))
     yield from calls("protected", (at for at in (*originals, *new) if sites[at].owner in shared))
@@ -53,7 +53,25 @@ def ways_to_share(sources: Sources, template: Template, may_improvise: bool) -> 
         yield partial(_refuse, problem or "nothing in the shared part says what a helper should be called")
 
 
-def _refuse(reason: str, _: Draft) -> None:
+def _drafted(sources: Sources, template: Template, write: Callable[[Draft, Template], None]) -> Draft:
+    draft = Draft(sources, template.sites[-1].stretch.file)
+    write(draft, template)
+    for path in draft.paths:
+        draft.splices(path)  # refuses those that overlap
+    return draft
+
+
+def _extracted(sources: Sources, template: Template, home: Home, names: list[str]) -> Draft:
+    """Under the first of the names that is free."""
+    try:
+        return _drafted(sources, template, partial(extract, home=home, name=names[0]))
+    except Refusal as refusal:
+        if refusal.declined.condition != Failed.NAME or len(names) == 1:
+            raise
+    return _extracted(sources, template, home, names[1:])
+
+
+def _refuse(reason: str) -> Draft:
     raise Refusal(Failed.WORTH, reason)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from clonegate.java.facts.declared import Visibility
-from clonegate.java.rewriting.atoms import Kind
+from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.refactor.patches.callers import Fate
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.homes import Home
@@ -13,11 +13,14 @@ from clonegate.refactor.patches.sources import Site
 _LONGEST_VALUE = 30
 
 
-def of_call(target: Site, visibility: Visibility, static: bool, callers: Sequence[Site], fates: Sequence[Fate]) -> str:
+def of_call(
+    draft: Draft, target: Site, visibility: Visibility, static: bool, callers: Sequence[Site], fates: Sequence[Fate]
+) -> str:
     level: str = "package-private" if visibility == "package" else visibility
     changes = [level] * (visibility != target.method.visibility)
     changes += ["static"] * (static != target.method.static)
-    opening = f"make {target.label} {' and '.join(changes)}, and call it" if changes else f"call {target.label}"
+    called = target.label + _in_module(draft, target.method.path, callers)
+    opening = f"make {called} {' and '.join(changes)}, and call it" if changes else f"call {called}"
     if len(callers) > 1:
         return f"{opening} in place of its {len(callers)} copies"
     if fates[0] == "deleted":
@@ -29,10 +32,7 @@ def of_call(target: Site, visibility: Visibility, static: bool, callers: Sequenc
 def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates: Sequence[Fate]) -> str:
     sites = template.sites
     where = f"`{home.name}`" if home.facts else f"a new class `{home.name}`"
-    modules = draft.project.modules
-    module = modules.source_set(home.path).module
-    if module.name and any(modules.source_set(site.method.path).module != module for site in sites):
-        where += f" in module {module.name}"
+    where += _in_module(draft, home.path, sites)
     both = "both" if len(sites) == 2 else f"all {len(sites)}"
     if draft.action != "extract":
         ending = f"and delete {both} copies" if set(fates) == {"deleted"} else f"and call it from {both} classes"
@@ -43,12 +43,12 @@ def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates
             else f"move {moved} to {where}, {ending}"
         )
     shared = "the body" if sites[0].stretch.whole else _lines(sites[0])
-    values = [
-        _brief(slot.atoms[0].simple_name if slot.atoms[0].kind is Kind.NAME else slot.atoms[0].text)
-        for slot in template.values
-    ]
-    listed = f"{', '.join(values[:-1])} and {values[-1]}" if len(values) > 1 else "".join(values)
-    passing = f", passing {listed} here" if values else ""
+    own = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) == 1]
+    differing = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) > 1]
+    passing = f", each passing its own {_listed(own)}" if own else ""
+    passing += f", with {_listed(differing)} as {'an argument' if len(differing) == 1 else 'arguments'} here" * bool(
+        differing
+    )
     return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
 
 
@@ -57,5 +57,19 @@ def _lines(site: Site) -> str:
     return f"lines {first}-{last}" if last > first else f"line {first}"
 
 
-def _brief(text: str) -> str:
-    return f"`{text}`" if len(text) <= _LONGEST_VALUE and "\n" not in text and "`" not in text else "a long value"
+def _listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
+
+
+def _brief(atom: Atom) -> str:
+    text = atom.simple_name if atom.kind is Kind.NAME else atom.text
+    is_plain = len(text) <= _LONGEST_VALUE and "\n" not in text and "`" not in text and text.isprintable()
+    return f"`{text}`" if is_plain or atom.kind is Kind.NAME else f"the string on line {atom.line}"
+
+
+def _in_module(draft: Draft, path: str, sites: Sequence[Site]) -> str:
+    """Nothing, unless some site is in another module."""
+    modules = draft.project.modules
+    module = modules.source_set(path).module
+    is_foreign = any(modules.source_set(site.method.path).module != module for site in sites)
+    return f" in module {module.name}" if module.name and is_foreign else ""
