@@ -44,3 +44,17 @@ def method_named(project, name):
     paths = (path for path in project.files.paths if path.endswith(".java") and path.startswith(folder))
     methods = (m for path in paths for m in parse_text(path, project.files.tree.contents[path].decode()).methods)
     return next(method for method in methods if method.qualified_name == name)
+
+
+def pom(name, *dependencies, parent="top", more=""):
+    """A dependency is an artifact's name, then any further elements."""
+    listed = "".join(
+        f"<dependency><groupId>${{project.groupId}}</groupId><artifactId>{artifact}</artifactId>{rest}</dependency>"
+        for artifact, _, rest in (each.partition(" ") for each in dependencies)
+    )
+    above = f"<parent><groupId>g</groupId><artifactId>{parent}</artifactId><version>1</version></parent>"
+    own = above if parent else "<groupId>g</groupId><version>1</version>"
+    return (
+        f'<project xmlns="http://maven.apache.org/POM/4.0.0">{own}<artifactId>{name}</artifactId>'
+        f"<dependencies>{listed}</dependencies>{more}</project>"
+    )

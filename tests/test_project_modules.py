@@ -3,23 +3,9 @@
 from random import Random
 
 import pytest
-from projects import java, method_named, project_of
+from projects import java, method_named, pom, project_of
 
 from clonegate.project.reach import reachable
-
-
-def pom(name, *dependencies, parent="top", more=""):
-    """A dependency is an artifact's name, then any further elements."""
-    listed = "".join(
-        f"<dependency><groupId>${{project.groupId}}</groupId><artifactId>{artifact}</artifactId>{rest}</dependency>"
-        for artifact, _, rest in (each.partition(" ") for each in dependencies)
-    )
-    above = f"<parent><groupId>g</groupId><artifactId>{parent}</artifactId><version>1</version></parent>"
-    own = above if parent else "<groupId>g</groupId><version>1</version>"
-    return (
-        f'<project xmlns="http://maven.apache.org/POM/4.0.0">{own}<artifactId>{name}</artifactId>'
-        f"<dependencies>{listed}</dependencies>{more}</project>"
-    )
 
 
 def sees(files, user, used):

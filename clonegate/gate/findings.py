@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from clonegate.config import Settings
 from clonegate.detect.clone import Clone
-from clonegate.detect.explain import explain
 from clonegate.detect.pipeline import Detector
 from clonegate.detect.screen import MOST_MATCHES
 from clonegate.gate.history import History
@@ -97,6 +96,7 @@ def _finding(
     project: "Project",
     copied: Counter[str],
 ) -> Finding:
+    from clonegate.detect.explain import explain
     from clonegate.refactor.advice import advise
     from clonegate.refactor.originals import Hints
 

@@ -15,14 +15,18 @@ from clonegate.refactor.sides import Side
 from clonegate.refactor.wording import code, listed, method_name, series
 
 MOST_CLAUSES = 2
+REWORDED_BELOW = 0.3  # with a smaller share of their code in common, there are no statements to move
 _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which come and go with the wording
 
 
 def merge_advice(pair: Pair) -> Advice:
     home = home_for(pair)
     given = f", given {series(home.takes)}" if home.takes else ""
-    where = f"move the shared statements into {home.phrase}{given}{home.afterword}{_common_type(pair)}"
-    return Advice("merge", f"merge by hand: {where}; leave in each method what differs: {_differences(pair)}")
+    where = f"{home.phrase}{given}{home.afterword}{_common_type(pair)}"
+    if pair.contrast.shared < REWORDED_BELOW:
+        return Advice("merge", f"merge by hand: write one version that serves both, as {where}; it must cover what differs: {_differences(pair)}")
+    text = f"move the shared statements into {where}; what differs stays behind or is passed in: {_differences(pair)}"
+    return Advice("merge", f"merge by hand: {text}")
 
 
 def rewrite_advice(pair: Pair, block: Block | None) -> Advice | None:
@@ -79,5 +83,5 @@ def _common_type(pair: Pair) -> str:
             methods = listed(map(code, called), 3)
             if own and other and pair.project.hierarchy.common_superclass(own, other) is None:
                 return f"; give {code(difference.here)} and {code(difference.there)} an interface with {methods}"
-            return f"; pass it functions for {methods} of {code(difference.here)}"
+            return f"; pass it {methods} of {code(difference.here)} as {'functions' if called[1:] else 'a function'}"
     return ""

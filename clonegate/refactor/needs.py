@@ -1,10 +1,12 @@
 """What shared code takes from the classes that it is in, and so would lack in another."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from clonegate.java.facts.declared import Member, TypeFacts
 from clonegate.project.jdk import OBJECT_METHODS
 from clonegate.refactor.pairs import Pair
+
+_Need = Literal["pass", "bring"] | None
 
 
 class Needs(NamedTuple):
@@ -22,42 +24,55 @@ class Needs(NamedTuple):
 
 def needs_of(pair: Pair, home: TypeFacts | None, inherited: bool = False) -> Needs:
     """In `home`, or in a new class. Only if the code is `inherited` from there does it still have its object."""
+    destination = _Destination(pair, home, inherited)
+    parts = list(pair.with_twins())
+    fields = {name: need for part in parts for name in part.fields if (need := destination.of_field(part, name))}
+    calls = {name: need for part in parts for name in part.here.helpers if (need := destination.of_call(part, name))}
+    return Needs(
+        fields=[name for name, need in fields.items() if need == "pass"],
+        assigned=[name for part in parts for name in part.here.assigned_fields if fields.get(name) == "pass"],
+        constants=[name for name, need in fields.items() if need == "bring"],
+        helpers=[name for name, need in calls.items() if need == "bring"],
+        calls=[name for name, need in calls.items() if need == "pass"],
+        this=not inherited and any(part.here.uses.this for part in parts),
+    )
 
-    def is_at_hand(member: Member | None) -> bool:
+
+class _Destination(NamedTuple):
+    pair: Pair
+    home: TypeFacts | None
+    inherited: bool
+
+    def of_field(self, part: Pair, name: str) -> _Need:
+        own, other = part.fields[name]
+        if own.origin == "external" or "." in name:
+            return None
+        if own.target is None:  # a supertype outside the repository has it
+            return None if self.inherited or name.isupper() else "pass"
+        if own.target.constant:
+            return None if self._has(own.target) or self._has(other.target) else "bring"
+        return None if own.target is other.target and self._has(own.target) else "pass"
+
+    def of_call(self, part: Pair, name: str) -> _Need:
+        own, other = part.here.helpers[name], part.there.helpers.get(name)
+        if other is None or not part.shares(name) or (own.origin == "external" and name not in OBJECT_METHODS):
+            return None
+        target, other_target = (next(iter(answer.target or ()), None) for answer in (own, other))
+        if name in part.twin_helpers:
+            return None if self._has(target) or self._has(other_target) else "bring"
+        if name in part.other_helpers:
+            return "pass"
+        if target is not other_target:  # it calls back into the code that is being shared
+            return None
+        if target is None:
+            return None if self.inherited else "pass"
+        return None if self._has(target) else "bring" if target.static else "pass"
+
+    def _has(self, member: Member | None) -> bool:
         if member is None:
             return False
-        if member.static and not pair.here.is_own(member) and not pair.there.is_own(member):
-            return True
-        holders = home.enclosing if home else []
-        if any(pair.project.hierarchy.is_subtype(holder, member.owner) for holder in holders):
-            return member.static or inherited
-        return False
-
-    needs = Needs([], [], [], [], [], not inherited and any(each.here.uses.this for each in pair.with_twins()))
-    for each in pair.with_twins():
-        for name, (own, other) in each.fields.items():
-            constant = bool(own.target and own.target.constant)
-            if own.origin == "external" or "." in name or (own.target is None and name.isupper()):
-                continue
-            if constant and not (is_at_hand(own.target) or is_at_hand(other.target)):
-                needs.constants.append(name)
-            elif (
-                not constant
-                and not (own.target is other.target and is_at_hand(own.target))
-                and (own.target or not inherited)
-            ):
-                needs.fields.append(name)
-                needs.assigned.extend([name] * (name in each.here.assigned_fields))
-        for name, answer in each.here.helpers.items():
-            theirs = each.there.helpers.get(name)
-            target, their_target = (next(iter(a.target or ()), None) if a else None for a in (answer, theirs))
-            if theirs is None or not each.shares(name) or (answer.origin == "external" and name not in OBJECT_METHODS):
-                continue
-            if name in each.twin_helpers:
-                needs.helpers.extend([name] * (not is_at_hand(target) and not is_at_hand(their_target)))
-            elif name in each.other_helpers:
-                needs.calls.append(name)
-            elif not is_at_hand(target) and (target or not inherited):
-                (needs.helpers if target and target.static else needs.calls).append(name)
-    fields, assigned, constants, helpers, calls = (list(dict.fromkeys(names)) for names in needs[:5])
-    return Needs(fields, assigned, constants, helpers, calls, needs.this)
+        here, there = self.pair.here, self.pair.there
+        if member.static and not (here.is_own(member) or there.is_own(member)):
+            return True  # it is imported
+        holders = self.home.enclosing if self.home and (member.static or self.inherited) else []
+        return any(self.pair.project.hierarchy.is_subtype(holder, member.owner) for holder in holders)

@@ -14,12 +14,13 @@ from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.refactor.sides import Side, is_logger
 
-_DEEPEST_HELPER = 2
+_DEEPEST_HELPER = 3
 
 
 class Pair:
-    def __init__(self, here: Side, there: Side, depth: int = 0) -> None:
-        self.here, self.there, self.project, self._depth = here, there, here.project, depth
+    def __init__(self, here: Side, there: Side, callers: tuple["Pair", ...] = ()) -> None:
+        """`callers` are the pairs through which this one is being compared, as their helpers."""
+        self.here, self.there, self.project, self._callers = here, there, here.project, callers
         self.contrast = contrast(here.part, there.part, (frozenset(here.locals), frozenset(there.locals)))
 
     def turned(self) -> "Pair":
@@ -28,6 +29,11 @@ class Pair:
     def shares(self, name: str) -> bool:
         """Whether it stands anywhere outside the differences."""
         return name.rpartition(".")[2] in self.contrast.shared_words
+
+    @property
+    def inputs(self) -> list[str]:
+        """The locals that the shared part of a block takes from its method."""
+        return list(filter(self.shares, self.here.flow.takes))
 
     @cached_property
     def results(self) -> list[str]:
@@ -55,9 +61,9 @@ class Pair:
         """The methods that each side has a copy of, and calls."""
         twins = {}
         for name, (own, other) in self._separate_helpers.items():
-            if len(own) == len(other) == 1 and own[0].has_body and other[0].has_body and self._depth < _DEEPEST_HELPER:
+            if len(own) == len(other) == 1 and own[0].has_body and other[0].has_body and len(self._callers) < _DEEPEST_HELPER:
                 here, there = (Side.of_helper(self.project, facts) for facts in (own[0], other[0]))
-                pair = Pair(here, there, self._depth + 1)
+                pair = Pair(here, there, (*self._callers, self))
                 if not pair.differences and not pair.other_helpers:
                     twins[name] = pair
         return twins
@@ -74,12 +80,11 @@ class Pair:
 
     @cached_property
     def _separate_helpers(self) -> dict[str, tuple[tuple[MethodFacts, ...], tuple[MethodFacts, ...]]]:
-        both = ((name, own, self.there.helpers.get(name)) for name, own in self.here.helpers.items())
-        return {
-            name: (own.target or (), other.target or ())
-            for name, own, other in both
-            if other and own.target != other.target and self.shares(name)
-        }
+        """Less those that call back into the pairs being compared, which are alike if all else is."""
+        compared = [((pair.here.facts,), (pair.there.facts,)) for pair in self._callers if not pair.here.span]
+        shared = (name for name in self.here.helpers if name in self.there.helpers and self.shares(name))
+        both = {name: (self.here.helpers[name].target or (), self.there.helpers[name].target or ()) for name in shared}
+        return {name: pair for name, pair in both.items() if pair[0] != pair[1] and pair not in compared}
 
     def _means_the_same(self, difference: Difference) -> bool:
         """As `LIMIT` and `Limits.LIMIT` may, or `10` and a constant that is 10."""
@@ -136,20 +141,24 @@ class Pair:
     def _other_types(self) -> Iterator[Difference]:
         for name, own in self.here.types.items():
             other = self.there.types.get(name)
-            if other and self.shares(name):
-                yield from self._other_meaning(own, other)
+            for difference in self._other_meaning(own, other) if other and self.shares(name) else ():
+                yield from [difference] if name in self.here.uses.types else self._static_calls(name, difference)
         for own_field, other_field in self._field_pairs():
             yield from self._type_difference(own_field.type, own_field, other_field.type, other_field)
+
+    def _static_calls(self, receiver: str, types: Difference) -> Iterator[Difference]:
+        """No type parameter can stand for a class whose static methods are called."""
+        for name in dict.fromkeys(call.name for call in self.here.uses.calls if call.receiver == receiver):
+            if self.shares(name):
+                yield Difference("expression", f"{types.here}.{name}", f"{types.there}.{name}")
 
     def _other_meaning(self, own: TypeAnswer, other: TypeAnswer) -> Iterator[Difference]:
         if own.same_as(other) is not False or "variable" in (own.origin, other.origin):
             return
         names = own.name, other.name
         if own.name == other.name:
-            names = (
-                f"{own.name} in {self.here.source_set.module.name}",
-                f"{own.name} in {self.there.source_set.module.name}",
-            )
+            here, there = (side.source_set.module.name for side in (self.here, self.there))
+            names = f"{here}/{own.name}", f"{there}/{own.name}"
         elif own.target and other.target and own.target.nested_name != other.target.nested_name:
             names = own.target.nested_name, other.target.nested_name
         yield Difference("type", *names)
@@ -184,18 +193,18 @@ class Pair:
                 self.here.locals.get(self.contrast.names.get(name, "")),
                 self.there.locals.get(name),
             )
-            if written and other_written:
+            if written and other_written and self.shares(self.contrast.names[name]):
                 yield from self._type_difference(written, own, other_written, other)
 
     def methods_called_on(self, written_type: str) -> list[str]:
         """Those that both sides call, and this side on a local or a field of that type."""
-        simple = element_of(written_type.partition(" in ")[0]).rpartition(".")[2]
+        simple = element_of(written_type).rpartition(".")[2]
         types = {
             name: answer.target.type for name, answer in self.here.fields.items() if answer.target
         } | self.here.locals
         others = {call.name for call in self.there.uses.calls}
         calls = (
-            (types.get(call.receiver.removeprefix("this."), call.receiver), call.name) for call in self.here.uses.calls
+            (types.get(call.receiver.removeprefix("this."), ""), call.name) for call in self.here.uses.calls
         )
         typed = (name for written, name in calls if name in others and element_of(written).rpartition(".")[2] == simple)
         return list(dict.fromkeys(typed))

@@ -28,7 +28,7 @@ class Home(NamedTuple):
 
 def sharing_advice(pair: Pair, home: Home, parameters: Parameters) -> Advice:
     flow, results = pair.here.flow, listed(map(code, pair.results))
-    takes = [*filter(None, [listed(map(code, flow.takes), 6)]), *home.takes, *parameters.phrases()]
+    takes = [*filter(None, [listed(map(code, pair.inputs), 6)]), *home.takes, *parameters.phrases()]
     verb = {"pull-up": "pull {} up into", "move": "move {} into"}.get(home.action, "extract {} into")
     steps = [f"{verb.format(shared_code(pair))} {home.phrase}"]
     if takes:
@@ -38,6 +38,8 @@ def sharing_advice(pair: Pair, home: Home, parameters: Parameters) -> Advice:
         steps.append("keep the logging of either")
     if results:
         steps.append(f"return {results}{' in one object' * (len(pair.results) > 1)}")
+    if flow.returns:
+        steps.append("return its result from both")
     if leaves := flow.exit or pair.there.flow.exit:
         steps.append(f"let its result tell the caller when to {code(leaves)}")
     return Advice(home.action, "; ".join(steps) + home.afterword)
@@ -63,7 +65,13 @@ def home_for(pair: Pair) -> Home:
     if (superclass := shared_superclass([pair])) and (home := _in_superclass(pair, superclass, constructors)):
         return home
     needs = needs_of(pair, None)
-    if needs.assigned or needs.this or len(needs.fields) > MOST_PASSED_FIELDS or len(needs.calls) > 1 or constructors:
+    if (
+        needs.assigned
+        or needs.this
+        or len(needs.fields) > MOST_PASSED_FIELDS
+        or (len(needs.calls) > 2 and not here.static)
+        or constructors
+    ):
         return _in_new_class(pair, constructors)
     if holder := _holder(pair):
         needs = needs_of(pair, holder)

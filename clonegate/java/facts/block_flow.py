@@ -18,6 +18,7 @@ class BlockFlow(NamedTuple):
     takes: tuple[str, ...] = ()
     gives: tuple[str, ...] = ()  # locals that it sets and later code reads
     exit: str = ""  # `return`, `break` or `continue`, if one leaves it early
+    returns: bool = False  # it ends its method by returning a value
     only_returned: bool = False  # all that follows is the `return` of what it gives
     calls_constructor: bool = False  # it starts with `this(...)` or `super(...)`
 
@@ -37,6 +38,7 @@ def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
         tuple(takes),
         gives,
         exit="" if ends_the_method else leaves,
+        returns=ends_the_method and analysed(method).return_type not in ("void", ""),
         only_returned=later == ["return", *gives, ";", "}"],
         calls_constructor=analysed(block).tokens[1:3] in (["this", "("], ["super", "("]),
     )

@@ -229,6 +229,10 @@ def _is_fixed(node: Node, parent: Node) -> bool:
 
 
 def _is_value(node: Node) -> bool:
+    while node.type == "binary_expression" and _is_literal(node.children[-1]):  # such as a string in pieces
+        node = node.children[0]
+        if dotted_name(node):
+            return False
     if node.type == "unary_expression":
         return all(map(_is_literal, parts_of(node)))
     return _is_literal(node) or bool(dotted_name(node))
