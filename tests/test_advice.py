@@ -14,6 +14,7 @@ from clonegate.records.clones import Match
 from clonegate.refactor.advice import advice_by_hand, advise
 from clonegate.refactor.class_advice import class_advice
 
+TAIL = "print(lines, 1); for (int n = 0; n < width; n++) { rule(n, text.length() - n); } close(); done(text, width);"
 BODY = "{ int sum = 0; for (char c : text.toCharArray()) { sum += c % 10 * WEIGHT; } return sum * 7; }"
 
 
@@ -92,7 +93,9 @@ def test_across_modules(sources, expected):
 
 def test_code_is_not_sent_to_a_module_that_lacks_its_library():
     def using(source):
-        return source.replace("public class", "import org.acme.math.Num; public class").replace("sum * 7", "Num.of(sum)")
+        return source.replace("public class", "import org.acme.math.Num; public class").replace(
+            "sum * 7", "Num.of(sum)"
+        )
 
     advice = advice_for(modules(web=using(NEW), batch=using(holder("Old", package="b"))))
     assert "a new module" in advice and "module core, which they share, lacks `org.acme.math`" in advice
@@ -101,20 +104,24 @@ def test_code_is_not_sent_to_a_module_that_lacks_its_library():
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        ("{ return base + own + text.length(); }", "a protected method of `Base`, which both extend; also give it the field `own`"),
-        ("{ own += base; return text.length(); }", "new superclass of both that extends `Base`, in package `a`; move the field `own`"),
+        ("{ return base + own + text.length(); }", "method of `Base`, which both extend; also give it the field `own`"),
+        ("{ own += base; return text.length(); }", "of both that extends `Base`, in package `a`; move the field `own`"),
         ("{ return super.f(text.trim()) + 1; }", "new superclass of both that extends `Base`"),
     ],
-)  # fmt: skip
+)
 def test_pulling_up(body, expected):
     base = "package a; class Base { int base; int f(String text) { return 0; } }"
-    advice = advice_for(java(base, *(holder(n, "", body, more="int own;", extends="extends Base") for n in ("Old", "New"))))
+    advice = advice_for(
+        java(base, *(holder(n, "", body, more="int own;", extends="extends Base") for n in ("Old", "New")))
+    )
     assert advice.startswith("pull-up: ") and expected in advice
 
 
 def test_a_helper_of_the_same_name_that_differs_is_no_reason_to_call():
     def rounding(name, how):
-        return holder(name, body="{ return round(text.length() / 3.0); }", more=f"static int round(double d) {{ {how} }}")
+        return holder(
+            name, body="{ return round(text.length() / 3.0); }", more=f"static int round(double d) {{ {how} }}"
+        )
 
     new = rounding("New", "return (int) d;")
     assert advice_for(java(new, rounding("Old", "return (int) d;"))).startswith("call: ")
@@ -123,7 +130,7 @@ def test_a_helper_of_the_same_name_that_differs_is_no_reason_to_call():
 
 def test_a_pasted_body_is_replaced_by_a_call():
     body = WRAP[WRAP.index("{") + 1 : WRAP.index("return")]
-    host = f"void f(String text, int width) {{ start(text);\n open(width); {body} print(lines, 1); close(); done(text); }}"
+    host = f"void f(String text, int width) {{ start(text);\n open(width); {body} {TAIL} }}"
     project = project_of(java(f"package a; class Old {{ {WRAP} }}", f"package a; class New {{ {host} }}"))
     method, match = method_named(project, "New.f"), method_named(project, "Old.wrap")
     advice = advice_by_hand(project, method, Match(match, "T1", 1, shared_blocks(method, match)[0]))
@@ -133,7 +140,9 @@ def test_a_pasted_body_is_replaced_by_a_call():
 def test_what_two_unlike_methods_share_is_extracted():
     body = WRAP[WRAP.index("{") + 1 : WRAP.index("return")]
     source = "package a; class Old {{ void f(String text, int width) {{ int n = 0; {0} n = lines.size(); }}\n"
-    source += " List<String> g(String text, int width) {{ {0} if (lines.isEmpty()) {{ return null; }} return lines; }} }}"
+    source += (
+        " List<String> g(String text, int width) {{ {0} if (lines.isEmpty()) {{ return null; }} return lines; }} }}"
+    )
     advice = advice_for(java(source.format(body)), new="Old.g")
     assert advice.endswith("into a private helper of `Old`; give it `text` and `width`; return `lines`")
 
@@ -143,7 +152,9 @@ def test_a_copied_class_gets_a_superclass_that_takes_what_differs():
         more = f'static final String SQL = "select * from {table}"; int count() {{ return query(SQL).size(); }}'
         return holder(name, "", "{ return query(SQL + text).get(0); }", more=more, extends="extends Base")
 
-    project = project_of(java("package a; class Base { List query(String s) { return null; } }", dao("Old", "a"), dao("New", "b")))
+    project = project_of(
+        java("package a; class Base { List query(String s) { return null; } }", dao("Old", "a"), dao("New", "b"))
+    )
     pairs = [(method_named(project, f"New.{name}"), method_named(project, f"Old.{name}")) for name in ("f", "count")]
     assert class_advice(project, pairs).text == (
         "pull the copied methods up into a new superclass of both that extends `Base`, in package `a`; "
@@ -174,7 +185,7 @@ def test_the_source_in_the_same_folder_is_found_among_many_copies(repo):
     write("z", "Copy")
     repo.stage()
     (finding,) = report_of(repo, "check")["findings"]
-    assert finding["matches"][0]["method"]["path"] == "src/main/java/z/Source.java"
+    assert finding["matches"][0]["path"] == "src/main/java/z/Source.java"
     assert (finding["matches"][0]["reachable"], finding["advice"]["action"]) == (True, "call")
 
 

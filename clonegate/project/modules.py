@@ -15,6 +15,7 @@ from clonegate.project.platform_modules import PlatformModules
 from clonegate.scope import is_test
 
 _CONVENTIONAL_ROOT = re.compile(r"(?:(.*)/)?src/([^/]+)/java(?=/)")
+_FOR_SHARED_CODE = re.compile(r"(?:^|[/_-])(?:commons?|utils?|shared)$")
 
 
 class Module(NamedTuple):
@@ -80,12 +81,12 @@ class Modules:
         return package in module.exports and user.name in (module.exports[package] or [user.name])
 
     def common_upstream(self, path: str, other: str, tests: bool = False) -> list[SourceSet]:
-        """The main source sets that both files see, their own included, nearest first. Or those of tests."""
+        """The main source sets that both files see, their own included, fittest first. Or those of tests."""
         sides = [self.source_set(path), self.source_set(other)]
         listed = [self.class_path(side.module.folder, side.name).entries for side in sides]
         shared = [entry for entry in listed[0] if entry in listed[1]]
-        # A module that depends on more is nearer: it is the more particular home.
-        shared.sort(key=lambda entry: -len(self.class_path(*entry).entries))
+        # One that is named for shared code comes first, then one that depends on more, being the more particular.
+        shared.sort(key=lambda entry: (not _FOR_SHARED_CODE.search(entry[0]), -len(self.class_path(*entry).entries)))
         roots = (inside(folder, f"src/{name}/java") for folder, name in shared)
         upstream = [self.source_set(f"{root}/_") for root in roots if self._evidence.files_under(root)]
         return [

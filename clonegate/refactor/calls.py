@@ -78,7 +78,7 @@ def _can_be_static(pair: Pair, target: MethodFacts) -> bool:
 
 def _overrides(pair: Pair, target: MethodFacts) -> bool:
     own = pair.here.facts
-    if own is None or own.owner is target.owner:
+    if own is None or target.owner not in pair.project.hierarchy.ancestors(own.owner):
         return False
     return own.name == target.name and parameter_types(own) == parameter_types(target)
 

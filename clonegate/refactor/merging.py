@@ -14,7 +14,7 @@ from clonegate.refactor.sharing import home_for
 from clonegate.refactor.sides import Side
 from clonegate.refactor.wording import code, listed, method_name, series
 
-MOST_CLAUSES = 2
+MOST_CLAUSES = 1  # the report's `differs` line has the rest
 REWORDED_BELOW = 0.3  # with a smaller share of their code in common, there are no statements to move
 _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which come and go with the wording
 
@@ -24,9 +24,10 @@ def merge_advice(pair: Pair) -> Advice:
     given = f", given {series(home.takes)}" if home.takes else ""
     where = f"{home.phrase}{given}{home.afterword}{_common_type(pair)}"
     if pair.contrast.shared < REWORDED_BELOW:
-        return Advice("merge", f"merge by hand: write one version that serves both, as {where}; it must cover what differs: {_differences(pair)}")
-    text = f"move the shared statements into {where}; what differs stays behind or is passed in: {_differences(pair)}"
-    return Advice("merge", f"merge by hand: {text}")
+        text = f"write one version that serves both, as {where}; it must cover what differs"
+    else:
+        text = f"move the shared statements into {where}; what differs stays behind or is passed in"
+    return Advice("merge", f"merge by hand: {text}: {_differences(pair)}")
 
 
 def rewrite_advice(pair: Pair, block: Block | None) -> Advice | None:
@@ -41,7 +42,7 @@ def rewrite_advice(pair: Pair, block: Block | None) -> Advice | None:
 
 
 def _differences(pair: Pair) -> str:
-    clauses = what_differs(pair)
+    clauses = what_differs(pair) or ["what the two return, throw or take from their classes"]
     shown = clauses if len(clauses) <= MOST_CLAUSES + 1 else clauses[:MOST_CLAUSES]
     return "; ".join([*shown, *[f"and {len(clauses) - len(shown)} more"] * (shown != clauses)])
 

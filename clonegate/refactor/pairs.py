@@ -5,7 +5,7 @@ from functools import cached_property
 
 from clonegate.java.facts.contrast import Difference, contrast
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
-from clonegate.java.facts.type_names import element_of, is_same_but_for_raw, names_in
+from clonegate.java.facts.type_names import element_of, is_same_but_for_raw, names_in, unqualified
 from clonegate.java.facts.values import is_argument, on_one_line
 from clonegate.project.names import FieldAnswer
 from clonegate.project.project import Project
@@ -61,7 +61,12 @@ class Pair:
         """The methods that each side has a copy of, and calls."""
         twins = {}
         for name, (own, other) in self._separate_helpers.items():
-            if len(own) == len(other) == 1 and own[0].has_body and other[0].has_body and len(self._callers) < _DEEPEST_HELPER:
+            if (
+                len(own) == len(other) == 1
+                and own[0].has_body
+                and other[0].has_body
+                and len(self._callers) < _DEEPEST_HELPER
+            ):
                 here, there = (Side.of_helper(self.project, facts) for facts in (own[0], other[0]))
                 pair = Pair(here, there, (*self._callers, self))
                 if not pair.differences and not pair.other_helpers:
@@ -90,10 +95,7 @@ class Pair:
         """As `LIMIT` and `Limits.LIMIT` may, or `10` and a constant that is 10."""
         kind, here, there, _ = difference
         if kind == "type":
-            names = self.project.names
-            same = names.type(here, self.here.method.place).same_as(names.type(there, self.there.method.place))
-            plain = "<" not in here + there and "[" not in here + there
-            return "var" in (here, there) or is_same_but_for_raw(here, there) or (bool(same) and plain)
+            return "var" in (here, there) or self._is_same_type(here, there)
         if kind == "expression":
             return self._is_same_call(here, there)
         if kind != "value":
@@ -104,6 +106,14 @@ class Pair:
         if (is_logger(here) and is_logger(there)) or (own and other and own.same_as(other)):
             return True
         return (self._value(own) or here) == (self._value(other) or there) and here != there
+
+    def _is_same_type(self, here: str, there: str) -> bool:
+        """However fully its names are written."""
+        if not is_same_but_for_raw(unqualified(here), unqualified(there)):
+            return False
+        names, places = self.project.names, (self.here.method.place, self.there.method.place)
+        both = zip(names_in(here), names_in(there), strict=False)
+        return all(a == b or names.type(a, places[0]).same_as(names.type(b, places[1])) for a, b in both)
 
     def _is_same_call(self, here: str, there: str) -> bool:
         """One static method, with and without its class before it."""
@@ -174,11 +184,12 @@ class Pair:
     def _type_difference(
         self, written: str, own: FieldFacts | MethodFacts, other_written: str, other: FieldFacts | MethodFacts
     ) -> Iterator[Difference]:
-        if not is_same_but_for_raw(written, other_written):
+        if not is_same_but_for_raw(unqualified(written), unqualified(other_written)):
             yield Difference("type", on_one_line(written), on_one_line(other_written))
             return
-        for name in names_in(written):
-            yield from self._other_meaning(*(self.project.names.type(name, each.place) for each in (own, other)))
+        names = self.project.names
+        for name, other_name in zip(names_in(written), names_in(other_written), strict=False):
+            yield from self._other_meaning(names.type(name, own.place), names.type(other_name, other.place))
 
     def _other_signature(self) -> Iterator[Difference]:
         """The types of the result and of what comes in, which the bodies do not show."""
@@ -203,9 +214,7 @@ class Pair:
             name: answer.target.type for name, answer in self.here.fields.items() if answer.target
         } | self.here.locals
         others = {call.name for call in self.there.uses.calls}
-        calls = (
-            (types.get(call.receiver.removeprefix("this."), ""), call.name) for call in self.here.uses.calls
-        )
+        calls = ((types.get(call.receiver.removeprefix("this."), ""), call.name) for call in self.here.uses.calls)
         typed = (name for written, name in calls if name in others and element_of(written).rpartition(".")[2] == simple)
         return list(dict.fromkeys(typed))
 

@@ -95,6 +95,6 @@ def what_differs(pair: Pair) -> list[str]:
     """Clauses, with values last."""
     weighty_first = sorted(pair.differences, key=lambda each: (each.kind == "value", not each.line))
     return [
-        *dict.fromkeys(map(stated, weighty_first)),
+        *dict.fromkeys(stated(each, bool(pair.here.span)) for each in weighty_first),
         *(f"each class has its own {code(name)}" for name in pair.other_helpers),
     ]

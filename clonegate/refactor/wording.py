@@ -65,14 +65,15 @@ def alternatives(difference: Difference) -> str:
     return f"{excerpt(here, there)} ({excerpt(there, here)} there)"
 
 
-def stated(difference: Difference) -> str:
+def stated(difference: Difference, in_block: bool) -> str:
     """As a clause."""
     kind, here, there, line = difference
     where = f" (line {line})" if line else ""
     if kind == "order":
         return f"the two have statements like {excerpt(here or there)} in different places"
     if not (here and there):
-        return f"only {'this one' if here else 'the match'} has {excerpt(here or there)}{where}"
+        sides = ("this block", "the other block") if in_block else ("this one", "the match")
+        return f"only {sides[not here]} has {excerpt(here or there)}{where}"
     return f"{excerpt(here, there)} here{where} is {excerpt(there, here)} there"
 
 
