@@ -113,7 +113,7 @@ def _alike_items(keys: list[Keys], other_keys: list[Keys]) -> Positions:
     if len(keys) * len(other_keys) > MOST_WEIGHED:
         return [(at, at) for at in range(len(keys))] if len(keys) == len(other_keys) else _equal_items(keys, other_keys)
     others = [(phrase, _telling(phrase)) for phrase in other_keys]
-    weights = {}
+    weights: dict[tuple[int, int], float] = {}
     for at, phrase in enumerate(keys):
         weigh = partial(_likeness, phrase, _telling(phrase))
         weights |= {(at, other_at): weight for other_at, each in enumerate(others) if (weight := weigh(*each))}

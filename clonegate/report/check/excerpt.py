@@ -81,18 +81,17 @@ def _source(side: _Side, numbers: list[int], margin: str) -> Iterator[Line]:
         yield [(f"{number:>{len(margin)}} {sign} ", GUTTER), *styled(pieces)]
         strokes = strokes_under(pieces) if underlined < MOST_UNDERLINED else ""
         underlined += bool(strokes)
-        if number == side.method.code_line:
-            yield [(f"{margin} | ", GUTTER), (_label(side, pieces, strokes), "bold")]
-        elif strokes:
+        if strokes:
             yield [(f"{margin} | ", GUTTER), (strokes, DIFFERING)]
+        if number == side.method.code_line:
+            yield [(f"{margin} | ", GUTTER), (_label(side, pieces), "bold")]
         previous = number
     yield plain(CUT if previous < max(side.marks, default=0) else f"{margin} |", GUTTER)
 
 
-def _label(side: _Side, signature: Pieces, strokes: str) -> str:
+def _label(side: _Side, signature: Pieces) -> str:
     method = side.method
     start, end = side.block or (method.start_line, method.end_line)
     column = "".join(text for text, _ in signature).find(f"{method.name}(")
-    if column >= 0:
-        strokes = f"{strokes[:column]:<{column}}{side.stroke * len(method.name)}{strokes[column + len(method.name) :]}"
-    return f"{strokes or side.stroke} {side.label} (lines {start}-{end})"
+    underline = " " * column + side.stroke * len(method.name) if column >= 0 else side.stroke
+    return f"{underline} {side.label} (lines {start}-{end})"

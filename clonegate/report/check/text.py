@@ -14,6 +14,7 @@ MOST_WITH_SOURCE = 3
 MOST_SHOWN_IN_FULL = 10
 MOST_UNCOUNTED_IN_FULL = 3
 MOST_LISTED = 50
+MOST_UNCOUNTED_LISTED = 5
 
 
 def render_verdict(verdict: Verdict, colour: bool) -> str:
@@ -22,15 +23,11 @@ def render_verdict(verdict: Verdict, colour: bool) -> str:
 
 def verdict_lines(verdict: Verdict) -> Iterator[Line]:
     told = verdict.told
-    program = command() if told else ""
-    counted = sum(findings_in(item)[0].counted for item in told)
-    in_full = min(counted + MOST_UNCOUNTED_IN_FULL, MOST_SHOWN_IN_FULL)
-    for number, item in enumerate(told[:in_full]):
-        yield from _in_full(item, verdict, program, with_source=number < min(counted, MOST_WITH_SOURCE))
-    for item in told[in_full:MOST_LISTED]:
-        yield [*_title(item, verdict), (f" at {location(findings_in(item)[0].method)} (id {item.id})", "")]
-    if len(told) > MOST_LISTED:
-        yield plain(f"... and {len(told) - MOST_LISTED:,} more; `--format json` lists them all")
+    counted = [item for item in told if findings_in(item)[0].counted]
+    yield from _listed(counted, verdict, MOST_SHOWN_IN_FULL, MOST_LISTED, "")
+    # Beside findings that count, the others must not push them off the screen.
+    in_full = 0 if counted else MOST_UNCOUNTED_IN_FULL
+    yield from _listed(told[len(counted) :], verdict, in_full, MOST_UNCOUNTED_LISTED, " not counted")
     yield from _notes(verdict)
     for missed in verdict.missed_twins[:MOST_SHOWN_IN_FULL]:
         yield plain(f"notice[missed-twin]: {wording.missed_twin(missed)}")
@@ -47,6 +44,17 @@ def skipped_lines(files: Sequence[Skipped]) -> Iterator[Line]:
         yield plain(f"skipped: {skipped.path}: {skipped.reason}")
     if len(files) > MOST_LISTED:
         yield plain(f"... and {len(files) - MOST_LISTED:,} more skipped; `--format json` lists them all")
+
+
+def _listed(
+    items: Sequence[Finding | CopiedClass], verdict: Verdict, in_full: int, most: int, which: str
+) -> Iterator[Line]:
+    for number, item in enumerate(items[:in_full]):
+        yield from _in_full(item, verdict, command(), findings_in(item)[0].counted and number < MOST_WITH_SOURCE)
+    for item in items[in_full:most]:
+        yield [*_title(item, verdict), (f" at {location(findings_in(item)[0].method)} (id {item.id})", "")]
+    if len(items) > most:
+        yield plain(f"... and {len(items) - most:,} more{which}; `--format json` lists them all")
 
 
 def _notes(verdict: Verdict) -> Iterator[Line]:

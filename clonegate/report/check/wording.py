@@ -77,7 +77,8 @@ def evidence(finding: Finding) -> str:
 
 def further_matches(finding: Finding) -> str | None:
     methods = [finding.method, *(match.method for match in finding.matches)]
-    names = list(dict.fromkeys(_named(match, *methods) for match in finding.matches[1:]))
+    others = (match for match in finding.matches if not match.method.overlaps(finding.best.method))
+    names = list(dict.fromkeys(_named(match, *methods) for match in others))
     return f"also like {_some(names, MOST_NAMED_MATCHES)}" if names else None
 
 
