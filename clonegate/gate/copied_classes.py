@@ -58,12 +58,14 @@ def _is_a_class(copies: Copies, detector: Detector) -> bool:
 
 
 def _class_of(methods: Sequence[Method], detector: Detector) -> JavaClass:
-    """The innermost that holds them all. Its methods are its own, and those of these that are nested deeper."""
+    """The innermost that holds them all. The methods of its nested classes count only if one of these is such."""
     path, name = methods[0].path, methods[0].owner
     while not all(f"{method.owner}.".startswith(f"{name}.") for method in methods) and name:
         name = name.rpartition(".")[0]
     file = detector.index.listing.find(path)
-    declared = [each for each in detector.index.methods_in(file) if each.owner == name] if file is not None else []
+    is_nested = any(method.owner != name for method in methods)
+    in_file = detector.index.methods_in(file) if file is not None else []
+    declared = [each for each in in_file if each.owner == name or (is_nested and each.owner.startswith(f"{name}."))]
     outermost = [each for each in declared if not any(_encloses(other, each) for other in declared)]
     own = (each for each in outermost if each.kind in ("method", "constructor"))
     return JavaClass(path, name, len({*own, *methods}))

@@ -1,5 +1,6 @@
 """Names that both sides write, and that mean something else in each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -73,7 +74,7 @@ def _of_fields(project: Project, name: str, word: Word, field: FieldFacts, other
 
 
 def _in_one_line(text: str | None) -> str:
-    return " ".join((text or "").split())
+    return " ".join(re.sub(r"\(\s*\n\s*", "(", text or "").split())
 
 
 def _type_names(field: FieldFacts) -> list[str]:
