@@ -15,6 +15,7 @@ MOST_SHOWN_IN_FULL = 10
 MOST_UNCOUNTED_IN_FULL = 3
 MOST_LISTED = 50
 MOST_UNCOUNTED_LISTED = 5
+MOST_SKIPPED_ALIKE = 5
 
 
 def render_verdict(verdict: Verdict, colour: bool) -> str:
@@ -40,10 +41,14 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
 
 
 def skipped_lines(files: Sequence[Skipped]) -> Iterator[Line]:
-    for skipped in files[:MOST_LISTED]:
-        yield plain(f"skipped: {skipped.path}: {skipped.reason}")
-    if len(files) > MOST_LISTED:
-        yield plain(f"... and {len(files) - MOST_LISTED:,} more skipped; `--format json` lists them all")
+    """A few for each reason, so that a hundred generated files do not hide one that is broken."""
+    by_reason: dict[str, list[Skipped]] = {}
+    for skipped in files:
+        by_reason.setdefault(skipped.reason, []).append(skipped)
+    shown = [skipped for alike in by_reason.values() for skipped in alike[:MOST_SKIPPED_ALIKE]][:MOST_LISTED]
+    yield from (plain(f"skipped: {skipped.path}: {skipped.reason}") for skipped in shown)
+    if len(files) > len(shown):
+        yield plain(f"... and {len(files) - len(shown):,} more skipped; `--format json` lists them all")
 
 
 def _listed(
