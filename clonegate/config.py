@@ -23,7 +23,8 @@ class Settings:
     encoding: str = "utf-8"
     model: str | None = None
     budgets: tuple[Budget, ...] = ()  # in the order of the file
-    apart: tuple[tuple[str, ...], ...] = ()  # in each list, paths under different patterns never match
+    apart: tuple[tuple[str, ...], ...] = ()  # the patterns of each list are its sides; a lone one is a family
+    markers: Literal["allow", "reason", "forbid"] = "allow"
 
 
 def _is_strings(value: Any) -> bool:
@@ -40,6 +41,12 @@ def _is_text_encoding(value: Any) -> bool:
 
 def _is_list_of(value: Any, is_item: Callable[[Any], bool]) -> bool:
     return isinstance(value, list) and all(map(is_item, value))
+
+
+def _are_sides(value: Any) -> bool:
+    """A lone pattern with no wildcard would set nothing apart."""
+    sides = [value] if isinstance(value, str) else value
+    return _is_strings(sides) and (len(sides) > 1 or any(mark in "".join(sides) for mark in "*?["))
 
 
 Rule = tuple[str, Callable[[Any], bool]]  # what is expected, and the test for it
@@ -64,9 +71,10 @@ RULES: dict[str, Rule] = {
     "model": ("the path of a model file", lambda value: isinstance(value, str) and bool(value) and "\0" not in value),
     "budget": ("tables headed [[budget]]", lambda value: _is_list_of(value, lambda table: isinstance(table, dict))),
     "apart": (
-        'lists of two or more gitignore patterns, such as [["jre/", "android/"]]',
-        lambda value: _is_list_of(value, lambda sides: _is_strings(sides) and len(sides) > 1),
+        'lists of two or more gitignore patterns, such as [["jre/", "android/"]], or globs such as ["*-dao/"]',
+        lambda value: _is_list_of(value, _are_sides),
     ),
+    "markers": ('"allow", "reason" or "forbid"', lambda value: value in ("allow", "reason", "forbid")),
 }
 
 
@@ -88,6 +96,8 @@ def _apply(settings: Settings, values: Mapping[str, Any], origin: str) -> Settin
     fields = _fields(values, RULES, origin)
     if "budget" in fields:
         fields["budgets"] = tuple(_budget(table, number) for number, table in enumerate(fields.pop("budget"), 1))
+    if "apart" in fields:
+        fields["apart"] = tuple((sides,) if isinstance(sides, str) else sides for sides in fields["apart"])
     return replace(settings, **fields)
 
 

@@ -1,21 +1,37 @@
-"""What a path says about a file: whether it is test code, and whether the settings leave it out."""
+"""What a path says about a file: whether it is test code or a variant, and whether the settings leave it out."""
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 from clonegate.config import Settings
 from clonegate.errors import ClonegateError
+from clonegate.records.verdict import LeftOut
 
-# Maven and Gradle source sets (src/test, src/it, src/integrationTest, src/testFixtures), Ant's test folders and
-# modules named as tests. Only folders above the source root count: `src/main/java/org/acme/test` is a package.
+OTHER_LANGUAGES = {"kt": "Kotlin file", "scala": "Scala file", "groovy": "Groovy file"}
+
+# Only folders above the packages say what a file is for: `src/main/java/org/acme/test` is a package.
 # A `java` folder with a `src` below it is no source root: it sets one language apart from others.
-_SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main/|(?:java|org|com)/(?!(?:.*/)?src/))")
+_SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main/|(?:java\d*|org|com)/(?!(?:.*/)?src/))")
+# With none of those: what lies directly in the last `src`, or a domain and a name.
+_PLAIN_ROOT = re.compile(
+    r"(?:.*/)?(?:src|sources?)/[^/]+/|(?:.*?/)??(?:net|edu|io|dev|eu|at|be|br|ch|cn|cz|de|dk|fi|fr|jp|nl|pl|ru|se|uk)/"
+    r"(?!tests?/)[^/]+/"
+)
 # The main sources of a module such as `spring-test` or `ab-test` are a product.
 _TESTING_MODULE = re.compile(r"[^/]+[-_.]test/src/main/$")
+_TEST_KIND = "it?|int|integ|integration|unit|func|functional|system|smoke|perf|e2e|ui|java|android"
+_TEST_WORD = f"(?:{_TEST_KIND})?tests?|test(?:cases|suite)"
+# A source set holds the word anywhere, as in `androidTestDebug` or `test21`; any other folder ends in it.
 _TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:src/(?:\w*[a-z]Tests?|test[A-Z-][^/]*)|(?:[^/]*[-_.])?(?:tests?|testcases|testsuite)"
-    r"|(?:java|integration|unit)tests?)/"
+    rf"(?:^|/)(?:src/(?:(?:[^/]*[-_.])?(?:{_TEST_WORD}|testfixtures)|\w*[a-z\d]Tests?)(?![a-z])[^/]*"
+    rf"|(?:[^/]*[-_.])?(?:{_TEST_WORD})\d*)/"
+)
+_TEST_CLASS = re.compile(r"/tests?/(?:.*/)?(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|IT))\.java$")
+# A module, one of its source roots, and the path of a class below that.
+_IN_SOURCE_ROOT = re.compile(
+    r"(.*/|)(src(?:[-_\d][^/]*)?/(?:.*META-INF/versions/\d+/|(?:[^/]+/){0,2}?(?:java(?:[-_.\d][^/]*)?|classes)/)?)(.+)"
 )
 
 
@@ -27,28 +43,74 @@ def is_left_out(path: str, settings: Settings) -> bool:
     return matcher(settings.exclude)(path) or (settings.tests == "skip" and is_test(path))
 
 
+def left_out_of(paths: Iterable[str], settings: Settings) -> list[LeftOut]:
+    """The source files among these that are never opened."""
+
+    def kind(path: str) -> str | None:
+        if not is_java(path):
+            return OTHER_LANGUAGES.get(path.rpartition(".")[2])
+        if is_left_out(path, settings):
+            return "excluded file" if matcher(settings.exclude)(path) else "test file"
+        return None
+
+    return [LeftOut(what, number) for what, number in sorted(Counter(filter(None, map(kind, paths))).items())]
+
+
 def is_test(path: str) -> bool:
-    return _is_test_folder(path[: path.rfind("/") + 1])
+    """Where no folder marks the source root, `tests` may be a package or not, and the name of the class decides."""
+    known = _is_test_folder(path[: path.rfind("/") + 1])
+    return bool(_TEST_CLASS.search(path)) if known is None else known
 
 
 @cache
-def _is_test_folder(folder: str) -> bool:
-    root = _SOURCE_ROOT.search(folder)
-    if root is None:
-        return bool(_TEST_FOLDER.search(folder))
-    # Only above a source root: in a plain `src` folder, `it` begins the packages of Italian domains.
-    above = _TESTING_MODULE.sub("", folder[: root.end()])
-    return bool(_TEST_FOLDER.search(above)) or "/src/it/" in f"/{above}"
+def _is_test_folder(folder: str) -> bool | None:
+    if root := _SOURCE_ROOT.search(folder):
+        # Only above a source root: in a plain `src` folder, `it` begins the packages of Italian domains.
+        above = _TESTING_MODULE.sub("", folder[: root.end()])
+        return bool(_TEST_FOLDER.search(above)) or "/src/it/" in f"/{above}"
+    plain = _PLAIN_ROOT.match(folder)
+    return bool(_TEST_FOLDER.search(plain[0] if plain else folder)) or None
+
+
+def are_variants(one: str, other: str) -> bool:
+    """One class in two source roots of one module. No build can hold both, so neither can call the other."""
+    first, second = _IN_SOURCE_ROOT.fullmatch(one), _IN_SOURCE_ROOT.fullmatch(other)
+    return bool(first and second and one != other and first.group(1, 3) == second.group(1, 3))
 
 
 @cache
 def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
-    """A test of repository-relative paths against gitignore patterns."""
+    """A test of repository-relative paths against gitignore patterns, in which `./` also stands for the root."""
     if not patterns:
         return lambda path: False
     from pathspec import GitIgnoreSpec
 
+    rooted = [re.sub(r"^(!?)(?:\./)+", r"\1/", re.sub(r"^\./?$", "*", pattern)) for pattern in patterns]
     try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
+        return GitIgnoreSpec.from_lines(rooted).match_file
     except (ValueError, re.error) as error:
-        raise ClonegateError(f"bad pattern in `exclude` or `paths`: {error}", "Use gitignore syntax") from None
+        raise ClonegateError(f"bad pattern in the settings: {error}", "Use gitignore syntax") from None
+
+
+def patterns_of(settings: Settings) -> list[tuple[str, str]]:
+    """Each with the name of its setting."""
+    named = [
+        *((pattern, "`exclude`") for pattern in settings.exclude),
+        *((pattern, "`apart`") for sides in settings.apart for pattern in sides),
+        *((pattern, "a budget") for budget in settings.budgets for pattern in budget.paths),
+    ]
+    return list(dict.fromkeys(named))
+
+
+def match_counts(paths: Iterable[str], settings: Settings) -> dict[str, int]:
+    """By pattern, how many of these are Java files that it matches."""
+    patterns = {pattern for pattern, _ in patterns_of(settings)}
+    java: Sequence[str] = list(filter(is_java, paths)) if patterns else ()
+    return {pattern: sum(map(matcher((pattern.removeprefix("!"),)), java)) for pattern in patterns}
+
+
+def idle_patterns(counts: Mapping[str, int], settings: Settings) -> list[str]:
+    """Notices, from the `match_counts` of a whole tree."""
+    return [
+        f"`{pattern}` in {key} matches no Java file" for pattern, key in patterns_of(settings) if not counts[pattern]
+    ]

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from clonegate.commands.options import add_settings, flags_of, head_of, settings_of, working_files
+from clonegate.commands.lookup import changes_with_ids
+from clonegate.commands.options import add_settings, flags_of, settings_of, working_files
 from clonegate.errors import ClonegateError
-from clonegate.gate.change import Change
-from clonegate.git import Repository
 from clonegate.index.folders import index_sources
 from clonegate.index.tree import Index
 from clonegate.policy.decision_files import decision_path, is_day, write_decision
@@ -24,7 +23,6 @@ from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.sources import Sources
 from clonegate.workspace import Workspace
 
-USUAL_BASES = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 MOST_LISTED = 10
 NEVER = "never"
 
@@ -150,7 +148,7 @@ class _Search:
 
     def _verdicts(self) -> Iterator[tuple[Verdict, Snapshot]]:
         if repository := self.sources.repository:
-            for change in _changes(repository, self.sources.files, self._arguments):
+            for change in changes_with_ids(repository, self.sources.files, self._arguments):
                 yield self._workspace.check(change), change.head
 
 
@@ -162,19 +160,6 @@ def _subjects_in(verdict: Verdict, files: Snapshot) -> Iterator[_Subject]:
         yield _Subject(copied.id, copied.copy.name, shown(copied.findings), files)
     for finding in verdict.findings:
         yield _Subject(finding.id, finding.method.qualified_name, shown([finding]), files)
-
-
-def _changes(repository: Repository, disk: Snapshot, arguments: Namespace) -> Iterator[Change]:
-    head = head_of(arguments)
-    if arguments.base is not None:
-        yield Change.since(repository, arguments.base, head)
-    yield Change.staged(repository)
-    yield Change.uncommitted(repository, disk)
-    if arguments.base is None and repository.find_commit("HEAD"):
-        bases = dict.fromkeys(filter(None, map(repository.find_commit, USUAL_BASES)))
-        for base in bases:
-            if repository.merge_bases(base, "HEAD"):
-                yield Change.since(repository, base, "HEAD")
 
 
 def _unknown(wanted: str, current: list[_Subject]) -> ClonegateError:

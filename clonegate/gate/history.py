@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
+from clonegate.gate.earlier import versions_of
 from clonegate.gate.lineage import Heritage, follow
 from clonegate.gate.runs import Runs
 from clonegate.git import FileChange
@@ -63,9 +64,7 @@ class History(NamedTuple):
 
 def _versions(files: Iterable[FileChange], indexer: Indexer, blobs: Blobs) -> tuple[list[Method], list[Method]]:
     """Files that the settings leave out are followed too: code that moves out of one is not new."""
-    java = [file for file in files if is_java(file.path)]
-    before = indexer.methods(blobs, [(file.path, file.old) for file in java if file.old])
-    return before, indexer.methods(blobs, [(file.path, file.new) for file in java if file.new])
+    return versions_of([file for file in files if is_java(file.path)], indexer, blobs)
 
 
 def _follow_by_kind(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, Heritage]:

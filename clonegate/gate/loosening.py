@@ -1,20 +1,19 @@
 """How a change weakens the gate that judges it. Each phrase follows the words "This change"."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from clonegate.config import SETTINGS_FILE, Settings, parse_settings
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.git import FileChange
-from clonegate.java.source import MARKER_HINTS
 from clonegate.policy.decision_files import is_decision_file, parse_decision
 from clonegate.records.methods import Method
 from clonegate.records.policy import Decision
-from clonegate.scope import is_java
 
 MOST_NAMED = 3
 _TESTS_BY_STRICTNESS = ("skip", "warn", "fail")
+_MARKERS_BY_STRICTNESS = ("allow", "reason", "forbid")
 _NEVER = "9999-12-31"
 
 
@@ -39,24 +38,27 @@ def loosened_rules(change: Change, settings: Settings) -> Iterator[str]:
         yield f"extends {widened:,} decision{'s' * (widened > 1)}"
 
 
-def added_markers(change: Change, marked: Mapping[Method, Sequence[Method]]) -> Iterator[str]:
-    """`marked` holds the silenced methods of the changed files, each with its predecessors."""
-    fresh = [method for method, earlier in marked.items() if all(old.suppression is None for old in earlier)]
+def added_markers(change: Change, marked: Mapping[Method, Sequence[Method]], before: Sequence[Method]) -> Iterator[str]:
+    """`marked` holds the marked methods of the changed files, each with its predecessors among those `before`."""
+    fresh = [method for method, earlier in marked.items() if all(_cover(old) < _cover(method) for old in earlier)]
+    paths = {file.path for file in change.own_files}
     # A method added to a class that was silenced long ago brings no marker of its own.
-    if fresh and not _has_more_markers(change):
+    if _marker_count(marked) <= _marker_count(old for old in before if old.path in paths):
         fresh = [method for method in fresh if marked[method]]
     if fresh:
+        names = (f"{'' if _cover(m)[0] else 'a part of '}`{m.qualified_name}`" for m in fresh[:MOST_NAMED])
         more = f" and {len(fresh) - MOST_NAMED:,} more" if len(fresh) > MOST_NAMED else ""
-        yield f"silences {', '.join(f'`{method.qualified_name}`' for method in fresh[:MOST_NAMED])}{more} in the source"
+        yield f"silences {', '.join(names)}{more} in the source"
 
 
-def _has_more_markers(change: Change) -> bool:
-    files = [file for file in change.own_files if is_java(file.path)]
-    sides = [file.old for file in files if file.old], [file.new for file in files if file.new]
-    before, after = (
-        sum(c.count(hint) for c in change.head.blobs.read(side) for hint in MARKER_HINTS) for side in sides
-    )
-    return after > before
+def _cover(method: Method) -> tuple[bool, int]:
+    """Whether a marker covers all of it and, if none does, how many cover a part."""
+    is_whole = any(marker.lines is None for marker in method.markers)
+    return is_whole, 0 if is_whole else len(method.markers)
+
+
+def _marker_count(methods: Iterable[Method]) -> int:
+    return len({(method.path, marker.line) for method in methods for marker in method.markers})
 
 
 def _versions(change: Change, file: FileChange) -> list[bytes]:
@@ -95,6 +97,8 @@ def _looser_settings(old: Settings, new: Settings) -> Iterator[str]:
         yield "`mode` to warn"
     if _TESTS_BY_STRICTNESS.index(new.tests) < _TESTS_BY_STRICTNESS.index(old.tests):
         yield f"`tests` to {new.tests}"
+    if _MARKERS_BY_STRICTNESS.index(new.markers) < _MARKERS_BY_STRICTNESS.index(old.markers):
+        yield f"`markers` to {new.markers}"
     if dropped := sorted(set(old.types) - set(new.types)):
         yield f"`types` without {' '.join(dropped)}"
     # Against the model's own threshold, which is not known here, any other may be looser.
@@ -106,7 +110,8 @@ def _looser_settings(old: Settings, new: Settings) -> Iterator[str]:
     excluded += [pattern[1:] for pattern in old.exclude if pattern not in new.exclude and pattern.startswith("!")]
     if excluded:
         yield f"`exclude` gains {' '.join(excluded)}"
-    if any(not any(set(sides) <= set(earlier) for earlier in old.apart) for sides in new.apart):
+    fresh = (sides for sides in new.apart if sides not in old.apart)
+    if any(len(sides) == 1 or not any(set(sides) <= set(earlier) for earlier in old.apart) for sides in fresh):
         yield "more paths `apart`"
     yield from _looser_budgets(old, new)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from clonegate.config import Settings
 from clonegate.gate.change import Change
 from clonegate.git import FileChange, Repository
+from clonegate.installation import command
 from clonegate.java.source import MARKER_HINTS, MAX_FILE_BYTES, decode, have_same_tokens, reason_to_skip
 from clonegate.scope import is_left_out
 from clonegate.snapshot.blobs import Blobs
@@ -16,7 +17,7 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
     written = change.written_java_files
     files = [file for file in written if not is_left_out(file.path, settings)]
     if change.is_staged and not change.files and _is_index_clean(repository, change.parent):
-        return "nothing is staged. To check a branch, run `clonegate check --base <main branch>`"
+        return f"nothing is staged. For the files on disk run `{command()} check --worktree`; for a branch, `--base <main branch>`"
     if change.contested:  # a merge can double a method without writing a line
         return None
     if not written:

@@ -22,7 +22,9 @@ from clonegate.java.source import FileState
 from clonegate.model.bundle import Model
 from clonegate.policy.decision_files import decision_path
 from clonegate.policy.decisions import Decisions
+from clonegate.policy.markers import is_silenced, unheeded
 from clonegate.records.methods import Method, Skipped
+from clonegate.records.parts import Part
 from clonegate.records.policy import Decision
 from clonegate.records.verdict import Verdict
 from clonegate.scope import is_left_out
@@ -47,17 +49,23 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     if clones and (amended := change.as_amendment(indexer.repository)):
         clones = also_new_in(History.of(amended, indexer), clones, detector)
     project = lazy_project(change.head, settings.encoding)
-    findings = findings_of(clones, detector, history, decisions, project)
-    unmarked = [finding for finding in findings if finding.method.suppression is None]
-    marked = {m: history.heritage(m).predecessors for m in methods.values() if m.suppression is not None}
+    silenced = {c for c in clones if is_silenced(Part(c.method, c.block and c.block.lines), settings)}
+    unmarked = findings_of([clone for clone in clones if clone not in silenced], detector, history, decisions, project)
+    marked = {method: history.heritage(method).predecessors for method in methods.values() if method.markers}
+    notices = [
+        *unheeded((finding.method for finding in unmarked if not finding.decision), settings),
+        *indexer.idle_patterns(change.parent, change.files),
+    ]
     return Verdict(
         findings=tuple(finding for finding in unmarked if not finding.decision),
         accepted=tuple(finding for finding in unmarked if finding.decision),
         missed_twins=tuple(missed_twins(detector, history, changed.values(), decisions)),
-        loosened=tuple(added_markers(change, marked)),
-        ignored=tuple(finding for finding in findings if finding.method.suppression is not None),
+        loosened=tuple(added_markers(change, marked, history.before)),
+        ignored=tuple(findings_of([c for c in clones if c in silenced], detector, history, decisions, project)),
+        left_out=tuple(index.left_out(files)),
         skipped=tuple(skipped),
-        notices=(*_unseen(index), *indexer.store.notices()),
+        notices=(*notices, *_unseen(index), *indexer.store.notices()),
+        markers=settings.markers,
         max_new=settings.max_new,
         enforced=settings.mode == "fail",
         nothing_checked=None if changed else f"no method{' that could be read' if skipped else ''} was added or edited",

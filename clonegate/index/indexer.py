@@ -1,8 +1,9 @@
 """A repository's index: the listing of a recent commit, patched with what has changed since."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from clonegate.index.tree import Index
 from clonegate.java.source import FileState
 from clonegate.java.words import digest_of
 from clonegate.records.methods import Method
-from clonegate.scope import is_java, is_left_out
+from clonegate.scope import idle_patterns, is_java, is_left_out, match_counts, patterns_of
 from clonegate.snapshot.base import Snapshot, patched
 from clonegate.snapshot.blobs import Blobs
 
@@ -30,6 +31,7 @@ class _Base(NamedTuple):
     commit: str
     listing: Listing
     marks_generated: bool  # some .gitattributes mentions the attribute, so git must be asked about new paths
+    match_counts: dict[str, int]  # of the patterns in the settings
 
 
 class Indexer:
@@ -40,7 +42,7 @@ class Indexer:
         self.settings = settings
         self.store = Store(repository.cache_folder, settings.encoding)
         # One listing for each worktree, since they sit on different branches.
-        identity = [ascii(repository.git_dir.name), ascii(settings.exclude), str(settings.tests == "skip")]
+        identity = [ascii(repository.git_dir.name), ascii(patterns_of(settings)), str(settings.tests == "skip")]
         self._listing_name = f"{digest_of(identity):016x}.listing"
         self._base = self._stored_base()
 
@@ -60,14 +62,27 @@ class Indexer:
         self.store.compact(keys)
         return Index(self.store, listing)
 
+    def idle_patterns(self, parent: str, changes: Sequence[FileChange]) -> list[str]:
+        """Notices on the patterns that match nothing once these changes are made. No tree is listed for them."""
+        if not patterns_of(self.settings):
+            return []
+        base, drift = self._base_near(parent)
+        counts = Counter(base.match_counts)
+        counts.update(match_counts((change.path for change in (*drift, *changes) if not change.old), self.settings))
+        counts.subtract(match_counts((change.path for change in (*drift, *changes) if not change.new), self.settings))
+        return idle_patterns(counts, self.settings)
+
     def methods(self, blobs: Blobs, files: Sequence[tuple[str, str]]) -> list[Method]:
+        return self.index_of(blobs, files).methods()
+
+    def index_of(self, blobs: Blobs, files: Sequence[tuple[str, str]]) -> Index:
         """Of these (path, blob) pairs, whether or not the settings leave them out."""
         listing = Listing.of(dict(files))
         self.store.ensure(blobs, listing.keys, listing.blob)
         index = Index(self.store, listing)
         if absent := np.flatnonzero(index.states == FileState.ABSENT).tolist():
             raise absent_file_error(index.listing.path(absent[0]))
-        return [method for file in range(len(index.listing)) for method in index.methods_in(file)]
+        return index
 
     def _listing(self, parent: str, head: str, changes: Sequence[FileChange]) -> Listing:
         base, drift = self._base_near(parent)
@@ -84,7 +99,8 @@ class Indexer:
                 if len(drift) <= MOST_PATCHED_FILES and not _touch_attributes(drift):
                     return self._base, drift
         self._base = self._list(self.repository.files(commit), commit)
-        facts = {"commit": commit, "marks_generated": self._base.marks_generated}
+        facts: dict[str, Any] = {"commit": commit, "marks_generated": self._base.marks_generated}
+        facts["match_counts"] = self._base.match_counts
         self.store.write(self._listing_name, ArrayFile(facts, self._base.listing.to_arrays()))
         with suppress(OSError):
             listings = sorted(self.store.folder.glob("*.listing"), key=lambda path: path.stat().st_ctime)
@@ -94,7 +110,7 @@ class Indexer:
 
     def _stored_base(self) -> _Base | None:
         if content := self.store.read(self._listing_name):
-            return _Base(content.facts["commit"], Listing.from_arrays(content.arrays), content.facts["marks_generated"])
+            return _Base(listing=Listing.from_arrays(content.arrays), **content.facts)
         return None
 
     def _list(self, files: dict[str, str], commit: str) -> _Base:
@@ -102,7 +118,8 @@ class Indexer:
         contents = Blobs(self.repository, {}).read_present(attributes).values()
         marks_generated = any(GENERATED_ATTRIBUTE.encode() in content for content in contents)
         paths = self._in_scope(filter(is_java, files), commit, marks_generated)
-        return _Base(commit, Listing.of({path: files[path] for path in paths}), marks_generated)
+        listing = Listing.of({path: files[path] for path in paths})
+        return _Base(commit, listing, marks_generated, match_counts(files, self.settings))
 
     def _in_scope(self, paths: Iterable[str], commit: str, marks_generated: bool) -> set[str]:
         wanted = {path for path in paths if not is_left_out(path, self.settings)}

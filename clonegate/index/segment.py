@@ -9,9 +9,9 @@ import numpy as np
 from clonegate.index.terms import is_fingerprint, sketches_of, terms_of_code
 from clonegate.java.methods import ParsedFile
 from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, run_starts
-from clonegate.records.methods import Method
+from clonegate.records.methods import Lines, Marker, Method
 
-FILE_COLUMNS = ("keys", "states", "row_counts")
+FILE_COLUMNS = ("keys", "states", "row_counts", "generated_counts")
 ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")
 ROW_LISTS = ("terms", "records")
 BLOB_WEIGHT = 100  # in terms
@@ -41,6 +41,7 @@ class Rows(NamedTuple):
                 "keys": blob_keys(blobs),
                 "states": np.array([file.state for file in files], np.uint8),
                 "row_counts": np.array([len(file.methods) for file in files], np.int32),
+                "generated_counts": np.array([file.generated for file in files], np.int32),
                 "token_counts": np.array([method.token_count for method in methods], np.int32),
                 "is_initializer": np.array([method.kind == "initializer" for method in methods], bool),
                 "norms": np.sqrt(searched).astype(np.float32),
@@ -106,13 +107,14 @@ class Segment:
 
     def method(self, row: int, path: str) -> Method:
         facts, _, code = self.records.at(row).tobytes().decode().partition(_FIELD_SEPARATOR)
-        *head, token_count, digest, suppression = json.loads(facts)
-        return Method._make((path, *head, code, token_count, digest, suppression))
+        *head, token_count, digest, suppression, marked = json.loads(facts)
+        markers = tuple(Marker._make((*facts, lines and Lines(*lines))) for *facts, lines in marked) if marked else ()
+        return Method._make((path, *head, code, token_count, digest, suppression, markers))
 
 
 def _encode(method: Method) -> bytes:
-    _, *head, code, token_count, digest, suppression = method
-    return f"{json.dumps([*head, token_count, digest, suppression])}{_FIELD_SEPARATOR}{code}".encode()
+    _, *head, code, token_count, digest, suppression, markers = method
+    return f"{json.dumps([*head, token_count, digest, suppression, markers])}{_FIELD_SEPARATOR}{code}".encode()
 
 
 def _stored(name: str, lists: Ragged) -> dict[str, Array]:

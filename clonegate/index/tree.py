@@ -1,6 +1,6 @@
 """One tree's methods, numbered in order of path and line, over whichever segments hold their blobs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from clonegate.index.store import Store
 from clonegate.java.source import FileState
 from clonegate.ragged import Array, Ragged, grouped, joined, locate, offsets_of
 from clonegate.records.methods import Method, Skipped
+from clonegate.records.verdict import LeftOut
 
 
 class Index:
@@ -21,6 +22,7 @@ class Index:
         self._segments, self._homes, self._slots = store.locate(listing.keys)
         self._files_by_slot: dict[int, Ragged] = {}  # one blob can stand at several paths, or at none
         self.states = np.full(len(listing), FileState.ABSENT, np.uint8)
+        self.generated_counts = np.zeros(len(listing), np.int32)  # of the methods left out of files that are parsed
         method_counts = np.zeros(len(listing), np.int64)
         for home, segment in enumerate(self._segments):
             files = np.flatnonzero(self._homes == home)
@@ -28,6 +30,7 @@ class Index:
                 slots = self._slots[files]
                 self._files_by_slot[home] = grouped(slots, files, segment.blob_count)
                 self.states[files] = segment.arrays["states"][slots]
+                self.generated_counts[files] = segment.arrays["generated_counts"][slots]
                 method_counts[files] = segment.arrays["row_counts"][slots]
         self.first_methods = offsets_of(method_counts)  # of each file, and the total at the end
 
@@ -59,6 +62,14 @@ class Index:
             return []
         segment, path, slot = self._segments[int(self._homes[file])], self.listing.path(file), self._slots[file]
         return [segment.method(row, path) for row in range(*segment.arrays["first_rows"][slot : slot + 2])]
+
+    def methods(self) -> list[Method]:
+        return [method for file in range(len(self.listing)) for method in self.methods_in(file)]
+
+    def left_out(self, files: Sequence[int] | None = None) -> list[LeftOut]:
+        """What was not read of those of the files (all, by default) that are not skipped whole."""
+        count = int((self.generated_counts if files is None else self.generated_counts[list(files)]).sum())
+        return [LeftOut("generated method", count)] if count else []
 
     def skipped(self, files: Array | None = None) -> list[Skipped]:
         """Those of the files (all, by default) that were not parsed whole, with the cause."""

@@ -1,5 +1,6 @@
 """Finds every method, constructor and initializer of a file, in nested and anonymous classes too."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -10,8 +11,11 @@ from tree_sitter import Node
 
 from clonegate.errors import ClonegateError
 from clonegate.java.analysis import AnalysedMethod, analysed_code
+from clonegate.java.authorship import Authorship
 from clonegate.java.declarations import MEMBER_KINDS, code_in, declarations_of
-from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, reason_to_skip
+from clonegate.java.losses import has_lost_code
+from clonegate.java.mending import mended
+from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, is_garbled, reason_to_skip
 from clonegate.java.suppressions import Suppressions
 from clonegate.java.syntax import forget_members, keep_member, parse, text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
@@ -21,7 +25,6 @@ from clonegate.records.methods import Method, MethodKind
 # Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
 MAX_NESTING = 8
 
-_GENERATED = re.compile(r"@\s*(?:[\w.]+\.)?Generated\b")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _ANNOTATION = re.compile(r"@[\w.]+\s*(?:\((?:[^()]|\([^()]*\))*\))?")
 _PARAMETER = re.compile(r"([\w$]+)\s*((?:\[\s*\]\s*|\.\.\.\s*)*)(?<![\w$])[\w$]+\s*((?:\[\s*\]\s*)*)(?:,|\)$)")
@@ -32,6 +35,7 @@ class ParsedFile(NamedTuple):
     state: FileState
     methods: list[Method]  # in source order
     analyses: list[AnalysedMethod]  # of each method
+    generated: int = 0  # how many further methods are left out
 
 
 class _Scope(NamedTuple):
@@ -42,6 +46,16 @@ class _Scope(NamedTuple):
     supertypes: str
     generated: bool
     nesting: int
+
+
+class _Member(NamedTuple):
+    """A declaration that holds code."""
+
+    node: Node
+    scope: _Scope
+    code_start: int  # the byte at which its modifiers end
+    kind: MethodKind
+    last: Node  # with which its code ends
 
 
 def parse_file(path: str, content: bytes, encoding: str) -> ParsedFile:
@@ -72,44 +86,60 @@ def read_file(file: Path, path: str, encoding: str) -> ParsedFile:
     return parsed
 
 
-def parse_text(path: str, text: str) -> ParsedFile:
+def every_method(path: str, content: bytes, encoding: str) -> list[Method]:
+    """Whatever can be made out in a file that is generated, broken, or in another form of Unicode."""
+    text = decode(content, encoding)
+    if is_garbled(content, text):
+        text = decode(content, json.detect_encoding(content))
+    parsed = parse_text(path, text, with_generated=True)
+    if parsed.state == FileState.PARSED:
+        return parsed.methods
+    return max(parsed.methods, parse_text(path, mended(text), with_generated=True).methods, key=len)
+
+
+def parse_text(path: str, text: str, *, with_generated: bool = False) -> ParsedFile:
     source = text.encode(errors="replace")
     root = parse(source)
-    suppressions = Suppressions(source, root)
-    methods, analyses = [], []
-    skipped_generated = False
-    for node, scope, code_start, kind, last in _members(source, root):
-        if scope.generated:
-            skipped_generated = True
-            continue
-        start, end = node.start_byte, last.end_byte
-        code = source[code_start:end].decode(errors="replace")
-        if end == node.end_byte:
-            keep_member(code, node, code_start)
-        analyses.append(analysed_code(code))
-        name, parameters = _name_and_parameters(node)
-        methods.append(
-            Method(
-                path,
-                scope.owner,
-                name,
-                parameters,
-                kind,
-                scope.supertypes,
-                node.start_point[0] + 1,
-                last.end_point[0] + 1,
-                start,
-                end,
-                source[start:code_start].decode(errors="replace"),
-                code,
-                len(analyses[-1].tokens),
-                digest_of(analyses[-1].tokens),
-                suppressions.reason_at(start),
-            )
-        )
-    if skipped_generated and not methods:
+    suppressions, authorship = Suppressions(source, root), Authorship(source, root)
+    methods, analyses, extents = [], [], []
+    for member in _members(source, root, authorship):
+        extents.append((member.node.start_byte, member.last.end_byte))
+        if with_generated or not member.scope.generated:
+            method, analysis = _method(path, source, member, suppressions)
+            if with_generated or not authorship.is_guarded(method):
+                methods.append(method)
+                analyses.append(analysis)
+    if extents and not methods:
         return ParsedFile(FileState.GENERATED, [], [])
-    return ParsedFile(FileState.PARTLY_PARSED if root.has_error else FileState.PARSED, methods, analyses)
+    state = FileState.PARTLY_PARSED if has_lost_code(source, root, extents) else FileState.PARSED
+    return ParsedFile(state, methods, analyses, len(extents) - len(methods))
+
+
+def _method(path: str, source: bytes, member: _Member, suppressions: Suppressions) -> tuple[Method, AnalysedMethod]:
+    node, scope, code_start, kind, last = member
+    start, end = node.start_byte, last.end_byte
+    code = source[code_start:end].decode(errors="replace")
+    if end == node.end_byte:
+        keep_member(code, node, code_start)
+    analysis, markers = analysed_code(code), suppressions.markers_of(start, code_start, end)
+    method = Method(
+        path,
+        scope.owner,
+        *_name_and_parameters(node),
+        kind,
+        scope.supertypes,
+        node.start_point[0] + 1,
+        last.end_point[0] + 1,
+        start,
+        end,
+        source[start:code_start].decode(errors="replace"),
+        code,
+        len(analysis.tokens),
+        digest_of(analysis.tokens),
+        markers[0].label if markers else None,
+        markers,
+    )
+    return method, analysis
 
 
 def parse_snippet(code: str, path: str = "") -> Method | None:
@@ -119,8 +149,7 @@ def parse_snippet(code: str, path: str = "") -> Method | None:
     return max(whole, key=lambda method: method.token_count)._replace(owner="") if whole else None
 
 
-def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int, MethodKind, Node]]:
-    """Each declaration that holds code, with its scope, the byte at which its modifiers end, and its `code_in`."""
+def _members(source: bytes, root: Node, authorship: Authorship) -> Iterator[_Member]:
     scopes = [_Scope(len(source) + 1, "", "", False, 0)]
     named_bodies = set()
     for node in declarations_of(source, root):
@@ -134,10 +163,10 @@ def _members(source: bytes, root: Node) -> Iterator[tuple[Node, _Scope, int, Met
         code_start = start
         if first and first.type == "modifiers":
             code_start = (node.child(1) or first).start_byte
-            if source.find(b"Generated", start, code_start) >= 0 and _GENERATED.search(_code_only(text_of(first))):
-                scope = scope._replace(generated=True)
+        if (generated := authorship.is_generated(node, scope.generated)) != scope.generated:
+            scope = scope._replace(generated=generated)
         if code := code_in(node, source):
-            yield node, scope, code_start, *code
+            yield _Member(node, scope, code_start, *code)
         if kind in MEMBER_KINDS:
             scopes.append(_Scope(node.end_byte, scope.owner, scope.supertypes, scope.generated, scope.nesting + 1))
         elif kind == "class_body":

@@ -1,5 +1,6 @@
 """Which budget a path counts against, and which paths are copies on purpose."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -7,7 +8,13 @@ from clonegate.config import Settings
 from clonegate.records.methods import Method
 from clonegate.records.policy import Budget
 from clonegate.records.verdict import Exemption
-from clonegate.scope import is_test, matcher
+from clonegate.scope import are_variants, is_test, matcher
+
+# Flyway finds its migrations by their names. Liquibase's changes may have any, and are known by what they extend.
+_MIGRATION_FILE = r"(?:^|/)(?:[VUB]\d[\d_]*|R)__\w+\.java$"
+_MIGRATION_TYPE = (
+    r"(?:Java|Jdbc|Flyway|Liquibase)\w*Migration\b|(?:Custom(?:Task|Sql)?|Liquibase\w*)(?:Change|Rollback)\b"
+)
 
 
 def new_budget_of(path: str, settings: Settings) -> Budget | None:
@@ -27,7 +34,16 @@ def is_counted(path: str, settings: Settings) -> bool:
 
 def exemption_of(method: Method, match: Method, settings: Settings) -> Exemption | None:
     """Why a clone of `match` in `method` only warns, if it does."""
-    return None if is_counted(method.path, settings) else "test"
+    if not is_counted(method.path, settings):
+        return "test"
+    if _is_migration(method) or _is_migration(match):
+        return "migration"
+    return "variant" if are_variants(method.path, match.path) else None
+
+
+def _is_migration(method: Method) -> bool:
+    """Once it has run it must stay as it is, so it can share code with nothing that may change."""
+    return bool(re.search(_MIGRATION_FILE, method.path) or re.search(_MIGRATION_TYPE, method.supertypes))
 
 
 def are_apart(one: str, other: str, settings: Settings) -> bool:
@@ -42,4 +58,9 @@ def _last_matching(path: str, budgets: Iterable[Budget]) -> Budget | None:
 
 @cache
 def _side(path: str, patterns: tuple[str, ...]) -> str | None:
-    return next((pattern for pattern in reversed(patterns) if matcher((pattern,))(path)), None)
+    if len(patterns) > 1:
+        return next((pattern for pattern in reversed(patterns) if matcher((pattern,))(path)), None)
+    # In a family, the outermost folder that the glob matches, or else the file.
+    matches = matcher((re.sub(r"([*?\]].*/)\*\*$", r"\1", patterns[0]),))
+    prefixes = (path[: found.end()] for found in re.finditer("/|$", path))
+    return next(filter(matches, prefixes), None)

@@ -5,14 +5,17 @@ from typing import Any
 
 from clonegate.config import SETTINGS_FILE, Settings, parse_settings, with_flags
 from clonegate.errors import ClonegateError
+from clonegate.git import Repository
 from clonegate.policy.decision_files import DECISIONS_FOLDER, is_decision_file, parse_decision
 from clonegate.records.policy import Decision
 from clonegate.snapshot.base import Snapshot
+from clonegate.snapshot.disk import WorkingTree
+from clonegate.snapshot.stored import Stored
 
 
 def read_settings(files: Snapshot, flags: Mapping[str, Any]) -> Settings:
     """`flags` is keyed like the file, and overrides it."""
-    content = files.read(SETTINGS_FILE)
+    content = files.read_or_fail(SETTINGS_FILE)
     return with_flags(Settings() if content is None else parse_settings(content), flags)
 
 
@@ -26,3 +29,10 @@ def read_decisions(files: Snapshot) -> list[Decision]:
             f"Run `git sparse-checkout add {DECISIONS_FOLDER}`",
         )
     return [parse_decision(path, contents[path]) for path in paths]
+
+
+def decisions_elsewhere(repository: Repository, rules: Snapshot, commit: str | None) -> list[Decision]:
+    """Those of the commit being checked, where the working tree's rules apply and that commit is not checked out."""
+    if commit and isinstance(rules, WorkingTree) and repository.merge_bases(commit, "HEAD") != [commit]:
+        return read_decisions(Stored(repository, commit))
+    return []

@@ -11,6 +11,24 @@ from typing import Literal, NamedTuple
 MethodKind = Literal["method", "constructor", "initializer", "lambda", "block"]
 
 
+class Lines(NamedTuple):
+    start: int
+    end: int
+
+
+class Marker(NamedTuple):
+    """A comment or an annotation that silences clones."""
+
+    name: str  # empty for clonegate's own
+    reason: str  # the words after it, if any
+    line: int
+    lines: Lines | None = None  # where it covers only a part of the method
+
+    @property
+    def label(self) -> str:
+        return ": ".join(filter(None, (self.name, self.reason)))
+
+
 class Method(NamedTuple):
     """A method, constructor or initializer. A tuple, because a cold index makes millions."""
 
@@ -28,7 +46,8 @@ class Method(NamedTuple):
     code: str  # the rest of the declaration: what is compared
     token_count: int
     digest: int  # of the tokens of `code`: blind to layout and comments
-    suppression: str | None  # the reason, possibly empty, if the source silences this method
+    suppression: str | None  # the label, possibly empty, of the first of its markers
+    markers: tuple[Marker, ...] = ()  # those that cover all of it first
 
     @property
     def qualified_name(self) -> str:
@@ -77,11 +96,6 @@ class Span(NamedTuple):
     @property
     def size(self) -> int:
         return self.end - self.start
-
-
-class Lines(NamedTuple):
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)

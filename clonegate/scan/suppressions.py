@@ -7,20 +7,21 @@ import numpy as np
 
 from clonegate.detect.pipeline import Detector
 from clonegate.policy.decisions import has_expired, pairs_of
-from clonegate.records.methods import Method
+from clonegate.policy.markers import is_honoured
+from clonegate.records.methods import Marker, Method
 from clonegate.records.policy import Decision, Suppression
 
 
 def suppressions_in(detector: Detector, decisions: Sequence[Decision]) -> list[Suppression]:
     index = detector.index
-    marked = [method for method in map(index.method, range(len(index))) if method.suppression is not None]
+    marked = [method for method in map(index.method, range(len(index))) if method.markers]
     resolved = [[(one.method, other.method) for one, other in pairs_of(decision, index)] for decision in decisions]
     clones = _clones_around(detector, [*marked, *(method for pairs in resolved for pair in pairs for method in pair)])
     cloned = {method for pair in clones for method in pair}
     listed = [_standing(decision, pairs, clones) for decision, pairs in zip(decisions, resolved, strict=True)]
-    for methods in _by_marker(marked):
-        is_needed = not cloned.isdisjoint(methods)
-        listed.append(Suppression(methods[0].suppression or "", "active" if is_needed else "stale", tuple(methods)))
+    for marker, methods in _by_marker(marked):
+        is_needed = is_honoured(marker, detector.settings) and not cloned.isdisjoint(methods)
+        listed.append(Suppression(marker.label, "active" if is_needed else "stale", tuple(methods)))
     return listed
 
 
@@ -44,10 +45,9 @@ def _clones_around(detector: Detector, methods: Iterable[Method]) -> set[frozens
     return {frozenset((clone.method, clone.match)) for clone in (*whole, *blocks)}
 
 
-def _by_marker(marked: list[Method]) -> Iterator[list[Method]]:
-    """A marker on a class speaks for all its methods, which then share its file and reason."""
-    groups: dict[tuple[str, str | None, int | None], list[Method]] = defaultdict(list)
+def _by_marker(marked: list[Method]) -> Iterator[tuple[Marker, list[Method]]]:
+    groups: dict[tuple[str, Marker], list[Method]] = defaultdict(list)
     for method in marked:
-        is_own = bool(method.suppression) and str(method.suppression) in method.text
-        groups[method.path, method.suppression, method.start_byte if is_own else None].append(method)
-    yield from groups.values()
+        for marker in method.markers:
+            groups[method.path, marker._replace(lines=None)].append(method)
+    yield from ((marker, methods) for (_, marker), methods in groups.items())
