@@ -31,7 +31,8 @@ _TEST_FOLDER = re.compile(
 _TEST_CLASS = re.compile(r"/tests?/(?:.*/)?(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|IT))\.java$")
 # A module, one of its source roots, and the path of a class below that.
 _IN_SOURCE_ROOT = re.compile(
-    r"(.*/|)(src(?:[-_\d][^/]*)?/(?:.*META-INF/versions/\d+/|(?:[^/]+/){0,2}?(?:java(?:[-_.\d][^/]*)?|classes)/)?)(.+)"
+    r"(.*/|)(src(?:[-_\d][^/]*)?/(?:.*META-INF/versions/\d+/|"
+    r"(?:[^/]+/){0,2}?(?:(?:java(?:[-_.\d][^/]*)?|classes)/)+)?)(.+)"
 )
 
 

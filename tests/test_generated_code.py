@@ -30,7 +30,7 @@ BANNERS = [
     "// Este archivo ha sido generado por la arquitectura JavaTM para la implantación de la referencia de enlace",
     "// Este arquivo foi gerado pela Arquitetura JavaTM para Implementação de Referência (JAXB) de Bind XML, v2.2.8",
     "// 此文件是由 JavaTM Architecture for XML Binding (JAXB) 引用实现 v2.2.8-b130911.1802 生成的",
-    "// このファイルは、JavaTM Architecture for XML Binding(JAXB) Reference Implementation、v2.2.8によって生成されました",
+    "// このファイルは、JAXB Reference Implementation、v2.2.8によって生成されました",
     "// ?? JAXB, v2.3.0\n// ?? https://javaee.github.io/jaxb-v2/",
 ]
 BELOW_THE_PACKAGE = [

@@ -17,7 +17,8 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
     written = change.written_java_files
     files = [file for file in written if not is_left_out(file.path, settings)]
     if change.is_staged and not change.files and _is_index_clean(repository, change.parent):
-        return f"nothing is staged. For the files on disk run `{command()} check --worktree`; for a branch, `--base <main branch>`"
+        check = f"{command()} check"
+        return f"nothing is staged. Run `{check} --worktree` for the files on disk, `{check} --base REF` for a branch"
     if change.contested:  # a merge can double a method without writing a line
         return None
     if not written:

@@ -10,7 +10,7 @@ from clonegate.detect.judge import Judge
 from clonegate.detect.pipeline import Detector
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
-from clonegate.gate.findings import findings_of, lazy_project
+from clonegate.gate.findings import LazyProject, findings_of, lazy_project
 from clonegate.gate.history import History
 from clonegate.gate.loosening import added_markers
 from clonegate.gate.novelty import also_new_in, new_clones
@@ -26,7 +26,7 @@ from clonegate.policy.markers import is_silenced, unheeded
 from clonegate.records.methods import Method, Skipped
 from clonegate.records.parts import Part
 from clonegate.records.policy import Decision
-from clonegate.records.verdict import Verdict
+from clonegate.records.verdict import CopiedClass, Finding, Verdict
 from clonegate.scope import is_left_out
 from clonegate.snapshot.stored import Stored
 
@@ -51,13 +51,15 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     project = lazy_project(change.head, settings.encoding)
     silenced = {c for c in clones if is_silenced(Part(c.method, c.block and c.block.lines), settings)}
     unmarked = findings_of([clone for clone in clones if clone not in silenced], detector, history, decisions, project)
+    shown = tuple(finding for finding in unmarked if not finding.decision)
     marked = {method: history.heritage(method).predecessors for method in methods.values() if method.markers}
     notices = [
-        *unheeded((finding.method for finding in unmarked if not finding.decision), settings),
+        *unheeded((finding.method for finding in shown), settings),
         *indexer.idle_patterns(change.parent, change.files),
     ]
     return Verdict(
-        findings=tuple(finding for finding in unmarked if not finding.decision),
+        findings=shown,
+        copied_classes=_copied_classes(shown, detector, project),
         accepted=tuple(finding for finding in unmarked if finding.decision),
         missed_twins=tuple(missed_twins(detector, history, changed.values(), decisions)),
         loosened=tuple(added_markers(change, marked, history.before)),
@@ -74,6 +76,14 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
         model=model.id,
         threshold=detector.judge.threshold,
     )
+
+
+def _copied_classes(findings: Sequence[Finding], detector: Detector, project: LazyProject) -> tuple[CopiedClass, ...]:
+    if len(findings) < 2:
+        return ()
+    from clonegate.gate.copied_classes import copied_classes
+
+    return tuple(copied_classes(findings, detector, project()))
 
 
 def _is_younger(repository: Repository, change: Change, history: History, method: Method, decision: Decision) -> bool:

@@ -12,7 +12,7 @@ from clonegate.java.syntax import COMMENTS, text_of
 from clonegate.records.methods import Lines, Marker
 
 _OURS = rb"(?://|\*)[ \t]*clonegate[ \t]*:[ \t]*ignore"
-_REASON = rb"\b[ \t:-]*(?P<reason>[^\n]*)"
+_REASON = rb"\b[ \t:-]*(?P<reason>(?:(?!\*/).)*)"
 _COMMENT = re.compile(_OURS + rb"(?!-(?:start|end)\b)" + _REASON)
 _INSPECTION = re.compile(
     rb"(?://|@)[ \t]*noinspection[ \t]+(?:\w+[ \t]*,[ \t]*)*(?P<name>DuplicatedCode|Duplicates)(?:[ \t]*,[ \t]*\w+)*"
@@ -80,7 +80,7 @@ class Suppressions:
         return self._source.count(b"\n", 0, byte) + 1
 
     def _marker(self, name: str, found: re.Match[bytes] | None, node: Node) -> Marker:
-        reason = found["reason"].partition(b"*/")[0].decode(errors="replace").strip(" \t/") if found else ""
+        reason = found["reason"].decode(errors="replace").strip(" \t/") if found else ""
         return Marker(name, reason, node.start_point[0] + 1)
 
     def _comments(self) -> Iterator[_Reach]:
