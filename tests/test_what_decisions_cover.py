@@ -80,6 +80,24 @@ def test_a_block_that_repeats_one_of_its_own_method_is_accepted(repo):
     assert finding_ids(repo) == group_ids(repo) == []
 
 
+def test_an_accepted_block_does_not_let_the_next_one_in(repo):
+    classes = with_two_blocks()
+    repo.commit(Importer=classes["Importer"], Handler=holding(HANDLER))
+    repo.stage(Handler=holding(HANDLER, RENAMED_BLOCK))
+    accept(repo, "--all")
+    assert finding_ids(repo) == []
+    repo.commit()
+    repo.stage(**classes)
+    assert len(finding_ids(repo)) == 1
+
+
+def test_methods_with_one_signature_have_their_own_ids_and_decisions(project):
+    project.stage(Jobs="".join(f"    Job {name} = new Job() {{{WRAP}}};\n" for name in "ab"))
+    first, second = finding_ids(project)
+    accept(project, second)
+    assert finding_ids(project) == [first]
+
+
 def test_accepting_again_changes_only_what_is_asked(project):
     def ruling():
         [decision] = decisions(project)
