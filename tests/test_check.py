@@ -150,7 +150,7 @@ def test_generated_code_is_skipped_and_named(project):
 
 
 def test_a_file_with_syntax_errors_is_checked_and_named(project):
-    project.stage(Broken="void broken() { int x = ; }" + WRAP)
+    project.stage(Broken=WRAP + "void broken() { int x = ;")
     done = project.run("check")
     assert done.returncode == 1
     assert "`Broken.wrap`" in done.stdout and "Broken.java: has syntax errors" in done.stdout

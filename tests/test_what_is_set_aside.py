@@ -113,7 +113,7 @@ def test_patterns_that_match_nothing_are_named_as_files_come_and_go(project):
     assert idle() == ["Cards.java", "port/"]
 
 
-@pytest.mark.parametrize("apart", ['["*-dao/"]', '[["./db/*"]]', '["db/*-dao/**"]'])
+@pytest.mark.parametrize("apart", ['["*-dao/"]', '[["./db/*"]]', '["/db/*-dao/"]', '["db/*-dao/**"]'])
 def test_one_glob_sets_a_family_apart(repo, apart):
     repo.write(".clonegate.toml", f"apart = {apart}")
     repo.write("db/mysql-dao/src/A.java", java_class("A", WRAP))
