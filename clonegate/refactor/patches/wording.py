@@ -46,9 +46,8 @@ def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates
     own = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) == 1]
     differing = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) > 1]
     passing = f", each passing its own {_listed(own)}" if own else ""
-    passing += f", with {_listed(differing)} as {'an argument' if len(differing) == 1 else 'arguments'} here" * bool(
-        differing
-    )
+    if differing:
+        passing += f", with {_listed(differing)} as {'an argument' if len(differing) == 1 else 'arguments'} here"
     return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
 
 
