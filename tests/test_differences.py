@@ -54,6 +54,7 @@ def method(*statements, head="void run(long a, long b)"):
         ("java.util.List c = f();", "List c = f();", "`java.util.List` here is `List` there (line 2)"),
         ("for (int i : c) { f(i); } g(i);", "for (int j : c) { f(j); } g(j);", "`i` here is `j` there (line 2)"),
         ("c.each(x -> f(x)); g(x);", "c.each(y -> f(y)); g(y);", "`x` here is `y` there (line 2)"),
+        ("f(n);", "int n; f(n);", "only the match has `int n;`; `n` is a field here and a local there (line 2)"),
         ("save(a);", "save(a, true);", "`save(a);` here is `save(a, true);` there (line 2)"),
         ("f(1); g(1); h(1);", "f(2); g(2); h(2);", "`1` here is `2` there (3 times from line 2)"),
         ("open(); commit();", "open();", "only this one has `commit();` (line 2)"),

@@ -147,6 +147,9 @@ def _replaced(own: Phrase, others: Phrase) -> Difference:
         return Difference("swap", _is_there(text, other_text), line)
     if own[0].spacing is not None:
         return Difference("code", "the white space of a text block", line)
+    if len(own) == 1 and [own[0].role, others[0].role].count(Role.LOCAL) == 1:
+        kinds = ("a local", "a field") if own[0].role is Role.LOCAL else ("a field", "a local")
+        return Difference("code", f"{code(text)} is {kinds[0]} here and {kinds[1]} there", line)
     return Difference("code", f"{code(text)} {'is' if len(own) == 1 else 'uses'} another variable there", line)
 
 
