@@ -95,7 +95,7 @@ def test_a_pasted_body_should_be_a_call(ledger):
     body = CHECKSUM.partition("{\n")[2].rpartition("        return")[0]
     ledger.stage(Web=holding(HANDLER, body))
     done = ledger.run("check")
-    assert done.returncode == 1 and "call `Cards.passesLuhn` instead" in done.stdout
+    assert done.returncode == 1 and "a call to `Cards.passesLuhn(digits)`" in done.stdout
 
 
 def test_a_block_from_an_initializer(repo):
