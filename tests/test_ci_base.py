@@ -303,3 +303,18 @@ def test_a_sparse_blobless_checkout_gets_the_bases_rules_and_the_originals(hoste
     hosted.push("topic")
     verdict = sparse_checkout(hosted, "topic").json("check", "--ci", "--base=main", "--settings-from=base")
     assert verdict["passed"] and len(verdict["findings"]) == len(verdict["accepted"]) == 1
+
+
+def test_settings_and_a_model_that_are_not_downloaded_never_read_as_absent(hosted):
+    hosted.author.write("README", "")
+    hosted.author.write(".clonegate.toml", 'model = "team.model"\n')
+    hosted.author.write("team.model", DEFAULT_MODEL.read_bytes())
+    hosted.author.commit(Layout=RENAMED_WRAP)
+    hosted.push("main")
+    job = sparse_checkout(hosted, "main")
+    job.git("diff", "HEAD~", "HEAD", "--", "src")
+    for name in (".clonegate.toml", "team.model"):
+        refused = job.run("check", "--base=HEAD~")
+        assert_refused(refused, f"{name} is not downloaded")
+        job.git(*refused.stderr.split("`")[1].split()[1:])
+    assert job.run("check", "--base=HEAD~").returncode != 2
