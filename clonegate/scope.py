@@ -16,7 +16,7 @@ OTHER_LANGUAGES = {"kt": "Kotlin file", "scala": "Scala file", "groovy": "Groovy
 _SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main/|(?:java\d*|org|com)/(?!(?:.*/)?src/))")
 # With none of those: what lies directly in the last `src`, or a domain and a name.
 _PLAIN_ROOT = re.compile(
-    r"(?:.*/)?(?:src|sources?)/[^/]+/|(?:.*?/)??(?:net|edu|io|dev|eu|at|be|br|ch|cn|cz|de|dk|fi|fr|jp|nl|pl|ru|se|uk)/"
+    r"(?:.*/)?(?:src|sources?)/(?:[^/]+/|$)|(?:.*?/)??(?:net|edu|io|dev|eu|at|be|br|ch|cn|cz|de|dk|fi|fr|jp|nl|pl|ru|se|uk)/"
     r"(?!tests?/)[^/]+/"
 )
 # The main sources of a module such as `spring-test` or `ab-test` are a product.

@@ -132,3 +132,27 @@ def test_a_group_is_accepted_in_a_plain_folder(tmp_path):
     done = folder.run("accept", *group_ids(folder), "--reason", "two ports")
     assert done.returncode == 0 and "git add" not in done.stdout
     assert group_ids(folder) == []
+
+
+def test_one_decision_covers_a_copied_class_and_no_further_copy(repo):
+    members = WRAP + CHECKSUM + RETRY
+    repo.commit(Orders=members)
+    repo.stage(Invoices=members)
+    [copied] = report_of(repo, "check")["copied_classes"]
+    accept(repo, copied["id"])
+    assert (finding_ids(repo), group_ids(repo), len(decisions(repo))) == ([], [], 1)
+    repo.commit()
+    repo.stage(Quotes=members)
+    assert len(finding_ids(repo)) == 3
+    accept(repo, "--all")
+    assert (finding_ids(repo), len(decisions(repo))) == ([], 2)
+
+
+def test_committed_decisions_hold_in_a_sparse_checkout(project):
+    project.git("switch", "--quiet", "--create", "work")
+    project.stage(Mail=RENAMED_WRAP)
+    accept(project, "--all")
+    project.commit()
+    project.git("sparse-checkout", "set", "src")
+    assert not (project.root / ".clonegate").exists()
+    assert len(report_of(project, "check", "--base", "main")["accepted"]) == 1

@@ -128,7 +128,18 @@ def test_a_lone_folder_is_no_family(project):
     assert_refused(project.run("check"), '[["jre/", "android/"]]')
 
 
-def test_variants_and_migrations_only_warn():
+def test_a_migration_is_shown_and_stops_nothing(project):
+    project.stage(V2__Wrap=WRAP)
+    report = check(project)
+    assert report["passed"] and [finding["exemption"] for finding in report["findings"]] == ["migration"]
+
+
+def test_a_variant_is_counted_where_it_also_repeats_another_class(project):
+    project.write("src/main/java11/app/Text.java", java_class("Text", WRAP, CHECKSUM))
+    assert [finding["counted"] for finding in check(project)["findings"]] == [False, True]
+
+
+def test_which_clones_only_warn():
 
     def exemption(path, heading="A", other="app/src/main/java/shop/A.java"):
         [one], [match] = (parse_text(p, f"class {h} {{{WRAP}}}").methods for p, h in ((path, heading), (other, "A")))
