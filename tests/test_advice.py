@@ -98,7 +98,7 @@ def test_code_is_not_sent_to_a_module_that_lacks_its_library():
         )
 
     advice = advice_for(modules(web=using(NEW), batch=using(holder("Old", package="b"))))
-    assert "a new module" in advice and "module core, which they share, lacks `org.acme.math`" in advice
+    assert "a new module" in advice and "module core, which they share, does not use `org.acme.math`" in advice
 
 
 @pytest.mark.parametrize(

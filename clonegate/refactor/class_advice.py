@@ -1,17 +1,18 @@
 """The one thing to do about a copied class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from clonegate.project.project import Project
-from clonegate.records.advice import Advice
+from clonegate.records.advice import Action, Advice
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.refactor.calls import call_advice
-from clonegate.refactor.homes import can_share_new_superclass, ground_for
-from clonegate.refactor.needs import needs_of
+from clonegate.refactor.homes import can_share_new_superclass, ground_for, new_superclass
 from clonegate.refactor.pairs import Pair, pair_of
 from clonegate.refactor.parameters import outermost_types
-from clonegate.refactor.wording import alternatives, code, listed, located, named, series
+from clonegate.refactor.wording import alternatives, code, listed, located, series
+
+MOST_OPENINGS = 4  # nobody would follow a longer list
 
 
 def class_advice(project: Project, methods: Sequence[tuple[Method, Method]]) -> Advice:
@@ -30,43 +31,38 @@ def class_advice(project: Project, methods: Sequence[tuple[Method, Method]]) -> 
 
 
 def _shared(pairs: Sequence[Pair], original: str) -> Advice:
+    action, verb, place = _place(pairs, original)
+    inherited = action == "pull-up"
+    openings = _openings(pairs, inherited)
+    if sum(map(len, openings.values())) > MOST_OPENINGS:
+        return Advice("merge", f"merge by hand into {place}, starting with the methods that differ least")
+    given = [f"{lead} {'each of ' * (len(things) > 1)}{listed(things)}" for lead, things in openings.items() if things]
+    return Advice(action, f"{verb} into {place}" + (f"; give it {series(given)}" if given else ""))
+
+
+def _place(pairs: Sequence[Pair], original: str) -> tuple[Action, str, str]:
     first, ground = pairs[0], ground_for(pairs)
     hierarchy = first.project.hierarchy
-    static = all(pair.here.static for pair in pairs)
     if first.there.owner in hierarchy.ancestors(first.here.owner):
-        return Advice("pull-up", f"keep the copied methods only in {original}, which this class extends{_open(pairs)}")
+        return "pull-up", "pull the copied methods up", f"those of {original}, which this class extends"
+    static = all(pair.here.static for pair in pairs)
     if static or not can_share_new_superclass(first):
-        kind = "a new class of static helpers" if static else "a new class that both delegate to"
-        text = f"move the copied methods of both into {kind}, {ground.phrase}{_open(pairs, inherited=False)}"
-        return Advice("move" if ground.elsewhere else "extract", text)
-    parent = hierarchy.superclass(first.here.owner)
-    extending = f" that extends {code(parent.name.rpartition('.')[2])}," if parent else ""
-    text = f"pull the copied methods up into a new superclass of both{extending} {ground.phrase}"
-    return Advice("pull-up", text + _open(pairs))
+        kind = "a new class of static helpers" if static else "a new class that both delegate to,"
+        return "move" if ground.elsewhere else "extract", "move the copied methods of both", f"{kind} {ground.phrase}"
+    return "pull-up", "pull the copied methods up", new_superclass(first, ground)
 
 
-def _open(pairs: Sequence[Pair], inherited: bool = True) -> str:
-    """What the shared class must leave to each of the two."""
+def _openings(pairs: Sequence[Pair], inherited: bool) -> dict[str, list[str]]:
+    """What the shared class must leave to each of the two, by the means that would do it."""
     differences = [each for pair in pairs for each in pair.differences]
     types = outermost_types([each for each in differences if each.kind == "type"])
-    values = [each for each in differences if each.kind == "value"]
     copied = {pair.here.method.name for pair in pairs}
-    unlike = [pair.here.method.name for pair in pairs if any(d.kind not in ("value", "type") for d in pair.differences)]
-    own = [name for pair in pairs for name in needs_of(pair, None, inherited).calls if name in pair.other_helpers]
-    steps = [
-        _phrase("a parameter for each of", map(alternatives, values)),
-        _phrase("a type parameter for each of", map(alternatives, types)),
-        _phrase(
-            f"{'an abstract method' if inherited else 'a function'} for each of",
-            (code(n) for n in own if n not in copied),
-        ),
-    ]
-    given = f"; give it {series(list(filter(None, steps)))}" if any(steps) else ""
-    hook = "an abstract method" if inherited else "a function parameter"
-    names = list(dict.fromkeys(unlike))
-    return given + (f"; where the code differs, in {named('method', names)}, use {hook}" if names else "")
-
-
-def _phrase(lead: str, phrases: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(phrases))
-    return f"{lead.removesuffix(' each of') if len(distinct) == 1 else lead} {listed(distinct, 3)}" if distinct else ""
+    own = (name for pair in pairs for name in pair.other_helpers if name not in copied)
+    unlike = (pair for pair in pairs if any(each.kind not in ("value", "type") for each in pair.differences))
+    steps = [*map(code, own), *(f"what differs in {code(pair.here.method.name)}" for pair in unlike)]
+    found = {
+        "a parameter for": [alternatives(each) for each in differences if each.kind == "value"],
+        "a type parameter for": [alternatives(each) for each in types],
+        "an abstract method for" if inherited else "a function for": steps,
+    }
+    return {lead: list(dict.fromkeys(things)) for lead, things in found.items()}

@@ -53,7 +53,7 @@ def _upstream(pairs: Sequence[Pair]) -> str:
     reason = f"the build shows no {'test sources' if tests else 'module'} that they share"
     if lacking:
         nearest = min(lacking, key=lambda candidate: len(lacking[candidate]))
-        reason = f"{module_name(nearest)}, which they share, lacks {listed(map(code, lacking[nearest]), 2)}"
+        reason = f"{module_name(nearest)}, which they share, does not use {listed(map(code, lacking[nearest]), 2)}"
     return f"in a new {'test-support ' * tests}module for {both} to depend on ({reason})"
 
 
@@ -117,3 +117,9 @@ def can_share_new_superclass(pair: Pair) -> bool:
         return False
     own, other = map(pair.project.hierarchy.superclass, owners)
     return own is other if own is None or other is None else bool(own.same_as(other))
+
+
+def new_superclass(pair: Pair, ground: Ground) -> str:
+    parent = pair.project.hierarchy.superclass(pair.here.owner)
+    extending = f" that extends {code(parent.name.rpartition('.')[2])}," if parent else ""
+    return f"a new superclass of both{extending} {ground.phrase}"

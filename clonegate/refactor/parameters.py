@@ -93,7 +93,7 @@ def _general_type(pair: Pair, difference: Difference) -> str:
 
 def what_differs(pair: Pair) -> list[str]:
     """Clauses, with values last."""
-    weighty_first = sorted(pair.differences, key=lambda each: (each.kind == "value", not each.line))
+    weighty_first = sorted(pair.differences, key=lambda each: (each.kind in ("value", "order"), not each.line))
     return [
         *dict.fromkeys(stated(each, bool(pair.here.span)) for each in weighty_first),
         *(f"each class has its own {code(name)}" for name in pair.other_helpers),

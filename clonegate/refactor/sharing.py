@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.records.advice import Action, Advice
-from clonegate.refactor.homes import can_share_new_superclass, ground_for, shared_superclass
+from clonegate.refactor.homes import can_share_new_superclass, ground_for, new_superclass, shared_superclass
 from clonegate.refactor.needs import Needs, needs_of
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.parameters import Parameters
@@ -110,10 +110,7 @@ def _in_new_class(pair: Pair, constructors: bool) -> Home:
         return Home("move" if ground.elsewhere else "extract", phrase, takes, brings)
     parent = pair.project.hierarchy.superclass(pair.here.owner)
     needs = needs_of(pair, parent.target if parent else None, inherited=True)
-    extending = f" that extends {code(parent.name.rpartition('.')[2])}," if parent else ""
-    phrase = (
-        f"{'the constructor' if constructors else 'a method'} of a new superclass of both{extending} {ground.phrase}"
-    )
+    phrase = f"{'the constructor' if constructors else 'a method'} of {new_superclass(pair, ground)}"
     brings = [named("field", needs.fields), *_brought(needs)]
     return Home("pull-up", phrase, [], list(filter(None, brings)), tuple(needs.calls))
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel, LCSseq
 from tree_sitter import Node
 
 from clonegate.java.analysis import analysed
+from clonegate.java.facts.pairing import paired
 from clonegate.java.facts.uses import dotted_name, uses_of
 from clonegate.java.facts.values import on_one_line
 from clonegate.java.syntax import member_of, parts_of, text_of
@@ -23,9 +23,6 @@ _TYPES = frozenset(
 )
 _CALLS = ("method_invocation", "object_creation_expression", "method_reference")
 _LITERALS = ("true", "false", "text_block")
-_LEAST_LIKENESS = 0.5  # of two statements, to be taken for one that was edited
-_MOST_PAIRINGS = 2500
-_likeness = Indel.normalized_similarity
 
 
 class Difference(NamedTuple):
@@ -127,41 +124,10 @@ class _Walk:
         keys, other_keys = (
             [_masked(node, names) for node in side] for side, names in zip(sides, self._locals, strict=True)
         )
-        pairs: list[tuple[int | None, int | None]] = []
-        at = other_at = 0
-        for start, other_start, size in LCSseq.editops(keys, other_keys).as_matching_blocks():
-            pairs += _paired_by_likeness(keys, range(at, start), other_keys, range(other_at, other_start))
-            at, other_at = start + size, other_start + size
-            pairs += zip(range(start, at), range(other_start, other_at), strict=True)
         return [
             _Found("statement", None if one is None else sides[0][one], None if other is None else sides[1][other])
-            for one, other in pairs
+            for one, other in paired(keys, other_keys)
         ]
-
-
-def _paired_by_likeness(
-    keys: list[tuple[str, ...]], own: range, other_keys: list[tuple[str, ...]], others: range
-) -> Iterator[tuple[int | None, int | None]]:
-    in_step = zip(own, others, strict=False)
-    if len(own) == len(others) and all(
-        _likeness(keys[at], other_keys[other]) >= _LEAST_LIKENESS or len(own) == 1 for at, other in in_step
-    ):
-        yield from zip(own, others, strict=True)
-        return
-    few = len(own) * len(others) <= _MOST_PAIRINGS
-    next_other = others.start
-    for at in own:
-        rest = range(next_other, others.stop if few else next_other)
-        likeness = {other: _likeness(keys[at], other_keys[other]) for other in rest}
-        best = max(likeness, key=likeness.__getitem__, default=None)
-        later = (_likeness(keys[n], other_keys[best]) for n in own if n > at and best is not None)
-        if best is None or likeness[best] < max(_LEAST_LIKENESS, *later, 0):
-            yield at, None
-        else:
-            yield from ((None, skipped) for skipped in range(next_other, best))
-            yield at, best
-            next_other = best + 1
-    yield from ((None, skipped) for skipped in range(next_other, others.stop))
 
 
 def _masked(node: Node | None, names: frozenset[str]) -> tuple[str, ...]:
