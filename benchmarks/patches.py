@@ -65,7 +65,7 @@ def patch_all(folder: Path, groups: Sequence[Group]) -> tuple[list[Patch], list[
     scanned = trial.project
     patches, declined = [], []
     for group in groups:
-        results = [trial.attempt(members) for members in patchable_sets(scanned, group)]
+        results = [trial.attempt(members, urgent=False) for members in patchable_sets(scanned, group)]
         patches += [result for result in results if isinstance(result, Patch)]
         declined += [result for result in results[:1] if not any(isinstance(each, Patch) for each in results)]
     write_all(folder, trial.changes())

@@ -35,6 +35,7 @@ MOST_ROUNDS = 6
 class _Clone(NamedTuple):
     id: str
     ways: list[list[Part]]  # the sets of members that one patch might take, best first
+    urgent: bool = True
 
     @property
     def key(self) -> tuple[str, str]:
@@ -110,7 +111,7 @@ def _in_rounds(
 def _attempt(trial: Trial, clone: _Clone) -> Attempt:
     refusals = []
     for members in clone.ways:
-        if isinstance(result := trial.attempt(members), Patch):
+        if isinstance(result := trial.attempt(members, clone.urgent), Patch):
             return Attempt(clone.id, f"`{members[0].method.qualified_name}`", result)
         refusals.append(result)
     return _left(clone, refusals[0])
@@ -168,4 +169,4 @@ def _clones_in(trial: Trial, group: Group) -> list[_Clone]:
     sets = patchable_sets(trial.project, group)
     taken = {part for members in sets for part in members}
     others = [[copy.part, copy.link.match] for copy in group.copies if copy.part not in taken]
-    return [_Clone(group.id, [members]) for members in (*sets, *others)]
+    return [_Clone(group.id, [members], urgent=False) for members in (*sets, *others)]

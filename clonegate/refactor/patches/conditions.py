@@ -19,7 +19,8 @@ class Failed(StrEnum):
     NAME = "a name would mean something else"
     EXCEPTIONS = "the checked exceptions differ"
     START_UP = "a class would be initialized at another time"
-    WORTH = "too little is shared for a helper"
+    WORTH = "a helper would not make the code better"
+    OBJECT = "the classes have no superclass that could hold it"
     TARGET = "the original cannot be called in its place"
 
 

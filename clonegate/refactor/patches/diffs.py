@@ -2,13 +2,27 @@
 
 import os
 import re
-from difflib import SequenceMatcher
+from collections.abc import Hashable, Sequence
+from difflib import Match, SequenceMatcher
+
+from rapidfuzz.distance import Indel
 
 from clonegate.records.patches import Edit, FileChange
 
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _EDITORS_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _NEEDS_QUOTING = re.compile(rb'[^ -~]|["\\]')
+
+
+class _Matcher(SequenceMatcher[Hashable]):
+    """difflib's own search takes seconds on a long file, or else matches its lines badly."""
+
+    def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
+        super().__init__()
+        self._blocks = [Match(*block) for block in Indel.opcodes(old, new).as_matching_blocks()]
+
+    def get_matching_blocks(self) -> list[Match]:
+        return self._blocks
 
 
 def file_change(path: str, old: bytes | None, new: bytes, encoding: str) -> FileChange:
@@ -22,9 +36,7 @@ def _edits(old: list[str], new: list[str]) -> tuple[Edit, ...]:
             return line, len(old[-1].encode("utf-16-le")) // 2 + 1
         return line + 1, 1
 
-    changes = (
-        change for change in SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if change[0] != "equal"
-    )
+    changes = (change for change in _Matcher(old, new).get_opcodes() if change[0] != "equal")
     return tuple(
         Edit(*position(start), *position(end), "".join(new[first:stop])) for _, start, end, first, stop in changes
     )
@@ -36,7 +48,7 @@ def _diff(path: str, old: bytes | None, new: bytes) -> bytes:
     lines = [b"diff --git %b %b\n" % (source, target)]
     lines += [b"new file mode 100644\n", b"--- /dev/null\n"] if old is None else [b"--- %b\n" % source]
     lines.append(b"+++ %b\n" % target)
-    for hunk in SequenceMatcher(None, before, after, autojunk=False).get_grouped_opcodes():
+    for hunk in _Matcher(before, after).get_grouped_opcodes():
         lines.append(b"@@ -%b +%b @@\n" % (_range(hunk[0][1], hunk[-1][2]), _range(hunk[0][3], hunk[-1][4])))
         for tag, start, end, first, stop in hunk:
             lines += [(b" " if tag == "equal" else b"-") + line for line in before[start:end]]

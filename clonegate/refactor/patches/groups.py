@@ -10,7 +10,7 @@ _MOST_TRIED = 40
 
 def offer_for_group(project: Project, group: Group) -> Offer | Declined:
     """The first of the patches that `fix` applies to it."""
-    return offer(project, patchable_sets(project, group, most=1)[0])
+    return offer(project, patchable_sets(project, group, most=1)[0], urgent=False)
 
 
 def patchable_sets(project: Project, group: Group, most: int | None = None) -> list[list[Part]]:
@@ -20,11 +20,15 @@ def patchable_sets(project: Project, group: Group, most: int | None = None) -> l
     links = dict.fromkeys([*(copy.link for copy in group.copies), *group.links])
     for link in list(links)[:_MOST_TRIED]:
         members = [link.part, link.match]
-        if len(sets) == most or not set(members) <= set(free) or isinstance(offer(project, members), Declined):
+        if len(sets) == most or not set(members) <= set(free) or not _is_patchable(project, members):
             continue
         for part in free:
-            if part not in members and isinstance(offer(project, larger := [*members[:-1], part, link.match]), Offer):
+            if part not in members and _is_patchable(project, larger := [*members[:-1], part, link.match]):
                 members = larger
         sets.append(members)
         free = [part for part in free if part not in members]
     return sets or [[group.copies[0].link.part, group.copies[0].link.match]]
+
+
+def _is_patchable(project: Project, members: list[Part]) -> bool:
+    return isinstance(offer(project, members, urgent=False), Offer)

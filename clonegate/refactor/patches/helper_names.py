@@ -24,6 +24,7 @@ from clonegate.refactor.patches.words import (
 _FOR_OBJECT_METHODS = {"toString": "describe", "hashCode": "computeHashCode", "equals": "isEqualTo", "clone": "copy"}
 _ASKING = frozenset("get is has to new contains next list map count match matches should compare format".split())
 _MAKING = frozenset("parse read load convert format decode encode find extract generate calculate".split())
+_BUILDING = _MAKING | {"create", "build", "compute", "split", "trim", "replace", "append", "resolve", "lookup", "copy"}
 _CLEANING = frozenset("replace replaceAll trim strip toLowerCase toUpperCase substring".split())
 _SAYING_LITTLE = frozenset("abstract base default impl simple basic test tests util utils helper helpers J".split())
 
@@ -34,14 +35,15 @@ def helper_names(sites: Sequence[Site], has_values: bool, may_improvise: bool) -
     site, candidates = sites[-1], list[str]()
     if len(names) == len(sites) and all(map(_does_the_job_of_its_method, sites)):
         if len(set(names)) == 1 or (site.stretch.whole and not has_values):
-            candidates += _variants(names[-1])
-        else:
-            candidates += map(camel, _from_method_names(site, list(map(words_in, names)), has_values))
+            return _variants(names[-1])
+        candidates += map(camel, _from_method_names(site, list(map(words_in, names)), has_values))
     elif not names and all(site.stretch.ends_method for site in sites):
         candidates += ["initialize", "initFields"]
     candidates += [camel(words) for each in sites[::-1] for words in _from_code(each) if len(words) > 1]
     if may_improvise:
-        candidates.append(camel([_verb(site), *(_main_input(site) or words_in(site.method.name)[-1:])]))
+        candidates.append(
+            camel([_verb(site), *(_product(site) or _main_input(site) or words_in(site.method.name)[-1:])])
+        )
     candidates = list(dict.fromkeys(filter(is_usable, candidates)))[:3]
     return [*candidates, *(f"{name}Internal" for name in candidates[:1])]
 
@@ -82,21 +84,34 @@ def _from_code(site: Site) -> Iterator[Words]:
     if 2 <= len(title) <= 4 and title[0] in VERBS and title[-1] not in LINKS and not site.stretch.whole:
         yield title
     if site.outcome.type != "void":
-        yield from [[_verb(site), *product]] if (product := _product(site)) else []
+        yield from [[_verb(site), *_product(site)]] if _only_makes_its_result(site) else []
         return
     calls = _acting_calls(site)
     filled = Counter(
         local for local, words in calls if local in site.stretch.inputs and words[0] in ("set", "put", "add")
     )
     for local, count in filled.most_common(1):
-        if local and count > 1 and (noun := noun_for(local.name, local.type)):
+        if local and count > 1 and 2 * count > len(calls) and (noun := noun_for(local.name, local.type)):
             yield ["populate", *noun]
     for words, count in Counter(tuple(words) for _, words in calls).most_common(1):
         if len(words) > 1 and 2 * count > len(calls):
             is_repeated = count > 1 or any(atom.text in ("for", "while") for atom in site.stretch.atoms)
-            yield plural(list(words)) if is_repeated else ["do", *words]
+            yield from [plural(list(words))] if is_repeated and words[-1] not in LINKS else []
     if _only_guards(site) and (noun := _main_input(site)):
         yield ["validate", *noun]
+
+
+def _only_makes_its_result(site: Site) -> bool:
+    """Then the result's name says all that the code does."""
+    stretch, result = site.stretch, site.outcome.result
+    acts = any(
+        local is None or local.start < stretch.start
+        for local, words in _acting_calls(site)
+        if words[0] not in _BUILDING
+    )
+    writes = any(atom.assigned and atom.local is not result for atom in stretch.atoms if atom.kind is Kind.NAME)
+    is_transformed = site.outcome.form == "assign" and _verb(site) == "normalize"
+    return not (acts or writes) and (site.outcome.form != "assign" or is_transformed)
 
 
 def _acting_calls(site: Site) -> list[tuple[Local | None, Words]]:
@@ -129,7 +144,7 @@ def _verb(site: Site) -> str:
         return making
     if site.outcome.type in ("boolean", "Boolean"):
         return "check"
-    if site.outcome.type in PRIMITIVES:
+    if site.outcome.type in PRIMITIVES or written in ("BigDecimal", "BigInteger"):
         return "compute"
     if any(atom.text == "new" and "Exception" not in after.text for atom, after in pairwise(atoms)):
         return "collect" if written in ("List", "Set", "Map", "Collection") else "build"

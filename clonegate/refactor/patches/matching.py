@@ -236,9 +236,11 @@ def _require_passable(sources: Sources, template: Template) -> None:
             one, other = slot.types[0], next(each for each in slot.types if each.key != slot.types[0].key)
             texts = f"`{one.written}` in one and `{other.written}`" if one.written != other.written else "another type"
             raise Refusal(Failed.TYPES, f"`{_brief(slot.atoms[0])}` is {texts} in the other")
-        for site, atom in zip(template.sites, slot.atoms, strict=True):
+        for at, (site, atom) in enumerate(zip(template.sites, slot.atoms, strict=True)):
             if slot.is_value and atom.local in site.stretch.assigned:
                 raise Refusal(Failed.LOGIC, f"only {site.label} assigns `{atom.text}`")
+            if atom.local and sum(other.atoms[at].local is atom.local for other in template.slots) > 1:
+                raise Refusal(Failed.LOGIC, f"`{atom.text}` stands for different things in the other")
     if len(template.values) > MOST_VALUES:
         raise Refusal(Failed.TOO_MANY_VALUES, f"they differ in {len(template.values)} values, and a helper takes three")
     for site in template.sites:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clonegate.java.facts.declared import TypeFacts, Visibility
+from clonegate.java.facts.declared import MethodFacts, TypeFacts, Visibility
 from clonegate.java.rewriting.members import references_to
 from clonegate.project.jdk import OBJECT_METHODS
 from clonegate.refactor.patches import lombok
@@ -62,16 +62,17 @@ def _require_no_heir_with(draft: Draft, template: Template, home: TypeFacts, nam
 def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) -> bool:
     """Whether methods that others may call can all be deleted, in favour of one in their superclass."""
     project, methods = draft.project, [site.method for site in template.sites]
-    if home.facts is None or project.hierarchy.external_ancestors(home.facts):
+    if home.facts is None or project.hierarchy.external_ancestors(home.facts) or name in OBJECT_METHODS:
         return False
     if {(method.name, method.visibility) for method in methods} not in ({(name, "public")}, {(name, "protected")}):
         return False
     if len({frozenset(map(scope.type_key, m.throws)) for scope, m in zip(template.scopes, methods, strict=True)}) > 1:
         return False
+    above_home = project.hierarchy.ancestors(home.facts)
     for method in methods:
         lineage = project.hierarchy.ancestors(method.owner)
-        is_declared_above = any(each.name == name for above in lineage for each in above.methods)
-        if home.facts not in lineage or is_declared_above or project.hierarchy.external_ancestors(method.owner):
+        in_the_way = [above for above in lineage if above.kind == "class" or above in above_home]
+        if home.facts not in lineage or any(_may_clash(each, method) for above in in_the_way for each in above.methods):
             return False
         # An annotation on a class, such as `@Transactional`, acts on the methods that this very class declares.
         if not (
@@ -83,6 +84,10 @@ def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) ->
         if draft.sources.is_named_indirectly(method):
             return False
     return _changes_no_other_class(draft, template, home.facts, name)
+
+
+def _may_clash(other: MethodFacts, method: MethodFacts) -> bool:
+    return other.name == method.name and other.takes(len(method.parameters))
 
 
 def _changes_no_other_class(draft: Draft, template: Template, home: TypeFacts, name: str) -> bool:

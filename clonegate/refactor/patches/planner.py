@@ -22,7 +22,7 @@ from clonegate.refactor.patches.frameworks import require_indifferent_to_its_met
 from clonegate.refactor.patches.matching import match, require_one_shape
 from clonegate.refactor.patches.sources import Site, Sources, site_of
 from clonegate.refactor.patches.tidying import finished
-from clonegate.refactor.patches.ways import ways_to_share
+from clonegate.refactor.patches.ways import Leeway, ways_to_share
 
 LEAST_ATOMS = 24
 LEAST_SHARE = 0.6  # of the cloned code, for a patch that leaves the rest in place
@@ -38,18 +38,22 @@ def members_of(method: Method, match: Match) -> list[Part]:
     return [Part(method, block and block.lines), Part(match.method, block and block.match_lines)]
 
 
-def offer(project: Project, members: Sequence[Part]) -> Offer | Declined:
-    """Reads only the files in hand. The first member is the new one, and is the first to give way."""
+def offer(project: Project, members: Sequence[Part], urgent: bool = True) -> Offer | Declined:
+    """Reads only the files in hand. The first member is the new one, and is the first to give way.
+
+    An `urgent` clone stops a commit, or was asked for by name, so a helper with a makeshift name or home is welcome.
+    Otherwise there is a patch only where it leaves the code plainly better.
+    """
     try:
-        draft = _draft(Sources(project, searching=False), members)
+        draft = _draft(Sources(project, searching=False), members, urgent)
     except Refusal as refusal:
         return refusal.declined
-    return Offer(draft.action, draft.summary, cache(partial(plan, project, members)))
+    return Offer(draft.action, draft.summary, cache(partial(plan, project, members, urgent)))
 
 
-def plan(project: Project, members: Sequence[Part]) -> Patch | Declined:
+def plan(project: Project, members: Sequence[Part], urgent: bool) -> Patch | Declined:
     try:
-        draft = _draft(Sources(project, searching=True), members)
+        draft = _draft(Sources(project, searching=True), members, urgent)
         contents = finished(draft)
     except Refusal as refusal:
         return refusal.declined
@@ -58,13 +62,13 @@ def plan(project: Project, members: Sequence[Part]) -> Patch | Declined:
     return Patch(draft.action, draft.summary, tuple(change for change in changes if change.old != change.new))
 
 
-def _draft(sources: Sources, members: Sequence[Part]) -> Draft:
+def _draft(sources: Sources, members: Sequence[Part], urgent: bool) -> Draft:
     refusals = []
     try:
         methods = [_method_of(sources, member) for member in members]
         for sites, is_all in _candidates(sources, members, methods):
             try:
-                return _first_that_works(sources, sites(), is_all)
+                return _first_that_works(sources, sites(), Leeway(urgent, urgent and is_all))
             except Refusal as refusal:
                 refusals.append(refusal)
     except RecursionError:
@@ -118,12 +122,12 @@ def _sites(stretches: list[Stretch], methods: list[MethodFacts]) -> list[Site]:
     return list(map(site_of, stretches, methods))
 
 
-def _first_that_works(sources: Sources, sites: list[Site], may_improvise: bool) -> Draft:
+def _first_that_works(sources: Sources, sites: list[Site], leeway: Leeway) -> Draft:
     require_one_shape(sites)
     for site in sites:
         require_indifferent_to_its_method(site, any(other.owner is not site.owner for other in sites))
     template, refusals = match(sources, sites), []
-    for way in ways_to_share(sources, template, may_improvise):
+    for way in ways_to_share(sources, template, leeway):
         try:
             return way()
         except Refusal as refusal:

@@ -42,10 +42,10 @@ class Trial:
         known = ((path, self._texts.get(path, self._first_read.get(path))) for path in wanted)
         return {path: content for path, content in known if content is not None}
 
-    def attempt(self, members: Sequence[Part]) -> Patch | Declined:
+    def attempt(self, members: Sequence[Part], urgent: bool) -> Patch | Declined:
         """The members may have been found in an earlier state of their files."""
         current = [part for part in map(self.located, members) if part]
-        patch = plan(self.project, current) if len(current) == len(members) else OVERTAKEN
+        patch = plan(self.project, current, urgent) if len(current) == len(members) else OVERTAKEN
         if isinstance(patch, Declined):
             return patch
         if objection := next(filter(None, (self._objection(file.path) for file in patch.files)), None):

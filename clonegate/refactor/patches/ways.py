@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts, Visibility
 from clonegate.refactor.patches.calling import call
@@ -17,10 +18,16 @@ from clonegate.refactor.patches.words import common_words, words_in
 Way = Callable[[], Draft]
 # A helper must spare more atoms than its heading and its calls cost. The more so if it is a part of a method, which
 # has no name yet, and if it ties classes together that had nothing to do with each other.
-_LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER = 16, 28, 44, 4
+_LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER, _MORE_AT_LEISURE = 16, 28, 44, 4, 12
+_MOST_PARAMETERS_AT_LEISURE = 4
 
 
-def ways_to_share(sources: Sources, template: Template, may_improvise: bool) -> Iterator[Way]:
+class Leeway(NamedTuple):
+    urgent: bool
+    may_improvise: bool  # a name, where the code suggests none
+
+
+def ways_to_share(sources: Sources, template: Template, leeway: Leeway) -> Iterator[Way]:
     sites, owners = template.sites, template.owners
     originals, new = list(range(1, len(sites))), [0]
     shared = shared_classes(sources.project, owners)
@@ -35,8 +42,8 @@ def ways_to_share(sources: Sources, template: Template, may_improvise: bool) -> 
 
     yield from calls("private", originals + new * (len(owners) == 1))
     yield from calls("protected", (at for at in (*originals, *new) if sites[at].owner in shared))
-    problem = _reason_not_to_extract(template, bool(near))
-    names = [] if problem else helper_names(sites, bool(template.values), may_improvise)
+    problem = _reason_not_to_extract(template, bool(near), leeway.urgent)
+    names = [] if problem else helper_names(sites, bool(template.values), leeway.may_improvise)
     yield from extractions(map(Home.of, near))
     yield from calls("package", originals)
     yield from calls("private", new)
@@ -44,13 +51,11 @@ def ways_to_share(sources: Sources, template: Template, may_improvise: bool) -> 
     yield from extractions(Home.of(sites[at].owner) for at in open_to_all if sites[at].owner not in near)
     if names and not template.needs_instance:
         yield from extractions(new_homes(sources, list(sites)))
-    yield from calls("public", (at for at in (*originals, *new) if at not in open_to_all))
-    if all(site.stretch.whole for site in sites):
+    if leeway.urgent:
+        yield from calls("public", (at for at in (*originals, *new) if at not in open_to_all))
         yield from extractions(Home.of(each) for each in shared if each not in near)
-    if all(site.stretch.whole for site in sites) or may_improvise:
         yield from extractions(Home.of(each) for each in owners[::-1] if each not in near and not _holds_helpers(each))
-    if not names:
-        yield partial(_refuse, problem or "nothing in the shared part says what a helper should be called")
+    yield partial(_refuse, template, problem, bool(near), bool(names))
 
 
 def _drafted(sources: Sources, template: Template, write: Callable[[Draft, Template], None]) -> Draft:
@@ -71,17 +76,26 @@ def _extracted(sources: Sources, template: Template, home: Home, names: list[str
     return _extracted(sources, template, home, names[1:])
 
 
-def _refuse(reason: str) -> Draft:
-    raise Refusal(Failed.WORTH, reason)
+def _refuse(template: Template, problem: str | None, has_near_home: bool, has_names: bool) -> Draft:
+    if template.needs_instance and not has_near_home:
+        used = next((f"`{name.atoms[0].text}`" for name in template.names if name.needs_instance), "a type variable")
+        raise Refusal(Failed.OBJECT, f"the code uses {used}, and no superclass is there for just these classes")
+    if has_names:
+        raise Refusal(Failed.TARGET, "no class that both can reach is a fit home for it")
+    raise Refusal(Failed.WORTH, problem or "nothing in the shared part says what a helper should be called")
 
 
-def _reason_not_to_extract(template: Template, has_near_home: bool) -> str | None:
+def _reason_not_to_extract(template: Template, has_near_home: bool, urgent: bool) -> str | None:
     if template.in_one_order():
         return None
-    is_whole = all(site.stretch.whole for site in template.sites)
+    sites, count = template.sites, len(template.slots)
+    is_whole = all(site.stretch.whole for site in sites)
     least = _LEAST_BODY if is_whole else _LEAST_BLOCK if has_near_home else _LEAST_BETWEEN_CLASSES
-    is_worth_it = len(template.sites[0].stretch.atoms) >= least + _FOR_EACH_PARAMETER * len(template.slots)
-    return None if is_worth_it else "a helper for the part that they share would not make them shorter"
+    if len(sites[0].stretch.atoms) < least + _FOR_EACH_PARAMETER * count + _MORE_AT_LEISURE * (not urgent):
+        return "a helper for the part that they share would hardly make them shorter"
+    if not urgent and count > max(_MOST_PARAMETERS_AT_LEISURE, is_whole * (len(sites[0].method.parameters) + 1)):
+        return f"a helper would need {count} parameters"
+    return None
 
 
 def _is_near(sources: Sources, template: Template, shared: TypeFacts) -> bool:
