@@ -5,7 +5,7 @@ import re
 
 import pytest
 from samples import CHECKSUM, RENAMED_WRAP, RETRY, WRAP
-from workspace import java_class, path_of
+from workspace import java_class, path_of, run_clonegate
 
 from clonegate.detect.explain import explain
 from clonegate.java.methods import parse_snippet
@@ -175,6 +175,7 @@ def finding_between(repo, original, copy):
     [
         ("static final int GAP = 2;", "static final int GAP = 1;", "`GAP` is `2` here and `1` there"),
         ("static final int N = 2, GAP = N;", "static final int N = 1, GAP = N;", "`GAP` is `2` here and `1` there"),
+        ("static int GAP = 2;", "static int GAP = 1;", "`GAP` starts as `2` here and `1` there"),
         ("static long GAP;", "static int GAP;", "`GAP` has the type `long` here and `int` there"),
         (
             "static final int GAP = 1;",
@@ -186,6 +187,15 @@ def finding_between(repo, original, copy):
 def test_a_constant_of_the_same_name_can_differ(repo, one, other, said):
     copy, original = (code.replace("+ 1 >", "+ GAP >") for code in (RENAMED_WRAP, WRAP))
     assert finding_between(repo, other + original, one + copy)["differs"] == said
+
+
+def test_compare_knows_constants_outside_a_repository(tmp_path):
+    for name, gap in (("A", 1), ("B", 2)):
+        members = f"static final int GAP = {gap};" + WRAP.replace("+ 1 >", "+ GAP >")
+        (tmp_path / f"{name}.java").write_text(java_class(name, members))
+    (tmp_path / "elsewhere").mkdir()
+    done = run_clonegate(tmp_path / "elsewhere", "compare", "../A.java:6", "../B.java:6")
+    assert "differs: `GAP` is `1` here and `2` there\n" in done.stdout
 
 
 def test_a_helper_or_a_type_of_the_same_name_can_differ(repo):

@@ -11,10 +11,13 @@ from clonegate.detect.evidence import Evidence
 from clonegate.detect.judge import Judge
 from clonegate.errors import ClonegateError
 from clonegate.java.methods import read_file
+from clonegate.project.project import Project
 from clonegate.publishing.choice import choose_model
 from clonegate.records.methods import Method
 from clonegate.report.check import comparison, document
 from clonegate.report.output import emit, notify, wants_colour
+from clonegate.snapshot.blobs import blob_id
+from clonegate.snapshot.disk import Folder, WorkingTree
 
 # Editors add a column, and reports a last line.
 _PLACE = re.compile(r"(.+?):(\d{1,9})(?:[:-]\d+)?", re.DOTALL)
@@ -32,12 +35,27 @@ def run(arguments: Namespace) -> int:
     first, second = (_method_at(place, files.root, settings.encoding) for place in arguments.places)
     model, notices = choose_model(files, settings.model)
     notify(notices)
-    answer = compare(Judge(Evidence(model), settings), first, second)
+    answer = compare(
+        Judge(Evidence(model), settings), first, second, Project(_tree(files, first, second), settings.encoding)
+    )
     if arguments.format == "json":
         emit(document.render_comparison(answer), arguments.output)
     else:
         emit(comparison.render_comparison(answer, wants_colour(arguments.output)), arguments.output)
     return 0
+
+
+class _NamedFiles(Folder):
+    def __init__(self, root: Path, paths: list[str]) -> None:
+        super().__init__(root)
+        self._files = {path: blob_id(content) for path, content in self.read_all(paths).items()}
+
+
+def _tree(files: Folder, *methods: Method) -> Folder:
+    """Where names are looked up. A folder that is no repository may be of any size, so it is not searched."""
+    paths = [method.path for method in methods]
+    is_tracked = isinstance(files, WorkingTree) and all(path in files.files() for path in paths)
+    return files if is_tracked else _NamedFiles(files.root, paths)
 
 
 def _method_at(place: str, root: Path, encoding: str) -> Method:

@@ -10,11 +10,12 @@ from clonegate.detect.judge import Judge
 from clonegate.features.profile import profile_of
 from clonegate.features.rows import calls_other
 from clonegate.model.bundle import CLASSES, Model
+from clonegate.project.project import Project
 from clonegate.records.clones import CLONE_TYPES, Comparison
 from clonegate.records.methods import Method
 
 
-def compare(judge: Judge, first: Method, second: Method) -> Comparison:
+def compare(judge: Judge, first: Method, second: Method, project: Project) -> Comparison:
     model, pairs = judge.evidence.model, Pairs.of([(first, second)])
     any_type = judge._replace(settings=replace(judge.settings, types=CLONE_TYPES))
     if reported := judge.clones(pairs):
@@ -28,7 +29,7 @@ def compare(judge: Judge, first: Method, second: Method) -> Comparison:
         [rating] = classify(model, [(first, second)])
         shown = Clone(first, second, rating.score, rating.type)
         reason = judge.objection(first, second) or _why_not(model, first, second)
-    explanation = explain(model.lexicon, *shown.sides)
+    explanation = explain(model.lexicon, first, second, shown.spans, project)
     facts = (shown.type, shown.score, judge.threshold, explanation, model.id, shown.block)
     return Comparison(first, second, bool(reported), reason, *facts)
 

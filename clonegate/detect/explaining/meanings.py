@@ -57,20 +57,20 @@ def _of_name(project: Project, name: str, word: Word, places: tuple[Place, Place
 
 
 def _of_fields(project: Project, name: str, word: Word, field: FieldFacts, other: FieldFacts) -> Difference | None:
-    value, other_value = map(project.names.constant_value, (field, other))
-    if value is not None and other_value is not None and value != other_value:
-        if _unowned(value, field) == _unowned(other_value, other):
-            return Difference("own", f"each class has its own {code(name)}", word.line, name)
+    value, other_value = (project.names.constant_value(each) or each.initializer or "" for each in (field, other))
+    is_valued = value and other_value and analysed_code(value).tokens != analysed_code(other_value).tokens
+    if is_valued and _unowned(value, field) != _unowned(other_value, other):
         written = _in_one_line(field.initializer), _in_one_line(other.initializer)
         # As they are written, unless the difference lies in the constants that they are made of.
         values = written if written[0] != written[1] else (_in_one_line(value), _in_one_line(other_value))
         if values[0] == values[1]:
             return Difference("value", f"the white space in {code(name)}", word.line, name)
-        return Difference("value", _here_and_there(name, "is", *values), word.line, name)
+        verb = "is" if "final" in field.modifiers & other.modifiers else "starts as"
+        return Difference("value", _here_and_there(name, verb, *values), word.line, name)
     if _type_names(field) != _type_names(other):
         types = _in_one_line(field.type), _in_one_line(other.type)
         return Difference("type", _here_and_there(name, "has the type", *types), word.line, name)
-    return None
+    return Difference("own", f"each class has its own {code(name)}", word.line, name) if is_valued else None
 
 
 def _in_one_line(text: str | None) -> str:
@@ -86,7 +86,7 @@ def _type_names(field: FieldFacts) -> list[str]:
 
 def _unowned(value: str, field: FieldFacts) -> list[str]:
     """A logger's value differs only in the name of its class."""
-    return ["" if token.strip('"') == field.owner.name else token for token in analysed_code(value).tokens]
+    return ["" if token == field.owner.name else token for token in analysed_code(value).tokens]
 
 
 def _here_and_there(name: str, verb: str, meaning: str, other_meaning: str) -> str:
