@@ -16,6 +16,7 @@ COMMANDS = {
     "init": "set the gate up in this repository",
     "check": "gate the staged change, or a branch",
     "fix": "remove clones, with patches that keep behaviour",
+    "find": "find the methods that do a job, from a few words",
     "index": "build or refresh the cache ahead of time",
     "compare": "say whether two methods are clones, and why",
     "scan": "list every clone group, and enforce total budgets",

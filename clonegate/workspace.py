@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.loosening import loosened_rules
-from clonegate.gate.shortcut import reason_to_check_nothing
+from clonegate.gate.shortcut import reason_to_check_nothing, with_what_is_left_out
 from clonegate.git import Repository
 from clonegate.policy.decision_files import decision_path
-from clonegate.policy.rules import read_decisions, read_settings
+from clonegate.policy.rules import decisions_elsewhere, read_decisions, read_settings
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.disk import WorkingTree
@@ -74,7 +74,7 @@ class Workspace:
         return self.check(Change.uncommitted(self.repository, files or self.rules)._replace(focus=focus))
 
     def check(self, change: Change) -> Verdict:
-        verdict = self._verdict_on_code(change)
+        verdict = with_what_is_left_out(self._verdict_on_code(change), change, self.settings)
         loosened = (*loosened_rules(change, self.settings), *verdict.loosened)
         notices = (*verdict.notices, *_unstaged_decisions(verdict, change))
         return verdict._replace(loosened=loosened, notices=notices, base=change.base)
@@ -85,7 +85,8 @@ class Workspace:
         from clonegate.gate.verdict import verdict_of
 
         model, notices = self.model_and_notices
-        verdict = verdict_of(change, self.indexer, model, self.decisions)
+        decisions = [*self.decisions, *decisions_elsewhere(self.repository, self.rules, change.commit)]
+        verdict = verdict_of(change, self.indexer, model, decisions)
         return verdict._replace(notices=(*notices, *verdict.notices))
 
 

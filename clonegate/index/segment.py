@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from clonegate.index.labels import labels_of
 from clonegate.index.terms import is_fingerprint, sketches_of, terms_of_code
 from clonegate.java.methods import ParsedFile
 from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, run_starts
@@ -13,7 +14,7 @@ from clonegate.records.methods import Lines, Marker, Method
 
 FILE_COLUMNS = ("keys", "states", "row_counts", "generated_counts")
 ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")
-ROW_LISTS = ("terms", "records")
+ROW_LISTS = ("terms", "labels", "records")
 BLOB_WEIGHT = 100  # in terms
 _FIELD_SEPARATOR = "\x1f"
 
@@ -48,6 +49,7 @@ class Rows(NamedTuple):
                 "fingerprint_counts": (terms.lengths() - searched).astype(np.int32),
                 "sketches": sketches_of(terms),
                 **_stored("terms", terms),
+                **_stored("labels", labels_of(files)),
                 **_stored("records", records),
             }
         )
@@ -64,7 +66,7 @@ class Rows(NamedTuple):
 class Segment:
     def __init__(self, arrays: dict[str, Array]) -> None:
         self.arrays = arrays
-        self.terms, self.records, self.postings = (Rows(arrays).lists(name) for name in (*ROW_LISTS, "postings"))
+        self.terms, self.labels, self.records, self.postings = map(Rows(arrays).lists, (*ROW_LISTS, "postings"))
 
     @classmethod
     def of(cls, parts: Sequence[Rows]) -> Self:
@@ -100,7 +102,7 @@ class Segment:
         arrays |= {name: self.arrays[name][rows] for name in ROW_COLUMNS}
         wanted = np.zeros(self.terms.size, bool)
         wanted[rows] = True
-        for name, lists in zip(ROW_LISTS, (self.terms, self.records), strict=True):
+        for name, lists in zip(ROW_LISTS, (self.terms, self.labels, self.records), strict=True):
             lengths = lists.lengths()
             arrays |= _stored(name, Ragged(offsets_of(lengths[rows]), lists.values[np.repeat(wanted, lengths)]))
         return Rows(arrays)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from clonegate.index.labels import WORD_BITS
 from clonegate.index.listing import Listing
 from clonegate.index.segment import Rows, Segment
 from clonegate.index.store import Store
@@ -86,11 +87,17 @@ class Index:
         return values
 
     def terms(self, methods: Array) -> Ragged:
-        parts = [(positions, segment.terms.take(rows)) for segment, positions, rows in self._rows(methods)]
+        return self._lists("terms", methods)
+
+    def labels(self, methods: Array) -> Ragged:
+        return self._lists("labels", methods)
+
+    def _lists(self, name: str, methods: Array) -> Ragged:
+        parts = [(at, Rows(segment.arrays).lists(name).take(rows)) for segment, at, rows in self._rows(methods)]
         if len(parts) <= 1:
-            return parts[0][1] if parts else Rows.of([], []).lists("terms")
+            return parts[0][1] if parts else Rows.of([], []).lists(name)
         order = np.argsort(np.concatenate([positions for positions, _ in parts]))
-        return joined([terms for _, terms in parts]).take(order)
+        return joined([lists for _, lists in parts]).take(order)
 
     def counts(self, terms: Array) -> Array:
         """How many methods hold each term, exactly. `terms` must be distinct and ascend."""
@@ -111,18 +118,35 @@ class Index:
     def postings(self, terms: Array) -> Ragged:
         """The methods that hold each term, ascending."""
         owners, methods = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-        for home, files_by_slot in self._files_by_slot.items():
+        for home in self._files_by_slot:
             segment = self._segments[home]
             entries = locate(segment.arrays["vocabulary"], terms)
             known = np.flatnonzero(entries >= 0)
             rows = segment.postings.take(entries[known])
-            slots = segment.arrays["slots"][rows.values]
-            files = files_by_slot.take(slots)
-            copies = files.lengths()
-            within_file = rows.values - segment.arrays["first_rows"][slots]
-            owners.append(np.repeat(known[rows.owners()], copies))
-            methods.append(self.first_methods[files.values] + np.repeat(within_file, copies))
+            held = self._methods_at(home, rows.values)
+            owners.append(np.repeat(known[rows.owners()], held.lengths()))
+            methods.append(held.values)
         return grouped(np.concatenate(owners), np.concatenate(methods), len(terms))
+
+    def labelled(self, words: Array) -> tuple[Array, Array]:
+        """Each label that is one of these ascending words, and its method. Labels have no postings, so all are read."""
+        labels, methods = [np.zeros(0, np.uint32)], [np.zeros(0, np.int64)]
+        for home in self._files_by_slot:
+            offsets, values = self._segments[home].labels
+            positions = _maybe_among(words, values)
+            positions = positions[locate(words, values[positions] & WORD_BITS) >= 0]
+            held = self._methods_at(home, np.searchsorted(offsets, positions, "right") - 1)
+            labels.append(np.repeat(values[positions], held.lengths()))
+            methods.append(held.values)
+        return np.concatenate(labels), np.concatenate(methods)
+
+    def _methods_at(self, home: int, rows: Array) -> Ragged:
+        """For each row of a segment, one method for each path at which its blob stands."""
+        arrays = self._segments[home].arrays
+        slots = arrays["slots"][rows]
+        files = self._files_by_slot[home].take(slots)
+        within_file = np.repeat(rows - arrays["first_rows"][slots], files.lengths())
+        return Ragged(files.offsets, self.first_methods[files.values] + within_file)
 
     def _rows(self, methods: Array) -> Iterator[tuple[Segment, Array, Array]]:
         """For each segment, which of the methods it holds, and in which rows."""
@@ -136,13 +160,17 @@ class Index:
                 yield segment, positions, first_rows + methods[positions] - self.first_methods[own]
 
 
+def _maybe_among(wanted: Array, held: Array) -> Array:
+    """Positions in `held`. Most values are not wanted, and a table of low bits drops them faster than a search."""
+    asked = np.zeros(1 << 16, bool)
+    asked[wanted.astype(np.uint16)] = True
+    return np.flatnonzero(asked[held.astype(np.uint16)])
+
+
 def _weighted_counts(segment: Segment, slots: Array, weights: Array, terms: Array) -> Array:
     blob_offsets = segment.terms.offsets[segment.arrays["first_rows"][np.stack([slots, slots + 1])]]
     held = np.concatenate([segment.terms.values[start:end] for start, end in blob_offsets.T.tolist()])
-    # Most held terms are not asked for, and a table of low bits drops them faster than a search.
-    asked = np.zeros(1 << 16, bool)
-    asked[terms.astype(np.uint16)] = True
-    positions = np.flatnonzero(asked[held.astype(np.uint16)])
+    positions = _maybe_among(terms, held)
     owners = np.searchsorted(np.cumsum(blob_offsets[1] - blob_offsets[0]), positions, "right")
     found = locate(terms, held[positions])
     return np.bincount(found[found >= 0], weights[owners[found >= 0]], len(terms)).astype(np.int64)

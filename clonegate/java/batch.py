@@ -36,7 +36,7 @@ def batch_of(analyses: Sequence[AnalysedMethod]) -> TokenBatch:
     exact = np.fromiter(map(stable_hash, numbers), np.uint32, len(numbers))[ids]
     kinds = bytes(map(kind_of, numbers))
     roles = np.frombuffer(roles_in_context(np.frombuffer(kinds, np.uint8)[ids].tobytes()), np.uint8).astype(np.uint32)
-    packed = [_word_hashes(token) if kind in _WORDY else b"" for token, kind in zip(numbers, kinds, strict=True)]
+    packed = [word_hashes(token) if kind in _WORDY else b"" for token, kind in zip(numbers, kinds, strict=True)]
     word_bytes = Ragged.of_bytes(packed)
     words = Ragged(word_bytes.offsets // 4, word_bytes.values.view("<u4"))
     literal = roles >= Role.STRING
@@ -46,7 +46,8 @@ def batch_of(analyses: Sequence[AnalysedMethod]) -> TokenBatch:
 
 
 @lru_cache(maxsize=1 << 18)
-def _word_hashes(token: str) -> bytes:
+def word_hashes(token: str) -> bytes:
+    """Four bytes for each word."""
     return b"".join(map(_word_hash, spelled_words(token)))
 
 

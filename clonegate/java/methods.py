@@ -36,6 +36,7 @@ class ParsedFile(NamedTuple):
     methods: list[Method]  # in source order
     analyses: list[AnalysedMethod]  # of each method
     generated: int = 0  # how many further methods are left out
+    source: bytes = b""  # decoded, as UTF-8
 
 
 class _Scope(NamedTuple):
@@ -112,7 +113,7 @@ def parse_text(path: str, text: str, *, with_generated: bool = False) -> ParsedF
     if extents and not methods:
         return ParsedFile(FileState.GENERATED, [], [])
     state = FileState.PARTLY_PARSED if has_lost_code(source, root, extents) else FileState.PARSED
-    return ParsedFile(state, methods, analyses, len(extents) - len(methods))
+    return ParsedFile(state, methods, analyses, len(extents) - len(methods), source=source)
 
 
 def _method(path: str, source: bytes, member: _Member, suppressions: Suppressions) -> tuple[Method, AnalysedMethod]:

@@ -1,0 +1,48 @@
+"""Java that is still being written."""
+
+import re
+
+from clonegate.java.methods import parse_text
+from clonegate.java.source import decode
+from clonegate.java.syntax import member_of, parse
+from clonegate.java.tokens import lex, offsets_in
+from clonegate.records.methods import Method
+
+MARKER = "clonegate: ignore"
+
+
+def empty_class(path: str, package: str = "") -> str:
+    name = re.sub(r"[^\w$]|^(?=\d)", "_", path.rpartition("/")[2].removesuffix(".java")) or "_Draft"
+    return f"{f'package {package};' if package else ''}class {name} {{\n}}\n"
+
+
+def is_whole(method: Method) -> bool:
+    """It has no syntax error of its own."""
+    return not any(node.has_error for node in member_of(method.code).nodes)
+
+
+def placed(draft: str, file: str) -> str:
+    """A draft that declares a class is the whole file.
+
+    Methods join the file's last class, in the place of any with the same signature.
+    """
+    draft = decode(draft.encode(errors="replace"), "utf-8")
+    if _is_whole_file(draft):
+        return draft
+    drafted = {(m.name, m.parameters) for m in parse_text("", f"class C {{{draft}\n}}").methods if m.owner == "C"}
+    source = file.encode(errors="replace")
+    for old in reversed(parse_text("", file).methods):
+        if "." not in old.owner and old.kind != "initializer" and (old.name, old.parameters) in drafted:
+            source = source[: old.start_byte] + b"\n" * old.text.count("\n") + source[old.end_byte :]
+    file = source.decode()
+    tokens = lex(file)
+    closings = [at for token, at in zip(tokens, offsets_in(file, tokens), strict=True) if token == "}"]
+    end = closings[-1] if closings else len(file)
+    return f"{file[:end]}{draft.rstrip()}\n{file[end:]}"
+
+
+def _is_whole_file(draft: str) -> bool:
+    kinds = {node.type for node in parse(draft.encode(errors="replace")).named_children}
+    headings = {"package", "class", "interface", "enum", "record"}
+    declares_type = any(kind.removesuffix("_declaration") in headings for kind in kinds)
+    return "package_declaration" in kinds or (declares_type and "method_declaration" not in kinds)

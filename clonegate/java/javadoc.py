@@ -1,0 +1,58 @@
+"""What the documentation of a declaration says. `source` is a decoded file, as UTF-8."""
+
+import re
+
+from clonegate.records.methods import Method
+
+LONGEST_DESCRIPTION = 360  # bytes; what a method does is said first
+_GAP = 120  # the most white space between a comment and what it documents
+_BLOCK_TAG = re.compile(r"^[ \t*]*@(?!return\b)", re.MULTILINE)
+_MARGIN = re.compile(r"^\s*(?:\*+|///)", re.MULTILINE)
+_INLINE_TAG = re.compile(r"\{@(?:(?:code|literal)\s+((?:[^{}]|\{[^{}]*\})*)|\w+\s*([^{}]*))\}")
+_MARKUP = re.compile(rf"{_INLINE_TAG.pattern}|</?[A-Za-z][^<>]*>")
+_MARKUP_WORD = re.compile(r"\{@\w+|</?\w+>")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s")
+_PARAGRAPH = re.compile(r"(?<=\S)\s*(?:<p\b|<pre\b|<[uo]l\b|@return\b)", re.IGNORECASE)
+
+
+def comment_above(source: bytes, start: int) -> bytes:
+    """The inside of the Javadoc comment, or the `///` lines, that end just before `start`."""
+    end = start - len(before := source[max(start - _GAP, 0) : start]) + len(before.rstrip())
+    if source.endswith(b"*/", 0, end):
+        opening = source.rfind(b"/**", source.rfind(b"*/", 0, end - 2) + 1, end - 2)
+        return source[opening + 3 : end - 2] if opening >= 0 else b""
+    first = end + 1
+    while first and source[(line := source.rfind(b"\n", 0, first - 1) + 1) : first].lstrip().startswith(b"///"):
+        first = line
+    return source[first:end]
+
+
+def description_words(source: bytes, start: int) -> list[str]:
+    """Split at white space only, so names and punctuation are as written."""
+    return _MARKUP_WORD.sub(" ", _description(source, start)).split()
+
+
+def first_sentence(source: bytes, method: Method) -> str:
+    """As plain text on one line."""
+    from html import unescape
+
+    text = _MARGIN.sub("", _description(source, method.start_byte))
+    text = _MARKUP.sub(lambda tag: tag[1] or (tag[2] or "").lstrip("#"), _PARAGRAPH.split(text)[0])
+    return _SENTENCE_END.split(" ".join(unescape(text).replace("@return", "Returns").split()))[0]
+
+
+def is_deprecated(source: bytes, method: Method) -> bool:
+    """Itself, or a class around it."""
+    if re.search(r"@(?:java\.lang\.)?Deprecated\b", method.modifiers):
+        return True
+    if b"@deprecated" in comment_above(source, method.start_byte):
+        return True
+    owners = b"|".join(re.escape(name.encode()) for name in method.owner.split("."))
+    heading = rb"(?:@deprecated\b(?:[^*]|\*(?!/))*+\*/|^[ \t]*@Deprecated\b)(?:[^{;(]|\([^()]*\)){0,400}?"
+    declared = re.compile(rb"%b\b(?:class|interface|enum|record)\s+(?:%b)\b" % (heading, owners), re.MULTILINE)
+    return b"eprecated" in source and bool(declared.search(source, 0, method.start_byte))
+
+
+def _description(source: bytes, start: int) -> str:
+    text = comment_above(source, start)[:LONGEST_DESCRIPTION].decode(errors="ignore")
+    return text[: tag.start()] if "@" in text and (tag := _BLOCK_TAG.search(text)) else text
