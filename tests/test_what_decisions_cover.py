@@ -156,3 +156,15 @@ def test_committed_decisions_hold_in_a_sparse_checkout(project):
     project.git("sparse-checkout", "set", "src")
     assert not (project.root / ".clonegate").exists()
     assert len(report_of(project, "check", "--base", "main")["accepted"]) == 1
+
+
+def test_committed_decisions_hold_for_a_branch_that_is_not_checked_out(project):
+    project.git("switch", "--quiet", "--create", "work")
+    project.stage(Mail=RENAMED_WRAP)
+    accept(project, "--all")
+    project.commit()
+    [file] = (project.root / ".clonegate/decisions").iterdir()
+    file.unlink()
+    assert len(report_of(project, "check", "--base", "main")["findings"]) == 1  # withdrawn on disk
+    project.git("switch", "--quiet", "--force", "main")
+    assert len(report_of(project, "check", "--base", "main", "--head", "work")["accepted"]) == 1

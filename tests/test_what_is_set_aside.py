@@ -152,3 +152,17 @@ def test_which_clones_only_warn():
     assert exemption("db/V2_1__Trim.java") == exemption("B.java", other="db/R__Views.java") == "migration"
     assert exemption("B.java", "B implements CustomTaskChange") == "migration"
     assert exemption("B.java", "B implements CustomerChange, DataMigration") is None
+
+
+@pytest.mark.parametrize("java", [{}, {"Other": "int f() { return 1; }"}])
+def test_files_that_are_never_opened_are_counted(project, java):
+    project.write(".clonegate.toml", 'exclude = ["vendor/"]')
+    for path in ("src/A.kt", "src/B.kt", "build.gradle.kts", "vendor/C.java"):
+        project.write(path, "class A")
+    project.stage(**java)
+    assert "Not checked: 2 Kotlin files, 1 excluded file." in project.run("check").stdout
+
+
+def test_a_change_of_the_settings_alone_names_their_idle_patterns(project):
+    project.write(".clonegate.toml", 'exclude = ["vendro/"]')
+    assert check(project)["notices"] == ["`vendro/` in `exclude` matches no Java file"]
