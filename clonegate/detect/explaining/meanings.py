@@ -74,7 +74,7 @@ def _of_fields(project: Project, name: str, word: Word, field: FieldFacts, other
 
 
 def _in_one_line(text: str | None) -> str:
-    return " ".join(re.sub(r"\(\s*\n\s*", "(", text or "").split())
+    return " ".join(re.sub(r"(?<=\()\s*\n\s*|\s*\n\s*(?=\.)", "", text or "").split())
 
 
 def _type_names(field: FieldFacts) -> list[str]:
