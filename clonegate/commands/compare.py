@@ -16,6 +16,7 @@ from clonegate.publishing.choice import choose_model
 from clonegate.records.methods import Method
 from clonegate.report.check import comparison, document
 from clonegate.report.output import emit, notify, wants_colour
+from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.blobs import blob_id
 from clonegate.snapshot.disk import Folder, WorkingTree
 
@@ -51,7 +52,7 @@ class _NamedFiles(Folder):
         self._files = {path: blob_id(content) for path, content in self.read_all(paths).items()}
 
 
-def _tree(files: Folder, *methods: Method) -> Folder:
+def _tree(files: Snapshot, *methods: Method) -> Snapshot:
     """Where names are looked up. A folder that is no repository may be of any size, so it is not searched."""
     paths = [method.path for method in methods]
     is_tracked = isinstance(files, WorkingTree) and all(path in files.files() for path in paths)
