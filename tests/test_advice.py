@@ -67,6 +67,17 @@ def test_arguments_come_in_the_order_of_the_match_and_a_value_can_be_one():
     assert advice_for(java(old, new)) == "call: replace the body by a call to `Old.f(parts, size, 80)`"
 
 
+def test_a_call_is_never_to_the_copy_itself():
+    nested = holder("Old", more=f"static final int WEIGHT = 3; static class New {{ int f(String text) {BODY} }}")
+    assert advice_for(java(nested), new="Old.New.f") == "call: replace the body by a call to `Old.f(text)`"
+
+
+def test_an_instance_method_is_called_through_a_field_that_holds_one():
+    new = holder("New", "public", more="static final int WEIGHT = 3; Old helper;")
+    assert "`helper.f(text)`" in advice_for(java(new, holder("Old", "public")))
+    assert advice_for(java(holder("New", "public"), holder("Old", "public"))).startswith("extract: ")
+
+
 def test_swapped_operands_are_never_called():
     source = "package a; class {} {{ static int f(int amount, int fee) {{ check(amount, fee); return {}; }} }}"
     advice = advice_for(java(source.format("Old", "amount - fee"), source.format("New", "fee - amount")))

@@ -48,24 +48,29 @@ def invocation(pair: Pair, target: MethodFacts) -> str | None:
     if target.constructor or (here.facts and here.facts.constructor and not here.span):
         return "this" if target.constructor and here.owner is owner and not here.span else None
     inherited = not here.static and pair.project.hierarchy.is_subtype(here.owner, owner)
-    if inherited or (target.static and owner in here.owner.enclosing):
-        if needs_of(pair, owner, inherited=True).an_object:
-            return None
-        return f"super.{target.name}" if _overrides(pair, target) and not target.static else target.name
-    if needs_of(pair, owner).an_object or any(not around.name or around.local for around in owner.enclosing):
+    if needs_of(pair, owner, inherited=bool(inherited)).an_object:
         return None
-    if target.static or _can_be_static(pair, target):
-        same_name = owner.enclosing[-1].name == here.owner.enclosing[-1].name and owner.path != here.owner.path
-        return (
-            f"{owner.qualified_name if same_name and target.static else type_name(owner)}.{target.name}"
-            if target.static or not same_name
-            else None
-        )
-    held = (field for field in here.owner.fields if field.static or not here.static)
-    holder = next(
-        (f for f in held if pair.project.names.type(f.type, f.place).target is owner and "[" not in f.type), None
-    )
-    return f"{holder.name}.{target.name}" if holder else None
+    if inherited and not target.static:
+        return f"super.{target.name}" if _overrides(pair, target) else target.name
+    if owner is here.owner and target.static:
+        return target.name
+    if any(around.local for around in owner.enclosing):
+        return None
+    # A class of the same simple name cannot be imported.
+    is_namesake = owner.enclosing[-1].name == here.owner.enclosing[-1].name and owner.path != here.owner.path
+    if target.static:
+        return f"{owner.qualified_name if is_namesake else type_name(owner)}.{target.name}"
+    if _can_be_static(pair, target) and not is_namesake:
+        return f"{type_name(owner)}.{target.name}"
+    return _through_a_field(pair, target)
+
+
+def _through_a_field(pair: Pair, target: MethodFacts) -> str | None:
+    for field in pair.here.owner.fields:
+        at_hand = (field.static or not pair.here.static) and "[" not in field.type
+        if at_hand and pair.project.names.type(field.type, field.place).target is target.owner:
+            return f"{field.name}.{target.name}"
+    return None
 
 
 def _can_be_static(pair: Pair, target: MethodFacts) -> bool:
