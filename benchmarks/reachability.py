@@ -28,6 +28,7 @@ _MODIFIER = re.compile(r"(?<![@\w\"])(?:public|protected|private|static|default)
 _PACKAGE = re.compile(r"^package\s+([\w.]+)", re.MULTILINE)
 _TAG = re.compile(r"/\*pair (\d+) (\w+)\*/")
 _PRIMITIVES = "boolean byte char short int long float double".split()
+_CALLABLE = ("method", "constructor")  # a field, even one that holds a lambda, has no body to insert a call in
 Pair = tuple[Method, Method]
 
 
@@ -129,7 +130,7 @@ def main() -> None:
     project = Project(snapshot, "utf-8")
     paths = sorted(path for path in snapshot.files() if path.endswith(".java"))
     sources = {path: decode(content, "utf-8") for path, content in snapshot.read_all(paths).items()}
-    methods = [m for path in paths for m in parse_text(path, sources[path]).methods if m.kind != "initializer"]
+    methods = [m for path in paths for m in parse_text(path, sources[path]).methods if m.kind in _CALLABLE]
     pairs = sample_pairs(methods, options.pairs, chance)
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(options.folder, Path(scratch, "copy"), copy_function=shutil.copyfile))
