@@ -1,9 +1,6 @@
 """Runs of a method's statements, cut out as methods of their own so that they can be compared like any other."""
 
-from functools import lru_cache
-
 from clonegate.java.analysis import analysed
-from clonegate.java.tokens import without_comments
 from clonegate.java.words import digest_of
 from clonegate.records.methods import Lines, Method, Span
 
@@ -37,10 +34,3 @@ def own_span(method: Method) -> Span:
     """All its tokens, less the braces that were put around a block."""
     margin = method.kind == "block"
     return Span(margin, len(analysed(method).tokens) - margin)
-
-
-@lru_cache(maxsize=1 << 14)
-def code_line_count(method: Method, lines: Lines) -> int:
-    """Without annotations, comments and blank lines."""
-    start, end = (max(line - method.code_line, 0) for line in lines)
-    return sum(bool(line.strip()) for line in without_comments(method.code).split("\n")[start : end + 1])

@@ -9,3 +9,11 @@ def is_private(method: Method) -> bool:
 
 def overrides(method: Method) -> bool:
     return "@Override" in method.modifiers
+
+
+def is_static(method: Method) -> bool:
+    return "static" in method.modifiers.split()
+
+
+def is_deprecated(method: Method) -> bool:
+    return "@Deprecated" in method.modifiers

@@ -18,7 +18,7 @@ def total_budgets(settings: Settings, groups: Iterable[Group], paths: Iterable[s
     """All of them, or those that one of `paths` falls under. `groups` must be those of the whole project."""
     limited = [(n, budget, budget.max_total) for n, budget in enumerate(settings.budgets, 1)]
     budget_of = cache(lambda path: total_budget_of(path, settings))
-    members = {part.method for group in groups if group.counted for part in group.parts}
+    members = {method for group in groups for link in group.links if link.counted for method in link.methods}
     methods = sorted(members, key=lambda method: method.place)
     wanted = None if paths is None else set(map(budget_of, paths))
     return [

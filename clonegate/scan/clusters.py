@@ -56,11 +56,7 @@ def _take_cluster(centre: int, parts: Sequence[Part], neighbours: Sequence[dict[
         for other in [other for other in neighbours[member] if other in spokes]:
             links.append(neighbours[member].pop(other))
             del neighbours[other][member]
-    return Cluster(parts[centre], [_seen_from(parts[member], link) for member, link in spokes.items()], links)
-
-
-def _seen_from(part: Part, link: Link) -> Link:
-    return link if link.part == part else link._replace(part=link.match, match=link.part)
+    return Cluster(parts[centre], [link.seen_from(parts[member]) for member, link in spokes.items()], links)
 
 
 def position(part: Part) -> tuple[str, int, tuple[int, ...]]:

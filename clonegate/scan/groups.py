@@ -9,24 +9,23 @@ import numpy as np
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
 from clonegate.index.search import Candidates
-from clonegate.java.blocks import code_line_count
-from clonegate.policy.budgets import is_counted
+from clonegate.policy.budgets import exemption_of
 from clonegate.policy.decisions import Decisions
 from clonegate.policy.ids import Ids
 from clonegate.ragged import Array, ranks_in_runs
 from clonegate.records.methods import Method
-from clonegate.records.parts import Part, parts_of
-from clonegate.records.scan import Copy, Group, Link
+from clonegate.records.parts import parts_of
+from clonegate.records.scan import Group, Link
 from clonegate.scan.clusters import (
     Cluster,
     Coverage,
     are_covered,
     clusters_of,
-    position,
     whole_clusters,
     with_blocks_merged,
 )
-from clonegate.scope import is_test
+from clonegate.scan.notebook import Notebook
+from clonegate.scan.ranking import ranked_groups
 
 # A method with this many candidates is one of a crowd. Its first few usually settle its group, and the rest can wait.
 CROWD = 12
@@ -37,18 +36,18 @@ FIRST_FEW = 2
 class Grouping:
     detector: Detector
     decisions: Decisions
+    queries: Array  # the methods to search from; test code and production code never match each other
     accepted: set[frozenset[Method]] = field(default_factory=set)  # the pairs left out for a decision or a marker
     _wholes: list[Clone] = field(default_factory=list)  # accepted or not
 
-    def groups(self) -> list[Group]:
+    def groups(self, notebook: Notebook) -> list[Group]:
         """Most lines saved first."""
         wholes = self._whole_clusters()
-        groups = [self._group(cluster) for cluster in (*wholes, *self._block_clusters(wholes))]
-        return sorted(groups, key=lambda group: (-group.lines_saved, position(group.original), group.id))
+        return ranked_groups([*wholes, *self._block_clusters(wholes)], self._ids, notebook)
 
     def _whole_clusters(self) -> list[Cluster]:
         """A pair is left unjudged only if it ends up within one cluster anyway."""
-        pending = self.detector.whole_candidates(np.arange(len(self.detector.index)))
+        pending = self.detector.whole_candidates(self.queries)
         crowded = np.bincount(pending.queries)[pending.queries] >= CROWD
         due = ~crowded | (ranks_in_runs(pending.queries) < FIRST_FEW)
         links = self._whole_links(pending.keep(due))
@@ -66,7 +65,7 @@ class Grouping:
         return self._standing(_links(clone for clone in found if not clone.block))
 
     def _block_clusters(self, wholes: Sequence[Cluster]) -> list[Cluster]:
-        candidates = self.detector.block_candidates(np.arange(len(self.detector.index)))
+        candidates = self.detector.block_candidates(self.queries)
         found = self.detector.block_clones(candidates.keep(self._uncovered(candidates, wholes)), self._wholes)
         coverage = Coverage(wholes)
         found += (c for c in self._wholes if c.block and not are_covered(*map(coverage.hosts, (c.method, c.match))))
@@ -86,26 +85,15 @@ class Grouping:
             if is_marked or self.decisions.settling_parts(link.part, link.match):
                 self.accepted.add(frozenset(link.methods))
             else:
-                standing.append(link._replace(id=self._ids.of_parts((link.part, link.match))))
+                counted = not exemption_of(*link.methods, self.detector.settings)
+                standing.append(link._replace(id=self._ids.of_parts((link.part, link.match)), counted=counted))
         return standing
 
     @cached_property
     def _ids(self) -> Ids:
         return Ids(self.detector.index)
 
-    def _group(self, cluster: Cluster) -> Group:
-        # Each copy would shrink to a call, and could share no more lines than its match has.
-        copies = [Copy(spoke, max(min(map(_code_lines, (spoke.part, spoke.match))) - 1, 0)) for spoke in cluster.spokes]
-        path = cluster.centre.method.path
-        counted = is_counted(path, self.detector.settings)
-        group_id = self._ids.of_parts([cluster.centre, *(spoke.part for spoke in cluster.spokes)])
-        return Group(group_id, cluster.centre, tuple(copies), tuple(cluster.links), counted, is_test(path))
-
 
 def _links(clones: Iterable[Clone]) -> list[Link]:
     """They get their IDs once their blocks are final."""
-    return [Link("", *parts_of(clone.method, clone.match, clone.block), clone.type, clone.score) for clone in clones]
-
-
-def _code_lines(part: Part) -> int:
-    return code_line_count(part.method, part.lines)
+    return [Link("", *parts_of(c.method, c.match, c.block), c.type, c.score, c.block) for c in clones]

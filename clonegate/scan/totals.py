@@ -1,7 +1,7 @@
 """How much duplication sits where."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from clonegate.index.tree import Index
 from clonegate.records.methods import Method
@@ -33,26 +33,14 @@ def totals_by(place_of: Callable[[str], str], files: Mapping[str, int], groups: 
         for place, method in placed:
             members[place].add(method)
     saved: Counter[str] = Counter()
-    for method, lines in _lines_saved(groups).items():
-        if method.path in files:
-            saved[place_of(method.path)] += lines
+    for copy in (copy for group in groups for copy in group.copies):
+        if copy.part.method.path in files:
+            saved[place_of(copy.part.method.path)] += copy.lines_saved
     return [Totals(n, methods[n], len(members[n]), group_counts[n], saved[n]) for n in sorted(+methods)]
 
 
 def grand_total(files: Mapping[str, int], groups: Sequence[Group]) -> Totals:
     return next(iter(totals_by(lambda path: ROOT, files, groups)), Totals(ROOT, 0, 0, 0, 0))
-
-
-def _lines_saved(groups: Iterable[Group]) -> Counter[Method]:
-    """A method that is a copy in several groups gives up each of its lines once."""
-    saved: Counter[Method] = Counter()
-    taken: dict[Method, set[int]] = defaultdict(set)
-    for copy in (copy for group in groups for copy in group.copies):
-        method, (start, end) = copy.part.method, copy.part.lines
-        fresh = set(range(start, end + 1)) - taken[method]
-        saved[method] += copy.lines_saved * len(fresh) // (end - start + 1)
-        taken[method] |= fresh
-    return saved
 
 
 def modules_of(files: Mapping[str, int]) -> dict[str, str]:

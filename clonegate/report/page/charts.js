@@ -4,7 +4,7 @@ const HOTTEST_SHARE = 0.3;
 const MODULE_LABEL_HEIGHT = 16;
 
 const heat = (share) =>
-  `background:color-mix(in oklab, var(--hot) ${Math.min(share / HOTTEST_SHARE, 1) * 90}%, var(--cold))`;
+  `background:color-mix(in oklab, var(--heat) ${Math.min(share / HOTTEST_SHARE, 1) * 100}%, var(--cold))`;
 
 // Splits the box between two halves of the weight, across its longer side, which keeps boxes near square.
 function* tiles(items, box) {
@@ -53,17 +53,23 @@ function heatScale() {
   return [0, 1 / 3, 2 / 3, 1].map((step) => element("span", { style: heat(step * HOTTEST_SHARE) }, label(step * HOTTEST_SHARE)));
 }
 
-// Points are evenly spaced, as their commits are.
-function trendChart(title, history, valueOf, format) {
-  const [width, height, left, right, top, bottom] = [440, 140, 48, 430, 10, 118];
+// The least round number of which two reach the value.
+function gridStep(value, [least, most]) {
+  const unit = 10 ** Math.floor(Math.log10(value / 2 || least));
+  const step = [1, 2, 3, 4, 5, 10].map((factor) => factor * unit).find((each) => each >= value / 2);
+  return Math.min(Math.max(step, least), most);
+}
+
+// Points are evenly spaced, as their commits are. `stepRange` keeps counts whole, and shares within 100%.
+function trendChart(title, history, valueOf, format, stepRange = [1, Infinity]) {
+  const [width, height, left, right, top, bottom] = [440, 140, 52, 430, 10, 118];
   const values = history.map(valueOf);
-  const unit = 10 ** Math.floor(Math.log10(Math.max(...values) || 1));
-  const ceiling = Math.ceil((Math.max(...values) || 1) / unit / 2) * unit * 2;
+  const ceiling = 2 * gridStep(Math.max(...values), stepRange);
   const x = (at) => (history.length > 1 ? left + ((right - left) * at) / (history.length - 1) : right);
   const y = (value) => bottom - ((bottom - top) * value) / ceiling;
   const grid = [0, ceiling / 2, ceiling].flatMap((value) => [
     shape("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
-    shape("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, format(value)),
+    shape("text", { class: "tick", x: left - 6, y: y(value) + 4, "text-anchor": "end" }, format(value)),
   ]);
   const last = history.length - 1;
   const anchors = new Map([[last >> 1, "middle"], [0, "start"], [last, "end"]]);

@@ -14,19 +14,30 @@ function styleOf(piece) {
   return KEYWORDS.has(piece) ? "keyword" : /^(["'\d]|(true|false|null)$)/.test(piece) ? "literal" : "";
 }
 
-// With a rival line, the pieces that it lacks are marked.
-function coloured(text, rival) {
-  const theirs = new Set(rival?.match(PIECES));
-  return (text.match(PIECES) ?? []).map((piece) => {
-    const style = styleOf(piece);
-    const node = style ? element("span", { class: style }, piece) : piece;
-    return rival && piece.trim() && style !== "comment" && !theirs.has(piece) ? element("mark", {}, node) : node;
-  });
+// Marks count characters from the first that is not blank. An empty one shows where only the other side has words.
+function coloured(text, marks = []) {
+  const indent = text.search(/\S|$/);
+  const spans = marks.map((mark) => mark.map((edge) => edge + indent));
+  const gapAt = (at) => (spans.some(([start, end]) => start === at && end === at) ? element("mark", { class: "gap" }) : []);
+  const nodes = [];
+  let at = 0;
+  for (const piece of text.match(PIECES) ?? []) {
+    const [characters, first] = [[...piece], at];
+    const cuts = spans.flat().filter((edge) => first < edge && edge < first + characters.length);
+    for (const end of new Set([...cuts.sort((one, other) => one - other), first + characters.length])) {
+      const words = characters.slice(at - first, end - first).join("");
+      const isMarked = spans.some(([from, to]) => from <= at && at < to);
+      const style = styleOf(piece);
+      nodes.push(gapAt(at), isMarked || style ? element(isMarked ? "mark" : "span", { class: style }, words) : words);
+      at = end;
+    }
+  }
+  return [nodes, gapAt(at)];
 }
 
 // The alignment holds only lines of code; comments and blank lines go back between them, with no verdict.
-function* withOtherLines(rows, starts) {
-  const next = [...starts];
+function* withOtherLines(rows) {
+  const next = [0, 1].map((side) => rows.find((row) => row[side])?.[side] ?? 0);
   for (const row of rows) {
     const behind = (side) => next[side] < row[side];
     while (behind(0) || behind(1)) yield [behind(0) ? next[0]++ : 0, behind(1) ? next[1]++ : 0, null];
@@ -41,27 +52,40 @@ function dedented(source) {
   return lines.map((line) => line.slice(indent));
 }
 
-function sideBySide(match, copy, sources) {
-  const sides = [match, copy];
-  const lines = sides.map((member) => dedented(sources[member.source]));
-  const rows = Array.from(withOtherLines(copy.rows, [match.start, copy.start]), (row) => {
-    const texts = sides.map((member, side) => (row[side] ? lines[side][row[side] - member.start] : undefined));
-    const changed = row[2] === 0;
-    const cells = texts.flatMap((text, side) => {
-      const style = text === undefined ? "absent" : changed ? "changed" : row[2] ? "" : "comment";
-      const content = row[2] === null ? (text ?? "") : coloured(text ?? "", changed ? texts[1 - side] : undefined);
-      const label = text === undefined ? "" : `${row[side]}${changed ? "~" : " "}`;
-      return [element("td", { class: `line ${style}` }, label), element("td", { class: style }, content)];
-    });
-    return element("tr", {}, cells);
+function codeLine(row, side, text) {
+  if (!row[side]) return element("div", { class: "line absent" });
+  const isChanged = Array.isArray(row[2]);
+  const style = isChanged ? "changed" : row[2] === null ? "comment" : "";
+  const indent = text.search(/\S|$/);
+  return element(
+    "div",
+    { class: `line ${style}` },
+    element("span", { class: "gutter" }, `${row[side]}${isChanged ? "~" : " "}`),
+    element("span", { class: "text", style: `--indent:${indent}` }, row[2] === null ? text : coloured(text, row[2 + side])),
+  );
+}
+
+function sideHead(member, role) {
+  const place = `${member.path}:${member.line}`;
+  const label = pathLabel(place, "");
+  return element(
+    "div",
+    { class: "head" },
+    element("span", {}, nameLabel(member.name), " ", element("small", {}, role)),
+    member.url ? element("a", { href: member.url, target: "_blank", rel: "noreferrer" }, label) : element("small", {}, label),
+    copyButton("Copy path", `Copy the path of ${member.name}`, () => place),
+  );
+}
+
+// Each side is an element of its own, so that it can be selected alone, and stand above the other on a narrow screen.
+function sideBySide(group, pair, sources) {
+  const rows = [...withOtherLines(pair.rows)];
+  const sides = [pair.match, pair.copy].map((position, side) => {
+    const member = group.members[position];
+    const lines = dedented(sources[member.source]);
+    const code = rows.map((row) => codeLine(row, side, lines[row[side] - member.start]));
+    return element("section", { class: "side" }, sideHead(member, side ? "here" : "there"), code);
   });
-  const columns = sides.flatMap(() => [element("col", { class: "line" }), element("col")]);
-  const heads = sides.map((member) => {
-    const role = element("small", {}, member === match ? "the match" : "this one");
-    const name = element("b", {}, tail(member.signature));
-    return element("th", { colspan: 2 }, role, name, pathLabel(`${member.path}:${member.line}`));
-  });
-  const head = element("thead", {}, element("tr", {}, heads));
-  return element("table", { id: "sides" }, element("colgroup", {}, columns), head, element("tbody", {}, rows));
+  return element("div", { id: "sides", style: `--rows:${rows.length + 1}` }, sides);
 }
 

@@ -13,7 +13,7 @@ function filled(node, attributes, children) {
     if (typeof value === "function") node.addEventListener(name, value);
     else node.setAttribute(name, value);
   }
-  for (const child of children.flat()) node.append(child);
+  for (const child of children.flat(Infinity)) node.append(child);
   return node;
 }
 
@@ -23,7 +23,34 @@ const shape = (tag, attributes = {}, ...children) =>
 const refill = (node, children) => node.replaceChildren(filled(document.createDocumentFragment(), {}, [children]));
 const bar = (share) => element("div", { class: "bar" }, element("div", { style: `width:${Math.min(share, 1) * 100}%` }));
 
-// Cut at its start, since paths and qualified names differ at their ends.
-const tail = (text, style = "") => element("span", { class: `clip tail ${style}`, title: text }, element("bdi", { dir: "ltr" }, text));
-const pathLabel = (text) => tail(text, "faint");
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const badge = (text, style = "") => element("span", { class: `badge ${style}` }, text);
+
+// Cut at its start, since paths differ at their ends.
+const pathLabel = (text, style = "faint") =>
+  element("span", { class: `clip tail ${style}`, title: text }, element("bdi", { dir: "ltr" }, text));
+
+// Never cut: a name that is too long wraps, at a dot if it can.
+const nameLabel = (name) => element("b", { class: "name" }, name.split(/(?=\.)/).map((word) => [element("wbr"), word]));
+
+// Reports set code in backticks.
+const prose = (text) => text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));
+
+const announce = (text) => (byId("status").textContent = text);
+
+// `textOf` gives nothing while there is nothing to copy yet.
+function copyButton(label, description, textOf) {
+  const click = async ({ currentTarget: button }) => {
+    const text = textOf();
+    if (!text) return;
+    try {
+      await navigator.clipboard.writeText(text);
+    } catch {
+      return void prompt("The browser does not let this page copy. Copy it from here:", text);
+    }
+    button.textContent = announce("Copied");
+    setTimeout(() => (button.textContent = label), 1500);
+  };
+  return element("button", { type: "button", class: "action", "aria-label": description, click }, label);
+}
 

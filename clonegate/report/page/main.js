@@ -1,208 +1,185 @@
-// The list of groups, its filters, and the page around them. Long lists are drawn a page at a time.
+// The list of groups and its filters. Each choice is written to the address, and `draw` shows what that holds.
 
-const PAGE_SIZE = 100;
 const scan = JSON.parse(byId("data").textContent);
 const modulesByFolder = new Map(scan.folders.map((folder) => [folder.name, folder.module]));
-const state = { folder: "", listed: [], chosen: null };
+const groupsById = new Map(scan.groups.flatMap((group) => [group, ...group.pairs].map(({ id }) => [id, group])));
+const shown = { filters: null, hits: new Map(), group: null, pair: null, members: null };
 
-const nameOf = (group) => group.members[0].signature.split("(")[0];
-const typesOf = (group) => [...new Set(group.members.slice(1).map((copy) => copy.type))].sort();
-
-function factsOf(group) {
-  const types = typesOf(group).map((type) => scan.typeNames[type]).join(", ");
-  const size = counted(group.members.length, group.block ? "block" : "method");
-  return [size, ...(group.test ? ["tests"] : []), types].join(" \u00b7 ");
-}
-
-function searchText(group) {
-  const words = (member) => [member.signature, member.path, member.pair, scan.sources[member.source]].join("\n");
-  return (group.searchText ??= [group.id, ...group.members.map(words)].join("\n").toLowerCase());
-}
-
-function applyFilters() {
-  const [module, type, kind, code, order] = ["module", "type", "kind", "code", "order"].map((id) => byId(id).value);
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  const hasFolder = (group, test) => group.members.some((member) => test(folderOf(member.path)));
-  state.listed = scan.groups.filter(
-    (group) =>
-      (!kind || group.block === (kind === "block")) &&
-      (!code || group.test === (code === "test")) &&
-      (!type || typesOf(group).includes(type)) &&
-      (!module || hasFolder(group, (folder) => modulesByFolder.get(folder) === module)) &&
-      (!state.folder || hasFolder(group, (folder) => folder === state.folder)) &&
-      words.every((word) => searchText(group).includes(word)),
+function passes(group, { module, folder, type, kind, code, only }) {
+  const hasFolder = (test) => group.members.some((member) => test(folderOf(member.path)));
+  return (
+    (!kind || group.block === (kind === "block")) &&
+    (!code || group.test === (code === "test")) &&
+    (!only || group[only]) &&
+    (!type || typesOf(group).includes(type)) &&
+    (!module || hasFolder((own) => modulesByFolder.get(own) === module)) &&
+    (!folder || hasFolder((own) => own === folder))
   );
-  if (order === "members") state.listed.sort((one, other) => other.members.length - one.members.length);
-  byId("count").value = `${number(state.listed.length)} of ${counted(scan.groups.length, "group")}`;
-  byId("folder").hidden = !state.folder;
-  byId("folder").textContent = `${state.folder} \u00d7`;
-  markCurrent("#modules tr", (row) => row.dataset.module === module);
-  markCurrent("#map .folder", (box) => box.dataset.folder === state.folder);
-  byId("groups").replaceChildren();
-  listMore();
-  showGroup(state.listed[0]);
 }
 
-function markCurrent(selector, isCurrent) {
-  for (const node of document.querySelectorAll(selector)) node.setAttribute("aria-current", isCurrent(node));
+function applyFilters(choices) {
+  const filters = JSON.stringify(FILTERS.map((key) => choices[key]));
+  if (filters === shown.filters) return;
+  const terms = termsOf(choices.search);
+  const passing = scan.groups.filter((group) => passes(group, choices));
+  if (choices.order) passing.sort((one, other) => other.members.length - one.members.length);
+  const hits = passing.map((group) => [group, terms.length ? hitIn(group, terms) : { rank: 0 }]).filter(([, hit]) => hit);
+  Object.assign(shown, { filters, hits: new Map(hits.sort(([, one], [, other]) => one.rank - other.rank)) });
+  groupList.fill([...shown.hits.keys()]);
+  byId("count").value = `${number(hits.length)} of ${counted(scan.groups.length, "group")}`;
 }
 
-function listMore() {
-  const list = byId("groups");
-  for (const group of state.listed.slice(list.children.length, list.children.length + PAGE_SIZE)) {
-    const click = () => {
-      showGroup(group);
-      history.replaceState(null, "", `#${group.id}`);
-    };
-    group.button = element(
-      "button",
-      { class: "group", type: "button", click },
-      tail(nameOf(group)),
-      element("b", { class: "number" }, number(group.saved)),
-      element("span", { class: "clip faint" }, factsOf(group)),
-      element("span", { class: "number faint" }, "lines"),
-    );
-    list.append(group.button);
+function drawControls(choices) {
+  for (const key of CONTROLS) if (byId(key).value !== choices[key]) byId(key).value = choices[key];
+  byId("folder").hidden = !choices.folder;
+  refill(byId("folder"), [pathLabel(choices.folder, ""), "\u00d7"]);
+  byId("clear").disabled = !FILTERS.some((key) => choices[key]);
+  markPlaces(choices);
+}
+
+// `member` is needed only where it is not the pair's copy: the first member has no pair of its own.
+const choiceOf = (group, position, pair = pairOf(group, position ?? 1)) => ({
+  group: group.id,
+  pair: pair.id,
+  member: position === 0 && pair.match === 0 ? "first" : "",
+});
+
+// What a search found in the group, or else its first copy.
+function firstChoiceIn(group) {
+  const hit = shown.hits.get(group);
+  return group ? choiceOf(group, hit?.pair ? undefined : hit?.member, hit?.pair) : { group: "", pair: "", member: "" };
+}
+
+// A pair outlives its group's ID, which changes with every member.
+function resolved(choices) {
+  const [groupId, pairId] = [choices.group.toLowerCase(), choices.pair.toLowerCase()];
+  const group = groupId || pairId ? (groupsById.get(pairId) ?? groupsById.get(groupId)) : groupList.items[0];
+  if (!group) return { lost: choices.pair || choices.group };
+  const named = group.pairs.find(({ id }) => id === (pairId || groupId));
+  const fallback = firstChoiceIn(group);
+  const pair = named ?? group.pairs.find(({ id }) => id === fallback.pair);
+  const isFirst = (named ? choices.member : fallback.member) && pair.match === 0;
+  return { group, pair, member: group.members[isFirst ? 0 : pair.copy], lost: pairId && !named ? choices.pair : "" };
+}
+
+function noticeFor({ group, lost }) {
+  const clear = element("button", { type: "button", class: "action", click: clearFilters }, "Clear the filters");
+  if (lost) {
+    const why = `It may have been fixed, accepted or grouped anew${scan.testsLeftOut ? ", or be in test code" : ""}.`;
+    return ["Nothing in this report has the ID ", element("code", {}, lost), `. ${why}`, group ? " This is another pair of its group." : ""];
   }
-  byId("more").hidden = list.children.length >= state.listed.length;
+  if (!group) return ["No group passes these filters. ", clear];
+  return shown.hits.has(group) ? [] : ["This group does not pass the filters, so the list lacks it. ", clear];
 }
 
-function showGroup(group) {
-  state.chosen = group;
-  markCurrent(".group", (button) => button === group?.button);
-  if (!group) return refill(byId("detail"), [scan.groups.length ? "No group passes these filters." : "No clones."]);
-  refill(byId("detail"), [
-    element("h3", {}, `${group.block ? "A block of " : ""}${nameOf(group)}`),
-    element("p", { class: "faint" }, `${factsOf(group)} \u00b7 sharing would save ${counted(group.saved, "line")}`),
-    element("div", { id: "members" }, element("table", {}, element("tbody"))),
-    element("div", { id: "comparison" }),
-  ]);
-  const [scroller, body] = [byId("members"), byId("members").querySelector("tbody")];
-  const addRows = () => {
-    const next = group.members.slice(body.children.length, body.children.length + PAGE_SIZE);
-    body.append(...next.map((member) => memberRow(group, member)));
+function draw() {
+  const choices = readAddress();
+  drawControls(choices);
+  applyFilters(choices);
+  const found = resolved(choices);
+  const { group, pair, member } = found;
+  refill(byId("notice"), noticeFor(found));
+  groupList.choose(group);
+  byId("group").hidden = byId("comparison").hidden = !group;
+  if (!group) return;
+  const chooseMember = (own, isByKey) => go(choiceOf(group, group.members.indexOf(own)), isByKey && "members");
+  if (group !== shown.group) shown.members = drawGroup(group, chooseMember);
+  if (pair !== shown.pair) drawPair(group, pair);
+  shown.members.choose(member);
+  Object.assign(shown, { group, pair });
+}
+
+function go(changes, gesture) {
+  writeAddress({ ...readAddress(), ...changes }, gesture);
+  draw();
+}
+
+// A search selects its best hit. Other filters keep the chosen group while it passes.
+function filter(changes, gesture) {
+  const choices = { ...readAddress(), ...changes };
+  applyFilters(choices);
+  const stays = !changes.search && choices.group && shown.hits.has(resolved(choices).group);
+  go({ ...changes, ...(stays ? {} : firstChoiceIn(groupList.items[0])) }, gesture);
+}
+
+function clearFilters() {
+  filter(NO_FILTERS);
+  byId("groups").focus();
+}
+
+function linkToChoice() {
+  const given = Object.entries({ ...readAddress(), group: shown.group.id, pair: shown.pair.id });
+  return new URL(`#${new URLSearchParams(given.filter(([, value]) => value))}`, location.href).href;
+}
+
+function choosePlace(key, name) {
+  filter({ module: "", folder: "", [key]: readAddress()[key] === name ? "" : name });
+  byId("filters").scrollIntoView({ block: "nearest" });
+}
+
+function groupRow(group) {
+  const hit = shown.hits.get(group);
+  const isElsewhere = hit.member && hit.rank < IN_CODE;
+  return element(
+    "div",
+    { class: "group", "data-id": group.id },
+    nameLabel(group.members[0].name),
+    element("b", { class: "number" }, number(group.saved)),
+    element("span", { class: "faint" }, factsOf(group), badgesOf(group)),
+    element("span", { class: "number faint" }, group.saved === 1 ? "line" : "lines"),
+    isElsewhere ? element("span", { class: "hit faint" }, "with ", nameLabel(group.members[hit.member].name)) : [],
+  );
+}
+
+function offerFilters() {
+  const option = (id, value, text) => byId(id).append(element("option", { value }, text));
+  for (const [type, name] of Object.entries(scan.typeNames)) option("type", type, `${type} ${name}`);
+  if (scan.since) option("only", "change", `Appeared or grew since ${scan.since.ref}`);
+  byId("code").hidden = !scan.groups.some((group) => group.test);
+  byId("filters").addEventListener("input", ({ target }) => filter({ [target.id]: target.value }, target.id === "search" && "search"));
+  byId("filters").addEventListener("submit", (event) => event.preventDefault());
+  byId("folder").addEventListener("click", () => {
+    filter({ folder: "" });
+    byId("groups").focus();
+  });
+  byId("clear").addEventListener("click", clearFilters);
+}
+
+function offerKeys() {
+  const jump = (event, id) => {
+    event.preventDefault();
+    byId(id).focus();
   };
-  scroller.addEventListener("scroll", () => scroller.scrollHeight - scroller.scrollTop < 600 && addRows());
-  addRows();
-  showCopy(group, group.members[1]);
-  byId("detail").scrollTop = 0;
+  byId("skip").addEventListener("click", (event) => jump(event, "groups"));
+  byId("search").addEventListener("keydown", (event) => ["Enter", "ArrowDown"].includes(event.key) && jump(event, "groups"));
+  addEventListener("keydown", (event) => {
+    if (event.key === "/" && !event.target.matches("input") && !event.ctrlKey && !event.metaKey) jump(event, "search");
+  });
 }
 
-function memberRow(group, member) {
-  member.row = element(
-    "tr",
-    { click: () => showCopy(group, member.pair ? member : group.members[1]) },
-    element("td", {}, element("button", { type: "button" }, tail(member.signature))),
-    element("td", {}, pathLabel(`${member.path}:${member.line}`)),
-    element("td", { class: "number faint" }, member.pair ? `${scan.typeNames[member.type]}, ${member.score.toFixed(2)}` : ""),
-  );
-  return member.row;
+function followAddress() {
+  draw();
+  if (location.hash) byId("explorer").scrollIntoView();
 }
 
-function showCopy(group, copy) {
-  const match = group.members[copy.match];
-  markCurrent("#members tr", (row) => row === copy.row || row === match.row);
-  const note = (label, text) => element("p", {}, element("b", {}, `${label} `), text);
-  const command = (label, id) => [element("b", {}, `${label} `), element("code", {}, `clonegate accept ${id} --reason "..."`)];
-  refill(byId("comparison"), [
-    note("Shared:", copy.shared),
-    note("Differs:", copy.differs),
-    element("p", {}, command("To keep both:", copy.pair), group.id === copy.pair ? [] : command(" To keep all:", group.id)),
-    sideBySide(match, copy, scan.sources),
-  ]);
-}
-
-function choosePlace(module, folder) {
-  byId("module").value = module;
-  state.folder = folder;
-  applyFilters();
-  byId("explorer").scrollIntoView({ block: "nearest" });
-}
-
-function stepThroughGroups(event) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const group = step && state.listed[state.listed.indexOf(state.chosen) + step];
-  if (!group) return;
-  event.preventDefault();
-  if (!group.button?.isConnected) listMore();
-  group.button.focus();
-  group.button.click();
-}
-
-function showLinkedGroup() {
-  const id = location.hash.slice(1);
-  const copyIn = (group) => group.members.find((member) => member.pair === id);
-  const group = state.listed.find((group) => group.id === id || copyIn(group));
-  if (!group) return;
-  while (!group.button?.isConnected) listMore();
-  showGroup(group);
-  showCopy(group, copyIn(group) ?? group.members[1]);
-  group.button.scrollIntoView({ block: "nearest" });
-  byId("explorer").scrollIntoView();
-}
-
-function drawTotals() {
-  document.title = `Clones in ${scan.project}`;
-  byId("project").textContent = scan.project;
-  byId("summary").textContent = scan.summary;
-  const tiles = [
-    [number(scan.totals.groups), "clone groups"],
-    [number(scan.totals.cloned), "cloned methods"],
-    [percent(clonedShare(scan.totals)), `of ${counted(scan.totals.methods, "method")}`],
-    [number(scan.totals.saved), "lines that sharing would save"],
-  ];
-  refill(byId("tiles"), tiles.map(([value, label]) => element("div", {}, element("b", {}, value), element("small", {}, label))));
-  for (const { text, used, limit } of scan.budgets) {
-    byId("budgets").append(element("div", { class: used > limit ? "budget over" : "budget" }, bar(used / (limit || 1)), text));
-  }
-  byId("budgets").hidden = !scan.budgets.length;
-  refill(byId("notices"), scan.notices.map((notice) => element("p", {}, `Notice: ${notice}`)));
-  byId("skipped").hidden = !scan.skipped.length;
-  byId("skipped").firstChild.textContent = `${counted(scan.skipped.length, "file")} skipped or only partly read`;
-  filled(byId("skipped"), {}, scan.skipped.map((text) => element("div", {}, text)));
-}
-
-function drawModules() {
-  const folders = new Map(scan.modules.map((module) => [module.name, (module.folders = [])]));
-  for (const folder of scan.folders) folders.get(folder.module).push(folder);
-  const rows = scan.modules.map((module) =>
-    element(
-      "tr",
-      { "data-module": module.name, click: () => choosePlace(byId("module").value === module.name ? "" : module.name, "") },
-      element("td", {}, element("button", { type: "button" }, tail(module.name))),
-      element("td", {}, bar(module.saved / (scan.modules[0].saved || 1))),
-      element("td", { class: "number" }, number(module.saved)),
-      element("td", { class: "number" }, percent(clonedShare(module))),
-    ),
-  );
-  refill(byId("modules"), rows);
-  filled(byId("module"), {}, [...folders.keys()].sort().map((name) => element("option", { value: name }, name)));
-  refill(byId("scale"), heatScale());
-  byId("overview").hidden = !scan.groups.length;
-  const redraw = () => drawMap(byId("map"), scan.modules, (name) => choosePlace(name, ""), (name) => choosePlace("", name));
-  new ResizeObserver(redraw).observe(byId("map"));
-}
-
-function drawHistory() {
-  byId("history").hidden = false;
-  refill(byId("trend"), [
-    trendChart("Cloned methods", scan.history, (point) => point.cloned, number),
-    trendChart("Share of all methods", scan.history, clonedShare, percent),
-    trendChart("Lines that sharing would save", scan.history, (point) => point.saved, number),
-  ]);
-}
-
+for (const change of scan.since?.changes.filter(isCurrent) ?? []) groupsById.get(change.id).change = change.kind;
 drawTotals();
-drawModules();
+drawWarnings();
+drawBudgets();
+if (scan.since) drawChanges();
 if (scan.history.length) drawHistory();
-for (const [type, name] of Object.entries(scan.typeNames)) {
-  byId("type").append(element("option", { value: type }, `${type} ${name}`));
-}
-byId("filters").addEventListener("input", applyFilters);
-byId("filters").addEventListener("submit", (event) => event.preventDefault());
-byId("folder").addEventListener("click", () => choosePlace(byId("module").value, ""));
-byId("more").addEventListener("click", listMore);
-byId("groups").addEventListener("keydown", stepThroughGroups);
-addEventListener("hashchange", showLinkedGroup);
-applyFilters();
-showLinkedGroup();
+byId("overview").hidden = byId("explorer").hidden = byId("skip").hidden = !scan.groups.length;
+if (!scan.groups.length) byId("empty").append(byId("summary"));
+byId("empty").hidden = scan.groups.length > 0;
+
+const markPlaces = drawPlaces((name) => choosePlace("module", name), (name) => choosePlace("folder", name));
+const groupList = new List(byId("groups"), {
+  draw: groupRow,
+  move: (group, isByKey) => go(firstChoiceIn(group), isByKey && "groups"),
+  open: (_, isByKey) => isByKey && byId("members").focus(),
+});
+offerFilters();
+offerKeys();
+onAddressChange(followAddress);
+addEventListener("pageshow", followAddress); // by then the browser has put back what the controls last held
+draw();

@@ -1,51 +1,99 @@
-"""The alerts of `scan`: one for each copy, and one for each broken budget."""
+"""The alerts of `scan`: one for each copy, and one for each broken budget. What is new comes first."""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 from clonegate.config import SETTINGS_FILE
+from clonegate.installation import NAME
 from clonegate.records.methods import Lines
-from clonegate.records.scan import Copy, Group, Scan, TotalBudget
-from clonegate.report.ci.alerts import Alert, Alerts, Place, place_of, ranked, width_of
-from clonegate.report.scan.wording import budget_state, scan_summary
+from clonegate.records.scan import Group, Link, Scan, TotalBudget
+from clonegate.report.ci.alerts import Alert, Alerts, Level, Place, place_of, ranked, width_of
+from clonegate.report.scan import wording
 from clonegate.report.wording import TYPE_NAMES, counted
+
+MOST_CAUSES = 10
 
 
 def scan_alerts(scan: Scan) -> Alerts:
-    budgets = [_broken(budget, scan) for budget in scan.budgets if budget.excess]
-    copies = [_copy(copy, group) for group in scan.groups for copy in group.copies]
-    items = ranked([*budgets, *copies])
-    return Alerts(
-        "scan", items, scan_summary(scan), scan.passed, scan.over_budget, scan.model, scan.skipped, scan.notices
-    )
+    level: Level = "warning" if scan.passed else "error"
+    broken = [budget for budget in scan.budgets if budget.excess]
+    # A cause takes the place of the copy that it is about, so that no clone is told twice.
+    causes = {link.id: (link, budget) for budget in broken if budget.cause for link in budget.cause.links}
+    blamed = {link.part for link, _ in causes.values()}
+    items = [_broken(budget, level) for budget in broken]
+    for link, budget in causes.values():
+        why = f"it adds to the count, and {wording.budget_state(budget)}"
+        items.append(replace(_copy(link, scan, why), level=level))
+    items += (alert for link, alert in _copies(scan) if link.id not in causes and link.part not in blamed)
+    summary = " ".join([wording.scan_summary(scan), *_changes(scan)])
+    return Alerts("scan", ranked(items), summary, scan.passed, scan.over_budget, scan.model, scan.skipped, scan.notices)
 
 
-def _broken(budget: TotalBudget, scan: Scan) -> Alert:
+def _changes(scan: Scan) -> Iterator[str]:
+    for kind in ("appeared", "grew", "shrank", "went") if scan.since else ():
+        assert scan.since
+        told = [wording.change_headline(change) for change in scan.since.changes if change.kind == kind]
+        more = [f"and {len(told) - wording.MOST_NAMED:,} more"] * (len(told) > wording.MOST_NAMED)
+        if told:
+            yield f"{kind.capitalize()}: {'; '.join([*told[: wording.MOST_NAMED], *more])}."
+
+
+def _broken(budget: TotalBudget, level: Level) -> Alert:
+    links = budget.cause.links if budget.cause else ()
+    named = (f"`{link.part.method.qualified_name}` at {wording.part_location(link.part)}" for link in links)
     return Alert(
         rule="max-total",
         id=f"max-total:{','.join(budget.paths)}",
-        level="warning" if scan.passed else "error",
+        level=level,
         title="Too many cloned methods",
-        headline=budget_state(budget),
+        headline=wording.budget_state(budget),
         place=Place("max-total", SETTINGS_FILE, Lines(1, 1)),
         line=1,
         width=1,
+        related=tuple(place_of(*link.part) for link in links[:MOST_CAUSES]),
+        details=(wording.budget_cause(budget) + (f": {wording.first_few(named, MOST_CAUSES)}" if links else ""),),
     )
 
 
-def _copy(copy: Copy, group: Group) -> Alert:
-    link = copy.link
-    name, match = (method.qualified_name for method in link.methods)
-    saved = counted(copy.lines_saved, "line")
+def _copies(scan: Scan) -> list[tuple[Link, Alert]]:
+    changes = {c.group.id: c for c in scan.since.changes if c.kind in ("appeared", "grew")} if scan.since else {}
+    new: list[tuple[Link, Alert]] = []
+    old: list[tuple[Link, Alert]] = []
+    for group in scan.groups:
+        change = changes.get(group.id)
+        for copy in group.copies:
+            notes = [_saving(copy.lines_saved, group)]
+            is_new = bool(change and set(change.methods) & set(copy.link.methods))
+            if scan.since and change and is_new:
+                notes.append(f"its group {change.kind} since {scan.since.ref}")
+            (new if is_new else old).append((copy.link, _copy(copy.link, scan, *notes)))
+    return new + old
+
+
+def _saving(lines: int, group: Group) -> str:
+    whole = f", and {group.lines_saved:,} in its whole group" if len(group.copies) > 1 else ""
+    return f"sharing would save {counted(lines, 'line')}{whole}"
+
+
+def _copy(link: Link, scan: Scan, *notes: str) -> Alert:
+    advice = scan.advice.get(link.id)
+    remedies = [advice.text] if advice else []
+    if scan.is_fixable(link):
+        remedies.append(f"to patch it, run `{wording.command_for(scan, NAME, 'fix', link.id)}`")
     return Alert(
         rule="clone",
         id=link.id,
-        level="warning" if group.counted else "note",
-        title=f"Clone of {match}",
-        headline=f"`{name}` {'repeats a block' if group.is_block else 'looks like a clone'} of `{match}`",
-        place=place_of(link.part.method, link.part.block),
+        level="warning" if link.counted else "note",
+        title=f"Clone of {link.match.method.qualified_name}",
+        headline=wording.link_headline(link),
+        place=place_of(*link.part),
         line=link.part.line,
         width=width_of(link.part.method, link.part.line),
-        related=(place_of(link.match.method, link.match.block),),
+        related=(place_of(*link.match),),
         details=(
-            f"{link.type} ({TYPE_NAMES[link.type]}), score {link.score:.2f}; sharing would save {saved}",
-            f'to keep both, run `clonegate accept {link.id} --reason "..."`',
+            f"{link.type} ({TYPE_NAMES[link.type]}), score {link.score:.2f}",
+            *notes,
+            *remedies,
+            f"to keep both, run `{wording.command_for(scan, NAME, 'accept', link.id)}`",
         ),
     )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from clonegate.records.parts import Part
-from clonegate.records.scan import Group, Scan, TotalBudget, Totals
+from clonegate.records.scan import Cause, Group, GroupChange, Link, Scan, Since, TotalBudget, Totals
 from clonegate.report.documents import dump, method_json
 
 
@@ -12,10 +12,16 @@ def render_scan(scan: Scan) -> str:
         {
             "passed": scan.passed,
             "over_budget": scan.over_budget,
-            "totals": _counts(scan.totals) | {"files": scan.files, "accepted_pairs": scan.accepted_pairs},
+            "totals": _counts(scan.totals)
+            | {
+                "files": scan.files,
+                "accepted_pairs": scan.accepted_pairs,
+                "test_methods_left_out": scan.test_methods_left_out,
+            },
+            "base": scan.since and _since(scan.since),
             "budgets": [_budget(budget) for budget in scan.budgets],
             "modules": [vars(module) for module in scan.modules],
-            "groups": [_group(group) for group in scan.groups],
+            "groups": [_group(group, scan) for group in scan.groups],
             "history": [{"commit": at.commit, "date": at.date, **_counts(at.totals)} for at in scan.history],
             "skipped": [vars(skipped) for skipped in scan.skipped],
             "notices": scan.notices,
@@ -36,10 +42,25 @@ def _budget(budget: TotalBudget) -> dict[str, Any]:
         "cloned_methods": len(budget.cloned),
         "over_by": budget.excess,
         "lowered_from": budget.lowered_from,
+        "cause": budget.cause and _cause(budget.cause),
     }
 
 
-def _group(group: Group) -> dict[str, Any]:
+def _cause(cause: Cause) -> dict[str, Any]:
+    pairs = [{"id": link.id, "method": _member(link.part), "match": _member(link.match)} for link in cause.links]
+    return {"since": cause.since, "cloned_methods": cause.count, "max_total": cause.limit, "pairs": pairs}
+
+
+def _since(since: Since) -> dict[str, Any]:
+    changes = list(map(_change, since.changes))
+    return {"ref": since.ref, "commit": since.commit, **_counts(since.totals), "changes": changes}
+
+
+def _change(change: GroupChange) -> dict[str, Any]:
+    return {"change": change.kind, "id": change.group.id, "methods": list(map(method_json, change.methods))}
+
+
+def _group(group: Group, scan: Scan) -> dict[str, Any]:
     numbers = {part: number for number, part in enumerate(group.parts)}
     return {
         "id": group.id,
@@ -47,12 +68,18 @@ def _group(group: Group) -> dict[str, Any]:
         "type": group.type,
         "lines_saved": group.lines_saved,
         "counted": group.counted,
+        "has_helper": group.has_helper,
+        "fixable": scan.can_fix(group) if group.copies[0].link.id in scan.advice else None,
+        "values": None if group.values is None else [table._asdict() for table in group.values],
         "members": [_member(part) for part in group.parts],
-        "pairs": [
-            {"id": id_, "members": sorted((numbers[part], numbers[match])), "type": kind, "score": score}
-            for id_, part, match, kind, score in group.links
-        ],
+        "pairs": [_pair(link, numbers, scan) for link in group.shown_links],
     }
+
+
+def _pair(link: Link, numbers: dict[Part, int], scan: Scan) -> dict[str, Any]:
+    members, advice = (numbers[link.part], numbers[link.match]), scan.advice.get(link.id)
+    pair = {"id": link.id, "members": sorted(members), "type": link.type, "score": link.score}
+    return pair | ({"advice": {"member": members[0], **advice._asdict()}} if advice else {})
 
 
 def _member(part: Part) -> dict[str, Any]:

@@ -2,26 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 
+from clonegate.installation import command
 from clonegate.records.parts import Part
-from clonegate.records.scan import Group, Scan, Totals
+from clonegate.records.scan import MOST_COPIES, Group, Scan, Since, TotalBudget, Totals, ValueTable
 from clonegate.report.check.text import skipped_lines
-from clonegate.report.scan.wording import budget_state, group_facts, group_headline, part_location, scan_summary
+from clonegate.report.excerpts import clipped
+from clonegate.report.scan import wording
+from clonegate.report.scan.wording import part_location
 from clonegate.report.styled import Line, as_text, plain
-from clonegate.report.wording import counted
+from clonegate.report.wording import counted, location
 
-MOST_COPIES = 7
+MOST_COLUMNS = 4
+LONGEST_VALUE = 36
 HEADINGS = ("lines saved", "groups", "cloned", "methods", "share")
+_CHANGE_STYLES = {"appeared": "red", "grew": "red", "shrank": "green", "went": "green"}
 
 
-def render_scan(scan: Scan, colour: bool, top: int | None) -> str:
-    """`top` limits the groups and the modules; None shows everything."""
-    return as_text(_lines(scan, top), colour)
+def render_scan(scan: Scan, colour: bool, top: int | None, elsewhere: str | None = None) -> str:
+    """`top` limits every list; None shows everything. `elsewhere` is the project's folder, if the user is not in it."""
+    return as_text(_lines(scan, top, elsewhere), colour)
 
 
-def _lines(scan: Scan, top: int | None) -> Iterator[Line]:
-    groups = sorted(scan.groups, key=lambda group: not group.counted)  # or tests would fill the screen
-    for rank, group in enumerate(groups[:top], 1):
-        yield from _group(rank, group, MOST_COPIES if top else None)
+def _lines(scan: Scan, top: int | None, elsewhere: str | None) -> Iterator[Line]:
+    program = command() if scan.groups else ""
+    for rank, group in enumerate(scan.groups[:top], 1):
+        yield from _group(rank, group, top and MOST_COPIES, scan)
+        yield from _advice(group, scan, program)
+        yield []
     if hidden := len(scan.groups) - len(scan.groups[:top]):
         yield plain(f"... and {counted(hidden, 'more group')}; see `--top all` or `--format html --output FILE`")
         yield []
@@ -32,31 +39,90 @@ def _lines(scan: Scan, top: int | None) -> Iterator[Line]:
             yield plain(f"... and {counted(hidden, 'more module')}")
         yield []
     if scan.history:
-        yield from _table("commit", [(f"{point.date} {point.commit[:10]}", point.totals) for point in scan.history])
+        points = [(f"{point.date} {point.commit[:10]}", point.totals) for point in scan.history]
+        yield from _table("commit", [*points, ("now", scan.totals)])
         yield []
+    if scan.since and scan.since.changes:
+        yield from _changes(scan.since, top)
     yield from skipped_lines(scan.skipped)
     for notice in scan.notices:
         yield plain(f"notice: {notice}")
     for budget in scan.budgets:
-        level = ("warning", "bold yellow") if scan.passed else ("error", "bold red")
-        label = (f"{level[0]}[max-total]", level[1]) if budget.excess else ("note", "bold")
-        yield [label, (f": {budget_state(budget)}", "")]
+        yield from _budget(budget, scan, top)
     if scan.groups:
-        yield [("help", "bold"), (": to keep a pair or a whole group, run `clonegate accept ID --reason TEXT`", "")]
-    yield plain(scan_summary(scan), "bold")
+        accept, where = wording.command_for(scan, program, "accept", "ID"), f" in {elsewhere}" if elsewhere else ""
+        yield [("help", "bold"), (f": to keep a pair or a whole group, run `{accept}`{where}", "")]
+    yield plain(wording.scan_summary(scan), "bold")
 
 
-def _group(rank: int, group: Group, most: int | None) -> Iterator[Line]:
-    yield [(f"{rank}. {group_headline(group)}", "bold"), (f"; {group_facts(group)}", "")]
+def _group(rank: int, group: Group, most: int | None, scan: Scan) -> Iterator[Line]:
+    yield [(f"{rank}. {wording.group_headline(group)}", "bold"), (f"; {wording.group_facts(group)}", "")]
     whole = group.id if len(group.copies) > 1 else ""
     yield [(f"   {whole:8}", "yellow"), (f" {'group' if whole else '':9}", ""), *_member(group.original)]
     for copy in group.copies[:most]:
         link = copy.link
         via = "" if link.match == group.original else f", like {link.match.method.qualified_name}"
-        yield [(f"   {link.id}", "yellow"), (f" {link.type} {link.score:.2f}  ", ""), *_member(link.part), (via, "dim")]
-    if hidden := len(group.copies) - len(group.copies[:most]):
-        yield plain(f"   ... and {hidden:,} more")
+        start = [(f"   {link.id}", "yellow"), (f" {link.type} {link.score:.2f}  ", "")]
+        yield [*start, *_member(link.part), (via, "dim"), ("  [fixable]" * scan.is_fixable(link), "green")]
+    yield from _more(len(group.copies), most, "   ")
+    for table in (group.values or ())[: most and 1]:
+        yield from _values(table, group, most)
+
+
+def _values(table: ValueTable, group: Group, most: int | None) -> Iterator[Line]:
+    parts, limit = group.parts, most and most + 1
+    unshown = len(table.rows[0]) - len(table.rows[0][: most and MOST_COLUMNS])
+    rows = [
+        [
+            parts[at].method.qualified_name,
+            *(clipped(v, LONGEST_VALUE) if most else v for v in row[: len(row) - unshown]),
+        ]
+        for at, row in list(zip(*table, strict=True))[:limit]
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    more = f", and in {unshown:,} more" if unshown else ""
+    yield [("   = values", "bold"), (f": {len(table.members):,} members differ only in these{more}", "")]
+    for row in rows:
+        yield plain("       " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)))
+    yield from _more(len(table.rows), limit, "       ")
+
+
+def _advice(group: Group, scan: Scan, program: str) -> Iterator[Line]:
+    if link := wording.advised_link(group, scan):
+        yield [(f"   = help for {link.id}", "bold"), (f": {scan.advice[link.id].text}", "")]
+        if scan.is_fixable(link):
+            yield [("   = fix", "bold green"), (f": `{wording.command_for(scan, program, 'fix', group.id)}`", "")]
+
+
+def _changes(since: Since, top: int | None) -> Iterator[Line]:
+    yield plain(f"Since {since.ref} ({since.commit[:10]}):", "bold")
+    for kind, style in _CHANGE_STYLES.items():
+        changes = [change for change in since.changes if change.kind == kind]
+        for change in changes[:top]:
+            is_current = kind in ("appeared", "grew")  # the IDs of the others lead nowhere now
+            start = [(f"   {kind:9}", style), (f"{change.group.id if is_current else '':9}", "yellow")]
+            yield [*start, (f"{wording.change_headline(change)}  ", ""), (location(change.methods[0]), "blue")]
+        yield from _more(len(changes), top, "   ")
     yield []
+
+
+def _budget(budget: TotalBudget, scan: Scan, top: int | None) -> Iterator[Line]:
+    level = ("warning", "bold yellow") if scan.passed else ("error", "bold red")
+    label = (f"{level[0]}[max-total]", level[1]) if budget.excess else ("note", "bold")
+    yield [label, (f": {wording.budget_state(budget)}", "")]
+    if not budget.excess:
+        return
+    yield [("   = cause", "bold"), (f": {wording.budget_cause(budget)}", "")]
+    links = budget.cause.links if budget.cause else ()
+    for link in links[:top]:
+        headline = f"  {wording.link_headline(link)} at {part_location(link.match)}"
+        yield [(f"   {link.id} ", "yellow"), (part_location(link.part), "blue"), (headline, "")]
+    yield from _more(len(links), top, "   ")
+
+
+def _more(count: int, most: int | None, margin: str) -> Iterator[Line]:
+    if most and count > most:
+        yield plain(f"{margin}... and {count - most:,} more")
 
 
 def _member(part: Part) -> Line:

@@ -1,8 +1,24 @@
 """Sentences that every format of `scan` shares."""
 
+from collections import Counter
+from collections.abc import Iterable
+
+from clonegate.installation import shell_line
 from clonegate.records.parts import Part
-from clonegate.records.scan import Group, Scan, TotalBudget
+from clonegate.records.scan import MOST_COPIES, Cause, Group, GroupChange, Link, Scan, Since, TotalBudget
 from clonegate.report.wording import TYPE_NAMES, counted
+
+MOST_NAMED = 3
+
+
+def command_for(scan: Scan, program: str, verb: str, id_: str) -> str:
+    words = [verb, id_, *scan.flags, *(["--reason", "TEXT"] if verb == "accept" else [])]
+    return f"{program} {shell_line(words)}"
+
+
+def first_few(names: Iterable[str], most: int = MOST_NAMED) -> str:
+    listed = list(names)
+    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
 
 
 def part_location(part: Part) -> str:
@@ -12,12 +28,66 @@ def part_location(part: Part) -> str:
 def group_headline(group: Group) -> str:
     name = group.original.method.qualified_name
     what = f"a block of `{name}`" if group.is_block else f"`{name}`"
+    if group.has_helper:
+        what = f"the helper `{name}`"
     return f"{what} has {counted(len(group.copies), 'clone')}"
 
 
 def group_facts(group: Group) -> str:
     kinds = ", ".join(TYPE_NAMES[kind] for kind in sorted({copy.link.type for copy in group.copies}))
-    return f"sharing would save {counted(group.lines_saved, 'line')} ({kinds}{'; test code' if group.in_tests else ''})"
+    aside = "; test code" if group.in_tests else "" if group.counted else "; not counted"
+    return f"sharing would save {counted(group.lines_saved, 'line')} ({kinds}{aside})"
+
+
+def link_headline(link: Link) -> str:
+    name, match = (method.qualified_name for method in link.methods)
+    if link.part.method == link.match.method:
+        return f"`{name}` repeats a block of its own"
+    return f"`{name}` {'repeats a block' if link.cut else 'looks like a clone'} of `{match}`"
+
+
+def advised_link(group: Group, scan: Scan) -> Link | None:
+    """The copy to start with: one that `fix` can patch, or else the first."""
+    advised = [copy.link for copy in group.copies[:MOST_COPIES] if copy.link.id in scan.advice]
+    return next(filter(scan.is_fixable, advised), advised[0] if advised else None)
+
+
+def change_headline(change: GroupChange) -> str:
+    group, names = change.group, first_few(f"`{method.qualified_name}`" for method in change.methods)
+    if change.kind in ("appeared", "went"):
+        methods = dict.fromkeys([*change.methods, *(part.method for part in group.parts)])
+        return f"{'a block in ' * group.is_block}{first_few(f'`{method.qualified_name}`' for method in methods)}"
+    verb = "joined" if change.kind == "grew" else "left"
+    return f"{names} {verb} the group of {'a block of ' * group.is_block}`{group.original.method.qualified_name}`"
+
+
+def since_summary(since: Since, scan: Scan) -> str:
+    kinds = Counter(change.kind for change in since.changes)
+    told = [f"{counted(kinds[k], 'group')} {k}" for k in ("appeared", "grew", "shrank", "went") if kinds[k]]
+    before, after = since.totals.cloned_methods, scan.totals.cloned_methods
+    count = f"; cloned methods went from {before:,} to {after:,}" if before != after else ""
+    return f"Since {since.ref}, {', '.join(told) or 'no group appeared, grew or went'}{count}."
+
+
+def budget_cause(budget: TotalBudget) -> str:
+    """Why a broken budget is broken, as far as history tells. The cause's links follow it."""
+    cause = budget.cause
+    if cause and cause.links:
+        already = ", already over" if cause.count > budget.max_total else ""
+        return f"the count was {cause.count:,} at {cause.since}{already}; these clones came since"
+    files = Counter(method.path for method in budget.cloned).most_common()
+    most = first_few(f"{path} ({count:,})" for path, count in files)
+    why = _not_the_code(cause, budget) if cause else "no earlier commit is at hand to compare with"
+    return f"{why}; most of the cloned methods are in {most}"
+
+
+def _not_the_code(cause: Cause, budget: TotalBudget) -> str:
+    steady = f"no method has become a clone since {cause.since}"
+    if cause.limit is None:
+        return f"{steady}, but the limit is new"
+    if cause.limit > budget.max_total:
+        return f"{steady}, but the limit was lowered from {cause.limit:,}"
+    return f"{steady}, so the cause is older, or is a change of the settings, a decision or the model"
 
 
 def budget_state(budget: TotalBudget) -> str:
@@ -33,8 +103,14 @@ def budget_state(budget: TotalBudget) -> str:
 
 def scan_summary(scan: Scan) -> str:
     totals = scan.totals
+    unseen = [counted(left.number, left.what) for left in scan.left_out]
+    if scan.test_methods_left_out:
+        unseen.insert(0, f"{counted(scan.test_methods_left_out, 'test method')} (`--tests warn` adds test code)")
+    left_out = f" Left out: {', '.join(unseen)}." if unseen else ""
+    skipped = f" {counted(len(scan.skipped), 'file')} skipped or only partly read." if scan.skipped else ""
     if not totals.methods:
-        return "Scanned nothing: there is no Java method here that could be read and that the settings leave in."
+        nothing = "Scanned nothing: there is no Java method here that could be read and that the settings leave in."
+        return nothing + left_out + skipped
     found = "No clones."
     if scan.groups:
         found = (
@@ -48,4 +124,5 @@ def scan_summary(scan: Scan) -> str:
         )
     accepted = f"; {counted(scan.accepted_pairs, 'accepted pair')} left out" if scan.accepted_pairs else ""
     scanned = f"Scanned {counted(totals.methods, 'method')} in {counted(scan.files, 'file')}{accepted}"
-    return f"{outcome}{found} {scanned}. Model {scan.model}."
+    since = f" {since_summary(scan.since, scan)}" if scan.since else ""
+    return f"{outcome}{found}{since} {scanned}.{left_out}{skipped} Model {scan.model}."

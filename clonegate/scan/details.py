@@ -1,0 +1,105 @@
+"""What is worked out only for the groups that a report shows: advice, tables of values, and aligned code."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TypeVar
+
+from clonegate.features.lexicon import Lexicon
+from clonegate.parallel import batches_of, map_batches
+from clonegate.records.advice import Advice
+from clonegate.records.clones import Explanation, Match
+from clonegate.records.scan import MOST_COPIES, Group, Link, Scan, ValueTable
+from clonegate.scan.hosting import hosted
+from clonegate.scan.notebook import key_of
+from clonegate.scan.savings import values_of
+from clonegate.scan.survey import Survey
+from clonegate.snapshot.base import Snapshot
+
+if TYPE_CHECKING:
+    from clonegate.project.project import Project
+
+Result = TypeVar("Result")
+LINKS_IN_A_BATCH = 150
+
+
+@dataclass
+class _Reader:
+    """Each worker gets one, and keeps what it has learned of the project from batch to batch."""
+
+    files: Snapshot
+    encoding: str
+    lexicon: Lexicon
+
+    @classmethod
+    def of(cls, survey: Survey) -> "_Reader":
+        return cls(survey.sources.files, survey.settings.encoding, survey.model.lexicon)
+
+    @cached_property
+    def project(self) -> "Project":
+        from clonegate.project.project import Project
+
+        return Project(self.files, self.encoding)
+
+    def advice(self, link: Link) -> Advice:
+        from clonegate.refactor.advice import advise
+
+        match = Match(link.match.method, link.type, link.score, link.block)
+        return advise(self.project, link.part.method, [match]).advice
+
+    def explanation(self, link: Link) -> Explanation:
+        from clonegate.detect.explain import explain
+
+        spans = (link.cut.span, link.cut.match_span) if link.cut else None
+        return explain(self.lexicon, *link.methods, spans, self.project)
+
+
+def for_top(scan: Scan, survey: Survey, top: int | None) -> Scan:
+    """For the first groups and their first copies, or for all."""
+    groups = (*map(_with_values, scan.groups[:top]), *(scan.groups[top:] if top else ()))
+    links = [copy.link for group in groups[:top] for copy in group.copies[: top and MOST_COPIES]]
+    return replace(scan, groups=groups, advice=_advice(links, survey))
+
+
+def for_page(scan: Scan, survey: Survey) -> Scan:
+    groups, repository = tuple(map(_with_values, scan.groups)), survey.sources.repository
+    links = [link for group in groups for link in group.shown_links]
+    explanations = _each(_Reader.of(survey).explanation, "aligning", links)
+    return replace(
+        scan,
+        groups=groups,
+        explanations=dict(zip((link.id for link in links), explanations, strict=True)),
+        advice=_advice(links, survey),
+        hosted=repository and hosted(repository, survey.sources.files, os.environ),
+    )
+
+
+def _advice(links: Sequence[Link], survey: Survey) -> dict[str, Advice]:
+    """By pair. It can rest on any file, so it is remembered only for as long as none changes."""
+    if not links:
+        return {}
+    files = survey.sources.files.files()
+    state = key_of([survey.settings.encoding, *files, *files.values()])
+    keys = [key_of((state, f"{link.id}{link.type}{link.part.method.place}{link.block}")) for link in links]
+    answers = survey.notebook.answers(keys, links, partial(_each, _Reader.of(survey).advice, "advising on"))
+    survey.notebook.save()
+    found = {link.id: Advice(*answer) for link, answer in zip(links, answers, strict=True)}
+    # `fix` works only in a repository.
+    return found if survey.sources.repository else {pair: one._replace(fixable=False) for pair, one in found.items()}
+
+
+def _with_values(group: Group) -> Group:
+    parts = group.parts
+    tables = (ValueTable(family, tuple(values_of([parts[at] for at in family]))) for family in group.families)
+    return replace(group, values=tuple(table for table in tables if table.rows))
+
+
+def _each(work: Callable[[Link], Result], verb: str, links: Sequence[Link]) -> Iterator[Result]:
+    batches = batches_of(links, LINKS_IN_A_BATCH)
+    for batch in map_batches(partial(_all, work), batches, f"{verb} {len(links):,} pairs"):
+        yield from batch
+
+
+def _all(work: Callable[[Link], Result], links: Sequence[Link]) -> list[Result]:
+    return list(map(work, links))

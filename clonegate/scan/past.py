@@ -1,0 +1,111 @@
+"""A scan set against earlier commits. They get today's settings, decisions and model, so that only the code varies."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from clonegate.ci.remote import Remote
+from clonegate.errors import ClonegateError
+from clonegate.git import Repository
+from clonegate.index.indexer import Indexer
+from clonegate.java.source import FileState
+from clonegate.policy.rules import read_settings
+from clonegate.records.scan import Cause, Scan, Since, TotalBudget, TrendPoint
+from clonegate.scan.budgets import total_budgets
+from clonegate.scan.changes import Comparison, Surveyed
+from clonegate.scan.survey import Survey
+from clonegate.scan.trend import sampled_commits
+from clonegate.snapshot.stored import Stored
+
+STEPS_BACK = (0, 1, 4, 16, 64)  # from HEAD, in search of a commit at which a broken budget held; each costs a scan
+SHORT = 10
+
+
+@dataclass(frozen=True)
+class Past:
+    survey: Survey
+    repository: Repository
+    remote: Remote | None  # in CI, where what the clone lacks is fetched
+
+    def trend(self, count: int, since: str | None) -> Iterator[TrendPoint]:
+        for commit, day in sampled_commits(self.repository, count, since):
+            if (totals := self.survey.totals_of(self._at(commit))).methods:
+                yield TrendPoint(commit, day, totals)
+
+    def _base_of(self, ref: str) -> str:
+        """Where this branch left it, so that what others have added to it since is not said to have gone."""
+        head = self.repository.commit("HEAD")
+        if self.remote:
+            bases = self.remote.merge_bases(self.remote.resolve(ref), head)
+        else:
+            bases = self.repository.merge_bases(self.repository.commit(ref), head)
+        if not bases:
+            raise ClonegateError(
+                f"`{ref}` and `HEAD` have no common commit here",
+                "In a shallow clone, fetch more history with `git fetch --unshallow`",
+            )
+        return bases[0]
+
+    def since(self, ref: str, scan: Scan) -> Scan:
+        commit = self._base_of(ref)
+        then = self._at(commit)
+        comparison = Comparison(then, self.survey.present)
+        changes = tuple(change for change in comparison.changes() if self.survey.is_named(change.group))
+        budgets = tuple(self._blamed(b, ref, commit, then, comparison) if b.excess else b for b in scan.budgets)
+        return replace(scan, since=Since(ref, commit, self.survey.totals_of(then), changes), budgets=budgets)
+
+    def with_causes(self, scan: Scan) -> Scan:
+        """Each broken budget is set against a recent commit at which it held, or had another limit."""
+        found = {budget.number: budget for budget in scan.budgets}
+        with suppress(ClonegateError):  # history that is out of reach must not hide the verdict
+            for steps in STEPS_BACK:
+                broken = [b for b in found.values() if b.excess and not (b.cause and _is_settled(b, b.cause))]
+                if not broken or not (commit := self._ancestor(steps)):
+                    break
+                if steps or self.survey.sources.files.changes_from(commit):
+                    then = self._at(commit)
+                    comparison = Comparison(then, self.survey.present)
+                    name = commit[:SHORT] if steps else "HEAD"
+                    found |= {b.number: self._blamed(b, name, commit, then, comparison) for b in broken}
+        return replace(scan, budgets=tuple(found.values()))
+
+    def leave(self) -> None:
+        """The cache keeps what was indexed last, and the next commit needs the present."""
+        self._indexer.index(self.survey.sources.files)
+
+    def _ancestor(self, steps: int) -> str | None:
+        """Or the oldest one, if there are fewer."""
+        if self.remote and steps:
+            with suppress(ClonegateError):
+                self.remote.resolve(f"HEAD~{steps}")
+        listed = self.repository.run("rev-list", "--first-parent", f"--max-count={steps + 1}", "HEAD", "--").split()
+        steps_before = max((each for each in STEPS_BACK if each < steps), default=-1)
+        return listed[-1].decode() if len(listed) - 1 > steps_before else None
+
+    def _blamed(
+        self, budget: TotalBudget, name: str, commit: str, then: Surveyed, comparison: Comparison
+    ) -> TotalBudget:
+        earlier = next(b for b in total_budgets(self.survey.settings, then.groups, None) if b.number == budget.number)
+        limit = None
+        with suppress(ClonegateError):  # the settings of that day may be unreadable
+            tables = read_settings(Stored(self.repository, commit), {}).budgets
+            limit = next((table.max_total for table in tables if table.paths == budget.paths), None)
+        links = tuple(comparison.causes(earlier.cloned, budget.cloned))
+        return replace(budget, cause=Cause(name, len(earlier.cloned), limit, links))
+
+    def _at(self, commit: str) -> Surveyed:
+        if self.remote:
+            self.remote.fetch_replaced_files(commit, self.repository.commit("HEAD"))
+        index = self._indexer.index(Stored(self.repository, commit))
+        if FileState.ABSENT in index.states:
+            raise ClonegateError(f"this partial clone lacks files of {commit[:SHORT]}", "Use a full clone")
+        return self.survey.surveyed(index)
+
+    @cached_property
+    def _indexer(self) -> Indexer:
+        return Indexer(self.repository, self.survey.settings)
+
+
+def _is_settled(budget: TotalBudget, cause: Cause) -> bool:
+    return cause.count <= budget.max_total or cause.limit != budget.max_total
