@@ -53,7 +53,9 @@ def test_the_ratchet_refuses_a_count_that_a_plain_scan_would_not_give(cloned):
 
 def test_a_budget_that_covers_no_file_is_pointed_out(cloned):
     cloned.write(".clonegate.toml", SETTINGS.replace("shop/", "shpo/"))
-    assert cloned.json("scan")["notices"] == ["no scanned file falls under the budget for shpo/"]
+    assert cloned.json("scan")["notices"] == ["`shpo/` in a budget matches no Java file"]
+    cloned.write(".clonegate.toml", SETTINGS.replace("shop/", "*.java"))
+    assert cloned.json("scan")["notices"] == ["no scanned file falls under the budget for *"]
 
 
 def test_one_scan_writes_several_reports(cloned, tmp_path):

@@ -116,11 +116,10 @@ class _Search:
         for verdict, files in self._verdicts():
             yield from _subjects_in(verdict, files)
         files = self.sources.files
-        groups = Survey(self.sources, self._settings, choose_model(files, self._settings.model)[0]).scan().groups
-        for group in groups:
+        for group in Survey(self.sources, self._settings, choose_model(files, self._settings.model)[0]).every_group():
             yield _Subject(group.id, group.original.method.qualified_name, [(None, group.parts)], files)
-        for link in (link for group in groups for link in group.links):
-            yield _Subject(link.id, link.part.method.qualified_name, [(link.part, [link.match])], files)
+            for link in group.links:
+                yield _Subject(link.id, link.part.method.qualified_name, [(link.part, [link.match])], files)
 
     def whole_change(self) -> list[_Subject]:
         """A copied class stands for its findings."""

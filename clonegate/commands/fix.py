@@ -154,10 +154,10 @@ def _known(
         yield from ((each.id, partial(_clones_of, each.findings)) for each in found.copied_classes)
         yield from ((each.id, partial(_clones_of, [each])) for each in found.findings)
     sources = Sources(repository.root, (".",), repository)
-    groups = Survey(sources, workspace.settings, workspace.model_and_notices[0]).scan().groups
-    yield from ((group.id, partial(_clones_in, trial, group)) for group in groups)
-    for link in (link for group in groups for link in group.links):
-        yield link.id, partial(list, [_Clone(link.id, [[link.part, link.match]])])
+    for group in Survey(sources, workspace.settings, workspace.model_and_notices[0]).every_group():
+        yield group.id, partial(_clones_in, trial, group)
+        for link in group.shown_links:
+            yield link.id, partial(list, [_Clone(link.id, [[link.part, link.match]])])
 
 
 def _clones_of(findings: Sequence[Finding]) -> list[_Clone]:

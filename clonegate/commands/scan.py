@@ -95,12 +95,7 @@ def _repeated_flags(arguments: Namespace) -> tuple[str, ...]:
 def _ratcheted(scan: Scan, survey: Survey) -> Scan:
     if not scan.complete:
         raise ClonegateError("`--ratchet` needs every file of the project", "Scan all of it, in a full clone")
-    if scan.skipped:
-        raise ClonegateError(
-            f"`--ratchet` could store too low a limit, since {scan.skipped[0].path} {scan.skipped[0].reason}",
-            f"Mend the files that a scan lists as skipped, or put them under `exclude` in {SETTINGS_FILE}",
-        )
-    return replace(scan, budgets=ratchet(survey.sources.root, survey.settings, scan.budgets))
+    return replace(scan, budgets=ratchet(survey.sources.root, survey.settings, scan))
 
 
 def _with_past(scan: Scan, survey: Survey, remote: Remote | None, arguments: Namespace) -> Scan:
@@ -108,7 +103,7 @@ def _with_past(scan: Scan, survey: Survey, remote: Remote | None, arguments: Nam
     if not (repository and (arguments.history or arguments.base is not None or scan.over_budget)):
         return scan
     past = Past(survey, repository, remote)
-    scan = past.with_causes(scan) if arguments.base is None else past.since(arguments.base, scan)
+    scan = past.with_causes(scan if arguments.base is None else past.since(arguments.base, scan))
     if arguments.history:
         scan = replace(scan, history=tuple(past.trend(arguments.history, arguments.since)))
     past.leave()

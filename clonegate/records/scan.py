@@ -118,7 +118,7 @@ class Cause(NamedTuple):
     """A broken budget, set against an earlier commit."""
 
     since: str  # the commit's name
-    count: int  # of cloned methods there, by today's settings
+    cloned: int  # methods there, by today's settings
     limit: int | None  # that the settings of that day gave
     links: tuple[Link, ...]  # that made methods count since; each part is the side that was written or edited
 
@@ -150,6 +150,10 @@ class GroupChange(NamedTuple):
     kind: Literal["appeared", "grew", "shrank", "went"]
     group: Group  # as it is now, or as it was if it shrank or went
     methods: tuple[Method, ...]  # that joined or left it
+
+    @property
+    def is_current(self) -> bool:
+        return self.kind in ("appeared", "grew")
 
 
 class Since(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from clonegate.index.tree import Index
 from clonegate.records.methods import Method
@@ -19,7 +19,8 @@ _LIKENESSES: tuple[Callable[[Method], Hashable], ...] = (
 )
 
 
-class Surveyed(NamedTuple):
+@dataclass(frozen=True)
+class Surveyed:
     """One tree."""
 
     index: Index

@@ -12,6 +12,7 @@ from clonegate.index.search import Candidates
 from clonegate.policy.budgets import exemption_of
 from clonegate.policy.decisions import Decisions
 from clonegate.policy.ids import Ids
+from clonegate.policy.markers import is_silenced
 from clonegate.ragged import Array, ranks_in_runs
 from clonegate.records.methods import Method
 from clonegate.records.parts import parts_of
@@ -81,7 +82,7 @@ class Grouping:
     def _standing(self, links: Iterable[Link]) -> list[Link]:
         standing = []
         for link in links:
-            is_marked = any(method.suppression is not None for method in link.methods)
+            is_marked = any(is_silenced(part, self.detector.settings) for part in (link.part, link.match))
             if is_marked or self.decisions.settling_parts(link.part, link.match):
                 self.accepted.add(frozenset(link.methods))
             else:

@@ -58,9 +58,10 @@ class Past:
     def with_causes(self, scan: Scan) -> Scan:
         """Each broken budget is set against a recent commit at which it held, or had another limit."""
         found = {budget.number: budget for budget in scan.budgets}
+        unexplained = [b.number for b in scan.budgets if b.excess and not (b.cause and b.cause.links)]
         with suppress(ClonegateError):  # history that is out of reach must not hide the verdict
             for steps in STEPS_BACK:
-                broken = [b for b in found.values() if b.excess and not (b.cause and _is_settled(b, b.cause))]
+                broken = [found[number] for number in unexplained if not _is_settled(found[number])]
                 if not broken or not (commit := self._ancestor(steps)):
                     break
                 if steps or self.survey.sources.files.changes_from(commit):
@@ -107,5 +108,6 @@ class Past:
         return Indexer(self.repository, self.survey.settings)
 
 
-def _is_settled(budget: TotalBudget, cause: Cause) -> bool:
-    return cause.count <= budget.max_total or cause.limit != budget.max_total
+def _is_settled(budget: TotalBudget) -> bool:
+    cause = budget.cause
+    return cause is not None and (cause.cloned <= budget.max_total or cause.limit != budget.max_total)

@@ -19,6 +19,7 @@ from clonegate.policy.rules import read_decisions
 from clonegate.ragged import Array
 from clonegate.records.policy import Decision
 from clonegate.records.scan import Group, Scan, TotalBudget, Totals
+from clonegate.records.verdict import LeftOut
 from clonegate.scan.budgets import total_budgets
 from clonegate.scan.changes import Surveyed
 from clonegate.scan.groups import Grouping
@@ -26,7 +27,7 @@ from clonegate.scan.memo import Memo
 from clonegate.scan.notebook import Notebook
 from clonegate.scan.remembered import RememberedEvidence
 from clonegate.scan.totals import folder_of, grand_total, methods_by_file, modules_of, totals_by
-from clonegate.scope import is_test
+from clonegate.scope import idle_patterns, is_test, left_out_of, match_counts
 from clonegate.snapshot.sources import Sources
 
 
@@ -40,7 +41,7 @@ class Survey:
     wants_tests: bool = False  # even though they do not count
 
     def scan(self) -> Scan:
-        index, all_groups = self.present
+        index, all_groups = self.present.index, self.present.groups
         groups, files = list(filter(self.is_named, all_groups)), self._scanned_files(index)
         modules = modules_of(files)
         by_module = totals_by(lambda path: modules[folder_of(path)], files, groups)
@@ -61,6 +62,7 @@ class Survey:
             skipped=tuple(skipped for skipped in index.skipped() if skipped.path in files),
             notices=tuple(self._notices(index)),
             complete=self._sees_project and FileState.ABSENT not in index.states,
+            left_out=self._left_out(index, files),
             test_methods_left_out=named_methods - sum(files.values()),
         )
 
@@ -132,6 +134,11 @@ class Survey:
         named = ((path, count) for path, count in methods_by_file(index).items() if self.sources.holds(path))
         return {path: count for path, count in named if self._scans_tests or not is_test(path)}
 
+    def _left_out(self, index: Index, files: dict[str, int]) -> tuple[LeftOut, ...]:
+        named = filter(self.sources.holds, self.sources.files.files())
+        scanned = [number for number, path in enumerate(methods_by_file(index)) if path in files]
+        return (*left_out_of(named, self.settings), *index.left_out(scanned))
+
     def _budgets(self, all_groups: Sequence[Group], files: dict[str, int]) -> list[TotalBudget]:
         if not self._sees_project:
             return []
@@ -142,8 +149,10 @@ class Survey:
         limited = [budget for budget in self.settings.budgets if budget.max_total is not None]
         if limited and not self._sees_project:
             yield f"`max-total` was not checked, since that needs a scan of all of {self.sources.root}"
-        if limited and "." in self.sources.paths:
-            used = {total_budget_of(path, self.settings) for path in methods_by_file(index)}
+        if "." in self.sources.paths:
+            matches = match_counts(self.sources.files.files(), self.settings)
+            yield from idle_patterns(matches, self.settings)
+            used = {total_budget_of(path, self.settings) for path in methods_by_file(index)} if limited else set()
             for budget in limited:
-                if budget not in used:
+                if budget not in used and any(matches[pattern] for pattern in budget.paths):
                     yield f"no scanned file falls under the budget for {', '.join(budget.paths)}"

@@ -84,7 +84,7 @@ function sideBySide(group, pair, sources) {
     const member = group.members[position];
     const lines = dedented(sources[member.source]);
     const code = rows.map((row) => codeLine(row, side, lines[row[side] - member.start]));
-    return element("section", { class: "side" }, sideHead(member, side ? "here" : "there"), code);
+    return element("section", { class: "side" }, sideHead(member, side ? "this one, here" : "the match, there"), code);
   });
   return element("div", { id: "sides", style: `--rows:${rows.length + 1}` }, sides);
 }

@@ -30,8 +30,11 @@ const badge = (text, style = "") => element("span", { class: `badge ${style}` },
 const pathLabel = (text, style = "faint") =>
   element("span", { class: `clip tail ${style}`, title: text }, element("bdi", { dir: "ltr" }, text));
 
-// Never cut: a name that is too long wraps, at a dot if it can.
-const nameLabel = (name) => element("b", { class: "name" }, name.split(/(?=\.)/).map((word) => [element("wbr"), word]));
+// Never cut: a name that is too long wraps before a dot, or else between its words.
+function nameLabel(name) {
+  const words = (piece) => piece.split(/(?<=\p{Ll})(?=\p{Lu})/u).map((word, at) => (at ? [element("wbr"), word] : word));
+  return element("b", { class: "name" }, name.split(/(?=\.)/).map((piece) => element("span", {}, words(piece))));
+}
 
 // Reports set code in backticks.
 const prose = (text) => text.split("`").map((piece, at) => (at % 2 ? element("code", {}, piece) : piece));

@@ -30,9 +30,9 @@ def scan_alerts(scan: Scan) -> Alerts:
 
 
 def _changes(scan: Scan) -> Iterator[str]:
-    for kind in ("appeared", "grew", "shrank", "went") if scan.since else ():
-        assert scan.since
-        told = [wording.change_headline(change) for change in scan.since.changes if change.kind == kind]
+    changes = scan.since.changes if scan.since else ()
+    for kind in wording.CHANGE_KINDS:
+        told = [wording.change_headline(change) for change in changes if change.kind == kind]
         more = [f"and {len(told) - wording.MOST_NAMED:,} more"] * (len(told) > wording.MOST_NAMED)
         if told:
             yield f"{kind.capitalize()}: {'; '.join([*told[: wording.MOST_NAMED], *more])}."
@@ -56,7 +56,7 @@ def _broken(budget: TotalBudget, level: Level) -> Alert:
 
 
 def _copies(scan: Scan) -> list[tuple[Link, Alert]]:
-    changes = {c.group.id: c for c in scan.since.changes if c.kind in ("appeared", "grew")} if scan.since else {}
+    changes = {c.group.id: c for c in scan.since.changes if c.is_current} if scan.since else {}
     new: list[tuple[Link, Alert]] = []
     old: list[tuple[Link, Alert]] = []
     for group in scan.groups:

@@ -48,7 +48,7 @@ def _budget(budget: TotalBudget) -> dict[str, Any]:
 
 def _cause(cause: Cause) -> dict[str, Any]:
     pairs = [{"id": link.id, "method": _member(link.part), "match": _member(link.match)} for link in cause.links]
-    return {"since": cause.since, "cloned_methods": cause.count, "max_total": cause.limit, "pairs": pairs}
+    return {"since": cause.since, "cloned_methods": cause.cloned, "max_total": cause.limit, "pairs": pairs}
 
 
 def _since(since: Since) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from clonegate.report.wording import counted, location
 MOST_COLUMNS = 4
 LONGEST_VALUE = 36
 HEADINGS = ("lines saved", "groups", "cloned", "methods", "share")
-_CHANGE_STYLES = {"appeared": "red", "grew": "red", "shrank": "green", "went": "green"}
 
 
 def render_scan(scan: Scan, colour: bool, top: int | None, elsewhere: str | None = None) -> str:
@@ -96,11 +95,11 @@ def _advice(group: Group, scan: Scan, program: str) -> Iterator[Line]:
 
 def _changes(since: Since, top: int | None) -> Iterator[Line]:
     yield plain(f"Since {since.ref} ({since.commit[:10]}):", "bold")
-    for kind, style in _CHANGE_STYLES.items():
+    for kind in wording.CHANGE_KINDS:
         changes = [change for change in since.changes if change.kind == kind]
         for change in changes[:top]:
-            is_current = kind in ("appeared", "grew")  # the IDs of the others lead nowhere now
-            start = [(f"   {kind:9}", style), (f"{change.group.id if is_current else '':9}", "yellow")]
+            style, id_ = ("red", change.group.id) if change.is_current else ("green", "")  # old IDs lead nowhere
+            start = [(f"   {kind:9}", style), (f"{id_:9}", "yellow")]
             yield [*start, (f"{wording.change_headline(change)}  ", ""), (location(change.methods[0]), "blue")]
         yield from _more(len(changes), top, "   ")
     yield []

@@ -9,6 +9,7 @@ from clonegate.records.scan import MOST_COPIES, Cause, Group, GroupChange, Link,
 from clonegate.report.wording import TYPE_NAMES, counted
 
 MOST_NAMED = 3
+CHANGE_KINDS = ("appeared", "grew", "shrank", "went")
 
 
 def command_for(scan: Scan, program: str, verb: str, id_: str) -> str:
@@ -57,13 +58,15 @@ def change_headline(change: GroupChange) -> str:
     if change.kind in ("appeared", "went"):
         methods = dict.fromkeys([*change.methods, *(part.method for part in group.parts)])
         return f"{'a block in ' * group.is_block}{first_few(f'`{method.qualified_name}`' for method in methods)}"
+    stayed = next((part for part in group.parts if part.method not in change.methods), group.original).method
     verb = "joined" if change.kind == "grew" else "left"
-    return f"{names} {verb} the group of {'a block of ' * group.is_block}`{group.original.method.qualified_name}`"
+    return f"{names} {verb} the group of {'a block of ' * group.is_block}`{stayed.qualified_name}`"
 
 
 def since_summary(since: Since, scan: Scan) -> str:
     kinds = Counter(change.kind for change in since.changes)
-    told = [f"{counted(kinds[k], 'group')} {k}" for k in ("appeared", "grew", "shrank", "went") if kinds[k]]
+    seen = [kind for kind in CHANGE_KINDS if kinds[kind]]
+    told = [f"{counted(kinds[kind], 'group') if kind == seen[0] else f'{kinds[kind]:,}'} {kind}" for kind in seen]
     before, after = since.totals.cloned_methods, scan.totals.cloned_methods
     count = f"; cloned methods went from {before:,} to {after:,}" if before != after else ""
     return f"Since {since.ref}, {', '.join(told) or 'no group appeared, grew or went'}{count}."
@@ -73,8 +76,8 @@ def budget_cause(budget: TotalBudget) -> str:
     """Why a broken budget is broken, as far as history tells. The cause's links follow it."""
     cause = budget.cause
     if cause and cause.links:
-        already = ", already over" if cause.count > budget.max_total else ""
-        return f"the count was {cause.count:,} at {cause.since}{already}; these clones came since"
+        already = ", already over" if cause.cloned > budget.max_total else ""
+        return f"the count was {cause.cloned:,} at {cause.since}{already}; these clones came since"
     files = Counter(method.path for method in budget.cloned).most_common()
     most = first_few(f"{path} ({count:,})" for path, count in files)
     why = _not_the_code(cause, budget) if cause else "no earlier commit is at hand to compare with"
