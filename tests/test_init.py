@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 import subprocess
 import tomllib
 from pathlib import Path
@@ -121,3 +122,8 @@ def test_yaml_gains_only_lines_however_it_is_laid_out(manager, seed):
     assert documents.names_clonegate(yaml.safe_load(after))
     assert documents.with_additions(".yml", after, manager.additions) == after
     assert documents.without_additions(".yml", before, after, after) == before
+
+
+def test_a_family_that_is_apart_is_not_offered_again_for_sharing_groups_through_a_third_module(back_ends):
+    shutil.copytree(back_ends.root / "mysql-store", back_ends.root / "legacy")
+    assert "mysql-store and postgres-store share" not in init(back_ends, "--apart=/*-store/")

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,9 +41,11 @@ def stopped_by_pair(results: Iterable[Replayed], modules: Modules) -> list[Modul
 
 def families(root: Path, groups: Sequence[Group], modules: Modules) -> list[Family]:
     """Modules whose names differ in one word, that share many clones, and of which none is built on another."""
-    homes = [{_folder(modules, p.method.path): p.method.path for p in g.parts} for g in groups if g.counted]
-    files = {folder: path for home in homes for folder, path in home.items()}
-    shared = Counter(pair for home in homes for pair in combinations(sorted(home), 2))
+    links = [[[m.path for m in link.methods] for link in group.links] for group in groups if group.counted]
+    files = {_folder(modules, path): path for group in links for paths in group for path in paths}
+    # Only direct matches count: two modules that are already `apart` can share a group through a third.
+    pairs = [{tuple(sorted(_folder(modules, path) for path in paths)) for paths in group} for group in links]
+    shared = Counter(pair for group in pairs for pair in group)
     by_glob: dict[str, list[set[str]]] = defaultdict(list)
     for (one, other), count in sorted(shared.items()):
         glob = _glob_of(one, other) if count >= FEWEST_SHARED_GROUPS else None
@@ -55,7 +56,8 @@ def families(root: Path, groups: Sequence[Group], modules: Modules) -> list[Fami
     for glob, kin in ((glob, kin) for glob, sets in by_glob.items() for kin in sets):
         is_exact = {path.relative_to(root).as_posix() for path in root.glob(glob) if path.is_dir()} == kin
         patterns = tuple(f"/{name}/" for name in ([glob] if is_exact else sorted(kin)))
-        found.append(Family(tuple(sorted(kin)), patterns, sum(len(kin & home.keys()) > 1 for home in homes)))
+        count = sum(any(len(kin.intersection(pair)) > 1 for pair in group) for group in pairs)
+        found.append(Family(tuple(sorted(kin)), patterns, count))
     return sorted(found, key=lambda family: (-family.groups, family.folders))
 
 

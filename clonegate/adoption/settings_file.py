@@ -18,6 +18,7 @@ def with_apart(root: Path, patterns: Sequence[str]) -> Step:
     document = tomlkit.parse(text_of(content))
     if "apart" not in document:
         document["apart"] = tomlkit.array().multiline(True)
+        document["apart"].trivia.trail += "\n" * ("budget" in document)
     document["apart"].append(list(patterns) if len(patterns) > 1 else patterns[0])
     return _saved(root, content, document)
 
