@@ -17,8 +17,8 @@ from projects import java, project_of
 
 from clonegate.java.methods import parse_file
 from clonegate.records.methods import Lines
+from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, Offer, Patch
-from clonegate.records.scan import Part
 from clonegate.refactor.patches import planner, ways
 
 MAIN = """package app;

@@ -15,8 +15,9 @@ from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.installation import command
 from clonegate.java.source import FileState
+from clonegate.records.parts import Part
 from clonegate.records.patches import Attempt, Declined, Patch
-from clonegate.records.scan import Group, Part
+from clonegate.records.scan import Group
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.refactor.patches.groups import patchable_sets
 from clonegate.refactor.patches.planner import members_of
@@ -29,7 +30,7 @@ from clonegate.snapshot.disk import WorkingTree
 from clonegate.snapshot.sources import Sources
 from clonegate.workspace import Workspace
 
-MOST_ROUNDS = 6
+MOST_ROUNDS = 10
 
 
 class _Clone(NamedTuple):
@@ -86,8 +87,12 @@ def _fix_named(
     workspace: Workspace, trial: Trial, verdict: Verdict, arguments: Namespace
 ) -> tuple[list[Attempt], bool]:
     clones = _named(list(dict.fromkeys(map(str.lower, arguments.ids))), _known(workspace, trial, verdict, arguments))
-    current = {clone.key for clone in clones} & {_clone_of(finding).key for finding in verdict.findings}
-    attempts = _in_rounds(workspace, trial, verdict, lambda clone: clone.key in current)[0] if current else []
+    found = {_clone_of(finding).key for finding in verdict.findings}
+    current = {clone.key for clone in clones} & found
+    # A patch's new helper can turn out to repeat a third method, and that finding is part of the job.
+    attempts = (
+        _in_rounds(workspace, trial, verdict, lambda clone: clone.key not in found - current)[0] if current else []
+    )
     attempts += [_attempt(trial, clone) for clone in clones if clone.key not in current]
     return attempts, all(isinstance(attempt.result, Patch) for attempt in attempts)
 

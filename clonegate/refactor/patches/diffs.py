@@ -19,7 +19,7 @@ class _Matcher(SequenceMatcher[Hashable]):
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
         super().__init__()
-        self._blocks = [Match(*block) for block in Indel.opcodes(old, new).as_matching_blocks()]
+        self._blocks = [Match(block.a, block.b, block.size) for block in Indel.opcodes(old, new).as_matching_blocks()]
 
     def get_matching_blocks(self) -> list[Match]:
         return self._blocks

@@ -1,8 +1,9 @@
 """A group of clones rarely goes in one patch. This finds the members that can."""
 
 from clonegate.project.project import Project
+from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, Offer
-from clonegate.records.scan import Group, Part
+from clonegate.records.scan import Group
 from clonegate.refactor.patches.planner import offer
 
 _MOST_TRIED = 40

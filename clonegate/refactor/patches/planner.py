@@ -13,8 +13,8 @@ from clonegate.java.rewriting.stretches import Stretch
 from clonegate.project.project import Project
 from clonegate.records.clones import Match
 from clonegate.records.methods import Lines, Method
+from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, Offer, Patch
-from clonegate.records.scan import Part
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.diffs import file_change
 from clonegate.refactor.patches.draft import Draft

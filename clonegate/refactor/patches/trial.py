@@ -6,8 +6,8 @@ from functools import lru_cache
 from clonegate.java.methods import parse_file
 from clonegate.project.project import Project
 from clonegate.records.methods import Lines, Method
+from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, FileChange, Patch
-from clonegate.records.scan import Part
 from clonegate.refactor.patches.conditions import Failed
 from clonegate.refactor.patches.diffs import file_change
 from clonegate.refactor.patches.planner import plan
