@@ -22,7 +22,8 @@ def versions_of(files: Sequence[FileChange], indexer: Indexer, blobs: Blobs) -> 
         if (number := old.listing.find(file.path)) is not None:
             is_whole = old.states[number] == FileState.PARSED and not old.generated_counts[number]
             revealed = [] if is_whole else _revealed(file, new, blobs, indexer.settings.encoding)
-            before += max(old.methods_in(number), revealed, key=len)
+            known = old.methods_in(number)
+            before += revealed if len(revealed) > len(known) else known
     return before, new.methods()
 
 
