@@ -12,6 +12,8 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 # An older one reads neither GIT_CONFIG_GLOBAL nor, before 2.31, GIT_CONFIG_COUNT.
 [[ ! $(git version) =~ \ (1\.|2\.([12]?[0-9]|3[01])\.) ]] || refuse "The action needs git 2.32 or later."
 root=$(git rev-parse --show-toplevel) || refuse "There is no git checkout here. Run actions/checkout first."
+[[ $MODE != scan || $GITHUB_EVENT_NAME != pull_request_target || $(git rev-parse HEAD) != "$GITHUB_SHA" ]] ||
+  refuse "This would scan the default branch, not the pull request. Run mode scan on pull_request."
 
 environment=$RUNNER_TEMP/clonegate-environment
 python=$environment/bin/python

@@ -74,7 +74,7 @@ set +e
   case $MODE in
     check) check ;;
     warn | fail) check "--mode=$MODE" ;;
-    scan) judge scan ;;
+    scan) judge scan ${BASE:+"--base=$BASE"} ;;
     retrain) retrain ;;
   esac
 )

@@ -224,10 +224,12 @@ def test_later_retrainings_replace_the_branch_only_with_a_promoted_model(project
         ({"MODE": "chekc"}, "Set the input mode"),
         ({"UPLOAD_SARIF": "yes"}, "true or false"),
         ({"MODE": "retrain"}, "A pull request may not publish"),
+        ({"MODE": "scan", "GITHUB_EVENT_NAME": "pull_request_target"}, "not the pull request"),
     ],
 )
 def test_bad_inputs_are_refused_before_anything_is_installed(project, variables, words):
     given = {"MODE": "check", "CACHE": "true", "UPLOAD_SARIF": "false", "GITHUB_EVENT_NAME": "pull_request"}
+    given["GITHUB_SHA"] = project.git("rev-parse", "HEAD").stdout.strip()
     log, outputs = run_script("install.sh", project, **given | variables)
     assert log.startswith("::error ") and words in log and not outputs
 

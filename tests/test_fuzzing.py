@@ -157,11 +157,11 @@ def test_gits_output(project, monkeypatch, question):
         "read_blobs": lambda: repository.read_blobs(list(files.values())),
         "with_attribute": lambda: repository.with_attribute("marked", files, git.STAGED),
     }[question]
-    answers, call = [], git._call
-    monkeypatch.setattr(git, "_call", lambda *arguments: answers.append(call(*arguments)) or answers[-1])
+    answers, call = [], git.call
+    monkeypatch.setattr(git, "call", lambda *arguments: answers.append(call(*arguments)) or answers[-1])
     ask()
     [answer] = answers
-    monkeypatch.setattr(git, "_call", lambda *arguments: answer)
+    monkeypatch.setattr(git, "call", lambda *arguments: answer)
 
     def read(output):
         answer.stdout = output
