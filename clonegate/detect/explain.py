@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from rapidfuzz.distance import LCSseq
 
 from clonegate.detect.explaining.edits import code_edits, modifier_edits
-from clonegate.detect.explaining.pairing import Pairing, paired_code, paired_modifiers
 from clonegate.detect.explaining.quoting import code, listed
 from clonegate.detect.explaining.rows import rows_of
-from clonegate.detect.explaining.sides import OWN_NAME, Side, sides_of
 from clonegate.features.lexicon import Lexicon
 from clonegate.features.profile import profile_of
 from clonegate.java.blocks import cut_block, own_span
+from clonegate.java.comparing.comparison import compared
+from clonegate.java.comparing.pairing import Pairing, paired_modifiers
+from clonegate.java.comparing.sides import OWN_NAME, Side
 from clonegate.records.clones import AlignedLine, Difference, Explanation
 from clonegate.records.methods import Method, Span
 
@@ -40,8 +41,8 @@ def explain(
 ) -> Explanation:
     """With `spans`, of those tokens only. With a `project`, a name that means something else on each side is told."""
     spans = spans or (own_span(first), own_span(second))
-    one, other = sides_of(first, second, spans)
-    modifiers, statements = paired_modifiers(one, other), paired_code(one, other)
+    one, other, statements, _ = compared(first, second, spans)
+    modifiers = paired_modifiers(one, other)
     rows = rows_of([*modifiers, *statements])
     edits, header = code_edits(statements, one, other), modifier_edits(modifiers, one, other)
     meanings: list[Difference] = []

@@ -25,6 +25,7 @@ class Word(NamedTuple):
     role: Role
     line: int
     column: int  # from the line's first character that is not blank
+    offset: int  # in the method's text
     gap: str  # what a quotation puts before it
     variable: int | None = None  # numbers the locals, so that two of one name are told apart
     spacing: str | None = None  # in a text block, where white space has meaning
@@ -138,9 +139,9 @@ class _Layout:
                 yield Word("", role, *self._place(offset), " ", spacing="\n")
             offset += len(line) + 1
 
-    def _place(self, offset: int) -> tuple[int, int]:
+    def _place(self, offset: int) -> tuple[int, int, int]:
         row = bisect_right(self._starts, offset) - 1
-        return self._first_line + row, max(offset - self._starts[row] - self._indents[row], 0)
+        return self._first_line + row, max(offset - self._starts[row] - self._indents[row], 0), offset
 
 
 def _gap(tokens: list[str], offsets: list[int], at: int) -> str:

@@ -1,6 +1,6 @@
 """Advice for a copy that a call to its match could replace."""
 
-from clonegate.java.facts.contrast import Difference
+from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.declared import VISIBILITIES, MethodFacts
 from clonegate.java.facts.type_names import erased
 from clonegate.project.names import parameter_types

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from clonegate.java.facts.contrast import Difference, contrast
+from clonegate.java.comparing.contrast import Difference, contrast
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
 from clonegate.java.facts.type_names import element_of, is_same_but_for_raw, names_in, unqualified
 from clonegate.java.facts.values import is_argument, on_one_line
@@ -21,7 +21,7 @@ class Pair:
     def __init__(self, here: Side, there: Side, callers: tuple["Pair", ...] = ()) -> None:
         """`callers` are the pairs through which this one is being compared, as their helpers."""
         self.here, self.there, self.project, self._callers = here, there, here.project, callers
-        self.contrast = contrast(here.part, there.part, (frozenset(here.locals), frozenset(there.locals)))
+        self.contrast = contrast(here.method, there.method, (here.extent, there.extent))
 
     def turned(self) -> "Pair":
         return Pair(self.there, self.here)
@@ -93,7 +93,7 @@ class Pair:
 
     def _means_the_same(self, difference: Difference) -> bool:
         """As `LIMIT` and `Limits.LIMIT` may, or `10` and a constant that is 10."""
-        kind, here, there, _ = difference
+        kind, here, there = difference[:3]
         if kind == "type":
             return "var" in (here, there) or self._is_same_type(here, there)
         if kind == "expression":

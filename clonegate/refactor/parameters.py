@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.block_flow import leaves_or_declares
-from clonegate.java.facts.contrast import Difference
 from clonegate.java.facts.type_names import element_of, erased
 from clonegate.java.facts.values import is_reworded
 from clonegate.java.roles import PRIMITIVES

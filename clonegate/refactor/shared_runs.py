@@ -6,7 +6,6 @@ from itertools import count, islice
 from rapidfuzz.distance import Indel
 
 from clonegate.java.analysis import analysed
-from clonegate.java.blocks import own_span
 from clonegate.java.roles import Role
 from clonegate.records.methods import Span
 from clonegate.refactor.pairs import Pair
@@ -69,7 +68,7 @@ def _runs(own: list[Statement], others: list[Statement], likeness: float) -> Ite
 
 def _statements(side: Side) -> list[Statement]:
     """Each with its tokens, masked. An empty entry ends every list of siblings."""
-    analysis, within = analysed(side.method), side.span or own_span(side.method)
+    analysis, within = analysed(side.method), side.extent
     masked = [
         "" if role >= Role.LOCAL or role is Role.CONSTANT else token
         for token, role in zip(analysis.tokens, analysis.scoped_roles, strict=True)

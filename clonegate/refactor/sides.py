@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from clonegate.java.blocks import cut_block
+from clonegate.java.blocks import cut_block, own_span
 from clonegate.java.facts.block_flow import BlockFlow, flow_of
 from clonegate.java.facts.declared import FieldFacts, MethodFacts, TypeFacts
 from clonegate.java.facts.uses import uses_of
@@ -27,6 +27,7 @@ class Side:
         """With a span, only that block of the method."""
         self.project, self.method, self.owner, self.span = project, method, owner, span
         self.part = cut_block(method, span) if span else method
+        self.extent = span or own_span(method)
         self.facts = project.files.method_at(method.place)
         self.uses = uses_of(self.part.code)
         self.locals = uses_of(method.code).locals

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import Prefix
 
-from clonegate.java.facts.contrast import Difference
+from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.project.modules import SourceSet
 from clonegate.refactor.sides import Side
@@ -59,7 +59,7 @@ def excerpt(text: str, other: str = "") -> str:
 
 def alternatives(difference: Difference) -> str:
     """As the thing that a parameter stands for."""
-    _, here, there, line = difference
+    _, here, there, line, _ = difference
     if not (here and there):
         return f"{excerpt(here or there)} (only {'here' if here else 'there'}, line {line})"
     return f"{excerpt(here, there)} ({excerpt(there, here)} there)"
@@ -67,7 +67,7 @@ def alternatives(difference: Difference) -> str:
 
 def stated(difference: Difference, in_block: bool) -> str:
     """As a clause."""
-    kind, here, there, line = difference
+    kind, here, there, line, _ = difference
     where = f" (line {line})" if line else ""
     if kind == "order":
         return f"the two have statements like {excerpt(here or there)} in different places"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, dropwhile, groupby
 
-from clonegate.detect.explaining.pairing import Hunk, Pairing
 from clonegate.detect.explaining.quoting import LONGEST_QUOTE, code, contrasted, listed
-from clonegate.detect.explaining.sides import Side
+from clonegate.java.comparing.pairing import Hunk, Pairing
+from clonegate.java.comparing.sides import Side
 from clonegate.java.phrases import Phrase, Word, is_balanced, quoted
 from clonegate.java.roles import PUNCTUATION, Role
 from clonegate.records.clones import Difference

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from clonegate.detect.explaining.pairing import Pairing
 from clonegate.detect.explaining.quoting import code, contrasted
-from clonegate.detect.explaining.sides import OWN_NAME, Side
 from clonegate.java.analysis import analysed_code
+from clonegate.java.comparing.pairing import Pairing
+from clonegate.java.comparing.sides import OWN_NAME, Side
 from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place
 from clonegate.java.phrases import Word, argument_count, calls_in, dotted_name, has_receiver
 from clonegate.java.roles import Role

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from clonegate.detect.explaining.pairing import Pairing, Positions, heaviest_chain, interleaved
+from clonegate.java.comparing.pairing import Pairing, side_by_side, weight_of
 from clonegate.java.phrases import Phrase, Word
-from clonegate.java.roles import PUNCTUATION
 from clonegate.records.clones import AlignedLine, Marks
 from clonegate.records.methods import Span
 
@@ -24,11 +23,10 @@ def rows_of(pairings: Sequence[Pairing]) -> tuple[AlignedLine, ...]:
     positions, other_positions = ({line: at for at, line in enumerate(side)} for side in (lines, other_lines))
     weights: dict[tuple[int, int], float] = defaultdict(float)
     for word, other_word in (pair for pairing in pairings for pair in pairing.equal_words()):
-        weights[positions[word.line], other_positions[other_word.line]] += 1 if word.text in PUNCTUATION else 3
-    counts = len(lines), len(other_lines)
+        weights[positions[word.line], other_positions[other_word.line]] += weight_of(word)
     pairs = [
         (None if at is None else lines[at], None if other_at is None else other_lines[other_at])
-        for at, other_at in interleaved(_completed(heaviest_chain(weights), *counts), *counts)
+        for at, other_at in side_by_side(weights, len(lines), len(other_lines))
     ]
     rows = []
     for line, other_line in pairs:
@@ -41,18 +39,6 @@ def differing_part(text: str, other: str) -> Span:
     """Of `text`, without what both begin and end with."""
     start = Prefix.similarity(text, other)
     return Span(start, len(text) - Postfix.similarity(text[start:], other[start:]))
-
-
-def _completed(pairs: Positions, count: int, other_count: int) -> Positions:
-    """Lines that are like none stand side by side where equally many replace each other."""
-    completed: Positions = []
-    at = other_at = 0
-    for end, other_end in (*pairs, (count, other_count)):
-        if end - at == other_end - other_at:
-            completed += zip(range(at, end), range(other_at, other_end), strict=True)
-        completed.append((end, other_end))
-        at, other_at = end + 1, other_end + 1
-    return completed[:-1]
 
 
 def _marks_by_line(pairings: Sequence[Pairing]) -> Iterator[dict[int, Marks]]:

@@ -1,12 +1,12 @@
 """Which phrase of one side answers to which of the other, and which of their words differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from clonegate.detect.explaining.sides import Side
+from clonegate.java.comparing.sides import Side
 from clonegate.java.phrases import Phrase, Word
 from clonegate.java.roles import PUNCTUATION
 from clonegate.records.methods import Span
@@ -47,7 +47,7 @@ def paired_code(one: Side, other: Side) -> list[Pairing]:
     pairs = _filled(anchors, keys, other_keys) if keys != other_keys else [(at, at) for at in range(len(keys))]
     return [
         _pairing(() if at is None else own[at], () if other_at is None else others[other_at], one, other)
-        for at, other_at in interleaved(pairs, len(own), len(others))
+        for at, other_at in _interleaved(pairs, len(own), len(others))
     ]
 
 
@@ -66,7 +66,25 @@ def paired_modifiers(one: Side, other: Side) -> list[Pairing]:
     return pairings + [_pairing(*pair, one, other) for pair in alone]
 
 
-def interleaved(pairs: Positions, count: int, other_count: int) -> Iterator[tuple[int | None, int | None]]:
+def side_by_side(
+    weights: Mapping[tuple[int, int], float], count: int, other_count: int
+) -> Iterator[tuple[int | None, int | None]]:
+    """Lines or statements, by the words that they share. Unlike ones pair up where equally many stand in a gap."""
+    pairs: Positions = []
+    at = other_at = 0
+    for end, other_end in (*_heaviest_chain(weights), (count, other_count)):
+        if end - at == other_end - other_at:
+            pairs += zip(range(at, end), range(other_at, other_end), strict=True)
+        pairs.append((end, other_end))
+        at, other_at = end + 1, other_end + 1
+    return _interleaved(pairs[:-1], count, other_count)
+
+
+def weight_of(word: Word) -> int:
+    return 1 if word.text in PUNCTUATION else 3
+
+
+def _interleaved(pairs: Positions, count: int, other_count: int) -> Iterator[tuple[int | None, int | None]]:
     """The pairs, and between them each position that is in none."""
     at = other_at = 0
     for start, other_start in (*pairs, (count, other_count)):
@@ -77,7 +95,7 @@ def interleaved(pairs: Positions, count: int, other_count: int) -> Iterator[tupl
         at, other_at = start + 1, other_start + 1
 
 
-def heaviest_chain(weights: dict[tuple[int, int], float]) -> Positions:
+def _heaviest_chain(weights: Mapping[tuple[int, int], float]) -> Positions:
     """The pairs that rise on both sides and weigh the most together."""
     # For each position of the second side, the best chain that ends before it.
     best: list[_Chain] = [(0.0, None)] * (max((other for _, other in weights), default=0) + 2)
@@ -117,7 +135,7 @@ def _alike_items(keys: list[Keys], other_keys: list[Keys]) -> Positions:
     for at, phrase in enumerate(keys):
         weigh = partial(_likeness, phrase, _telling(phrase))
         weights |= {(at, other_at): weight for other_at, each in enumerate(others) if (weight := weigh(*each))}
-    return heaviest_chain(weights)
+    return _heaviest_chain(weights)
 
 
 def _telling(keys: Keys) -> Keys:

@@ -1,0 +1,33 @@
+"""The one comparison of two sides, on which explanations and advice both rest."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from clonegate.java.comparing.pairing import Pairing, paired_code
+from clonegate.java.comparing.sides import Side, sides_of
+from clonegate.java.phrases import Word
+from clonegate.records.methods import Method, Span
+
+
+class Compared(NamedTuple):
+    one: Side
+    other: Side
+    code: list[Pairing]
+    counterparts: dict[Word, Word]  # for each word of the first side that the second has in its place
+
+    @property
+    def names(self) -> dict[str, str]:
+        """The second side's name for each local of the first. A name of several locals goes by the first of them."""
+        theirs = {self.other.keys[word]: word.text for word in self.other.words if word.variable is not None}
+        names: dict[str, str] = {}
+        for word in self.one.words:
+            if (name := theirs.get(self.one.keys[word])) and name not in names.values():
+                names.setdefault(word.text, name)
+        return names
+
+
+@lru_cache(maxsize=64)
+def compared(first: Method, second: Method, spans: tuple[Span, Span]) -> Compared:
+    one, other = sides_of(first, second, spans)
+    code = paired_code(one, other)
+    return Compared(one, other, code, dict(pair for pairing in code for pair in pairing.equal_words()))

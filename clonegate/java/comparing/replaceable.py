@@ -1,0 +1,93 @@
+"""Which parts of Java's syntax a parameter could stand for."""
+
+from typing import Literal
+
+from tree_sitter import Node
+
+from clonegate.java.facts.uses import dotted_name
+from clonegate.java.syntax import parts_of
+
+Kind = Literal["value", "expression", "type", "statement", "order"]
+
+_TYPES = frozenset(
+    """type_identifier scoped_type_identifier generic_type array_type integral_type floating_point_type boolean_type
+    void_type catch_type""".split()
+)
+_CALLS = ("method_invocation", "object_creation_expression", "method_reference")
+_LITERALS = ("true", "false", "text_block")
+
+
+def parts_in_step(here: Node, there: Node) -> list[tuple[Node, Node]] | None:
+    """Of two nodes that differ. None if they differ as wholes."""
+    parts, other_parts = _compared_parts(here), _compared_parts(there)
+    if here.type != there.type or len(parts) != len(other_parts) or _operands(here) != _operands(there):
+        return None
+    is_name = dotted_name(here) and dotted_name(there)
+    if not parts or is_name or _is_literal(here) or (here.type in _TYPES and here.type != "generic_type"):
+        return None
+    return list(zip(parts, other_parts, strict=True))
+
+
+def _operands(node: Node) -> int:
+    """How many there are in a chain such as `a || b || c`."""
+    count = 1
+    while node.type == "binary_expression":
+        node, count = node.children[0], count + 1
+    return count
+
+
+def _compared_parts(node: Node) -> list[Node]:
+    """Without what is a matter of taste: `final`, and `this.` before a call."""
+    parts = [child for child in node.children if not child.is_extra and child.type != "modifiers"]
+    return parts[2:] if node.type == "method_invocation" and parts[0].type == "this" else parts
+
+
+def _is_literal(node: Node) -> bool:
+    return node.type.endswith("_literal") or node.type in _LITERALS
+
+
+def _is_selected(node: Node) -> bool:
+    """Whether it is the name of a method, or of a field after a dot."""
+    parent = node.parent
+    if parent is None or parent.type not in ("method_invocation", "field_access", "method_reference"):
+        return False
+    return node != parent.child_by_field_name("object") and (
+        parent.type != "method_reference" or node != parent.child(0)
+    )
+
+
+def kind_of(here: Node, there: Node) -> Kind | None:
+    """What could stand in for both, if anything could."""
+    parent = here.parent
+    if here.type in _TYPES:
+        return None if parent is None or parent.type in (*_CALLS, "generic_type") else "type"
+    if here.type.endswith(("statement", "declaration", "constructor_invocation")):
+        return "statement"
+    if parent is None or _is_selected(here) or _is_fixed(here, parent):
+        return None
+    if _is_value(here) and _is_value(there):
+        return "value"
+    is_expression = here.type.endswith(("_expression", "_access")) and here.type != "parenthesized_expression"
+    return "expression" if is_expression or here.type in _CALLS or _is_value(here) else None
+
+
+def _is_fixed(node: Node, parent: Node) -> bool:
+    """No parameter can stand for what is declared or assigned, for a `case`, or for the class before a call."""
+    if parent.type in ("switch_label", "update_expression", "inferred_parameters"):
+        return True
+    if node in (parent.child_by_field_name("name"), parent.child_by_field_name("parameters")):
+        return True
+    if parent.type == "assignment_expression":
+        return node == parent.child_by_field_name("left")
+    name = dotted_name(node).rpartition(".")[2]
+    return parent.type in _CALLS and name[:1].isupper() and not name.isupper()
+
+
+def _is_value(node: Node) -> bool:
+    while node.type == "binary_expression" and _is_literal(node.children[-1]):  # such as a string in pieces
+        node = node.children[0]
+        if dotted_name(node):
+            return False
+    if node.type == "unary_expression":
+        return all(map(_is_literal, parts_of(node)))
+    return _is_literal(node) or bool(dotted_name(node))
