@@ -34,7 +34,7 @@ $(VENV)/base.installed: pyproject.toml
 
 # gensim's wheels lag behind new Python releases, and everything but training works without it.
 $(VENV)/test.installed: $(VENV)/base.installed
-	$(INSTALL) --editable ".[test]"
+	$(INSTALL) --editable ".[test,lsp,mcp]"
 	$(INSTALL) --only-binary gensim,scikit-learn --editable ".[train]" \
 		|| echo "The train extra cannot be installed on this Python, so its tests will be skipped."
 	@touch $@

@@ -24,6 +24,9 @@ COMMANDS = {
     "accept": "record a team decision about a finding",
     "suppressions": "list every decision and marker that silences a clone",
     "recommend": "find the classes most like a given one",
+    "hook": "answer a coding assistant's hook event",
+    "mcp": "serve coding assistants over the Model Context Protocol",
+    "lsp": "serve editors over the Language Server Protocol",
     "train": "fit a model",
     "evaluate": "measure a model on labelled pairs",
 }

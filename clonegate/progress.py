@@ -2,11 +2,25 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Listener = Callable[[int, int, str], None]  # how many are done, of how many, and of what
 PATIENCE_SECONDS = 0.5
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def told_to(listener: Listener | None) -> Iterator[None]:
+    """In place of the bar, for an editor that draws its own."""
+    before = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(before)
 
 
 def track(items: Iterable[Item], total: int, description: str) -> Iterator[Item]:
@@ -14,7 +28,9 @@ def track(items: Iterable[Item], total: int, description: str) -> Iterator[Item]
     remaining = iter(items)
     for done, item in enumerate(remaining, 1):
         yield item
-        if done < total and time.monotonic() - started > PATIENCE_SECONDS:
+        if listener := _listener.get():
+            listener(done, total, description)
+        elif done < total and time.monotonic() - started > PATIENCE_SECONDS:
             yield from _draw(remaining, done, total, description)
 
 

@@ -39,5 +39,5 @@ jobs:
       - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
         with:
           python-version: "3.13"
-      - run: python -m pip install --editable ".[test,train]"
+      - run: python -m pip install --editable ".[test,train,lsp,mcp]"
       - run: python -m pytest --numprocesses auto -ra

@@ -3,12 +3,9 @@
 import re
 
 from clonegate.java.methods import parse_text
-from clonegate.java.source import decode
-from clonegate.java.syntax import member_of, parse
+from clonegate.java.source import MAX_FILE_BYTES, decode
+from clonegate.java.syntax import parse
 from clonegate.java.tokens import lex, offsets_in
-from clonegate.records.methods import Method
-
-MARKER = "clonegate: ignore"
 
 
 def empty_class(path: str, package: str = "") -> str:
@@ -16,9 +13,14 @@ def empty_class(path: str, package: str = "") -> str:
     return f"{f'package {package};' if package else ''}class {name} {{\n}}\n"
 
 
-def is_whole(method: Method) -> bool:
-    """It has no syntax error of its own."""
-    return not any(node.has_error for node in member_of(method.code).nodes)
+def whole_methods(text: str) -> set[str] | None:
+    """The signatures of the methods that have no syntax error of their own. None if the file has none at all."""
+    text = decode(text.encode(errors="replace"), "utf-8")
+    if len(text) > MAX_FILE_BYTES or not (root := parse(text.encode(errors="replace"))).has_error:
+        return None
+    methods = parse_text("", text).methods
+    nodes = (root.descendant_for_byte_range(method.start_byte, method.end_byte) for method in methods)
+    return {method.signature for method, node in zip(methods, nodes, strict=True) if node and not node.has_error}
 
 
 def placed(draft: str, file: str) -> str:

@@ -13,7 +13,8 @@ from clonegate.java.source import MAX_FILE_BYTES, decode
 MOST_FILES_SEARCHED = 6000
 _MOST_REMEMBERED = 2000
 # Outlives a project, so that the next tree, which is mostly the same, is not parsed again.
-_remembered: OrderedDict[tuple[str, str, str], FileFacts] = OrderedDict()
+# It holds one version of a path, or an editor would leave one for each keystroke.
+_remembered: OrderedDict[str, tuple[tuple[str, str], FileFacts]] = OrderedDict()
 
 
 class Tree(Protocol):
@@ -110,13 +111,12 @@ class Files:
         return dict(by_name)
 
     def _parsed(self, path: str) -> FileFacts | None:
-        key = path, self.paths.get(path, ""), self.encoding
-        if key in _remembered:
-            _remembered.move_to_end(key)
-        elif (text := self.text(path)) is None:
-            return None
-        else:
-            _remembered[key] = read_facts(path, text)
+        version = self.paths.get(path, ""), self.encoding
+        if path not in _remembered or _remembered[path][0] != version:
+            if (text := self.text(path)) is None:
+                return None
+            _remembered[path] = version, read_facts(path, text)
             if len(_remembered) > _MOST_REMEMBERED:
                 _remembered.popitem(last=False)
-        return _remembered[key]
+        _remembered.move_to_end(path)
+        return _remembered[path][1]

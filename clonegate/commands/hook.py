@@ -1,0 +1,32 @@
+"""`clonegate hook`. It never exits 2, which most assistants take as an order to stop."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+
+from clonegate.errors import ClonegateError
+from clonegate.report.assistants import as_message
+from clonegate.servers.failures import explained
+from clonegate.servers.hooks.answers import answer_to
+from clonegate.servers.hooks.events import MOST_BYTES, read_event
+from clonegate.servers.hooks.replies import ASSISTANTS, Answer, reply_of
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assistant", nargs="*", metavar="NAME", help=f"one of {', '.join(ASSISTANTS)}")
+
+
+def run(arguments: Namespace) -> int:
+    assistant, event = " ".join(arguments.assistant), None
+    try:
+        if assistant not in ASSISTANTS:
+            raise ClonegateError("`hook` needs the name of an assistant", f"Give one of {', '.join(ASSISTANTS)}")
+        event = read_event(sys.stdin.buffer.read(MOST_BYTES + 1))
+        answer = answer_to(event, assistant)
+    except Exception as error:
+        answer = Answer(to_user=as_message([f"clonegate checked nothing: {explained(error)}"]))
+    reply = reply_of(assistant, event, answer)
+    print(json.dumps(reply.fields))  # in ASCII, so it is the same under any code page
+    if reply.stderr:
+        print(reply.stderr, file=sys.stderr)
+    return reply.code

@@ -1,0 +1,41 @@
+"""What a coding assistant is told: a few lines of fact, and never how to silence a finding."""
+
+from collections.abc import Iterable, Sequence
+
+from clonegate.installation import command
+from clonegate.records.verdict import CopiedClass, Finding, MissedTwins, Verdict
+from clonegate.report.check.concise import finding_line
+from clonegate.report.check.wording import missed_twin
+from clonegate.report.wording import printable
+
+MOST_FINDINGS = 5
+MOST_LINES = 10
+LONGEST_LINE = 800  # assistants cut a message at about 10,000 characters
+
+
+def finding_lines(items: Sequence[Finding | CopiedClass], verdict: Verdict) -> list[str]:
+    lines = [finding_line(item, verdict) for item in items[:MOST_FINDINGS]]
+    if (more := len(items) - MOST_FINDINGS) > 0:
+        lines.append(f"... and {more:,} more; `{command()} check --worktree --format concise` lists them")
+    return lines
+
+
+def twin_line(missed: MissedTwins) -> str:
+    return f"clonegate: {missed_twin(missed)}."
+
+
+def loosening_line(phrase: str) -> str:
+    return f"clonegate: the uncommitted work {phrase}. That weakens the gate, and is the user's decision."
+
+
+def as_message(lines: Iterable[str]) -> str:
+    """Names and paths come from the sources, so none may start a line of its own."""
+    shown = [shortened(line) for line in lines]
+    more = [f"... and {len(shown) - MOST_LINES:,} more lines"] if len(shown) > MOST_LINES else []
+    return "\n".join([*shown[:MOST_LINES], *more])
+
+
+def shortened(line: str) -> str:
+    """The middle goes, since a line starts with its place and ends with its command."""
+    line, half = printable(line), LONGEST_LINE // 2
+    return line if len(line) <= LONGEST_LINE else f"{line[:half]} ... {line[-half:]}"
