@@ -11,24 +11,33 @@ from importlib import import_module
 from clonegate.errors import ClonegateError
 from clonegate.report.wording import printable
 
-# Each names a module of `clonegate.commands` with `add_arguments(parser)` and `run(arguments) -> int`.
+# By their heading in `--help`. Each names a module of `clonegate.commands` with
+# `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
-    "init": "set the gate up in this repository",
-    "check": "gate the staged change, or a branch",
-    "fix": "remove clones, with patches that keep behaviour",
-    "find": "find the methods that do a job, from a few words",
-    "index": "build or refresh the cache ahead of time",
-    "compare": "say whether two methods are clones, and why",
-    "scan": "list every clone group, and enforce total budgets",
-    "replay": "show what the gate would have said about recent commits",
-    "accept": "record a team decision about a finding",
-    "suppressions": "list every decision and marker that silences a clone",
-    "recommend": "find the classes most like a given one",
-    "hook": "answer a coding assistant's hook event",
-    "mcp": "serve coding assistants over the Model Context Protocol",
-    "lsp": "serve editors over the Language Server Protocol",
-    "train": "fit a model",
-    "evaluate": "measure a model on labelled pairs",
+    "everyday commands": {
+        "init": "set the gate up in this repository",
+        "check": "gate the staged change, or a branch",
+        "fix": "remove clones, with patches that keep behaviour",
+        "find": "find the methods that do a job, from a few words",
+        "accept": "record a team decision about a finding",
+        "scan": "list every clone group, and enforce total budgets",
+    },
+    "to tune the gate": {
+        "replay": "show what the gate would have said about recent commits",
+        "compare": "say whether two methods are clones, and why",
+        "suppressions": "list every decision and marker that silences a clone",
+        "index": "build or refresh the cache ahead of time",
+    },
+    "for assistants and editors": {
+        "hook": "answer a coding assistant's hook event",
+        "mcp": "serve coding assistants over the Model Context Protocol",
+        "lsp": "serve editors over the Language Server Protocol",
+    },
+    "models and research": {
+        "train": "fit a model",
+        "evaluate": "measure a model on labelled pairs",
+        "recommend": "find the classes most like a given one",
+    },
 }
 BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
 
@@ -75,11 +84,17 @@ def run_and_exit() -> int:
 
 
 def _run(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="clonegate", description="Stops new Java clones from entering a repository.")
+    parser = argparse.ArgumentParser(
+        prog="clonegate",
+        usage="clonegate [-h] [--version] COMMAND ...",
+        description=_overview(),
+        epilog="`clonegate COMMAND --help` gives a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="store_true", help="print the version")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, job in COMMANDS.items():
-        command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.")
+    commands = parser.add_subparsers(prog="clonegate", dest="command", metavar="COMMAND", help=argparse.SUPPRESS)
+    for name, job in (entry for group in COMMANDS.values() for entry in group.items()):
+        command = commands.add_parser(name, description=f"{job[0].upper()}{job[1:]}.")
         if argv[:1] == [name]:
             module = import_module(f"clonegate.commands.{name}")
             module.add_arguments(command)
@@ -96,6 +111,14 @@ def _run(argv: list[str]) -> int:
     if getattr(arguments, "format", "text") != "text" and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")  # a program reads it
     return int(arguments.run(arguments))
+
+
+def _overview() -> str:
+    """argparse can list commands only under one heading."""
+    lines = ["Stops new Java clones from entering a repository."]
+    for heading, group in COMMANDS.items():
+        lines += ["", f"{heading}:", *(f"  {name:<14}{job}" for name, job in group.items())]
+    return "\n".join(lines)
 
 
 def _fail(problem: str, next_step: str) -> int:

@@ -9,6 +9,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from workspace import run_clonegate
 
 import clonegate
 from clonegate.commands import extras
@@ -60,3 +61,10 @@ def test_a_python_that_is_too_new_to_train_is_sent_to_an_older_one(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     with pytest.raises(ClonegateError, match=r"cannot be installed on Python .* `python3.13 -m venv .*\[train\]"):
         extras.require_train_extra("training")
+
+
+def test_help_sets_the_everyday_commands_apart(tmp_path):
+    everyday, rest = run_clonegate(tmp_path, "--help").stdout.split("everyday commands:\n")[1].split("\n\n", 1)
+    assert [line.split()[0] for line in everyday.splitlines()] == ["init", "check", "fix", "find", "accept", "scan"]
+    assert "  train " in rest
+    assert run_clonegate(tmp_path, "index", "--help").stdout.startswith("usage: clonegate index ")
