@@ -8,9 +8,13 @@ from workspace import Repo
 
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch, tmp_path_factory):
+    isolate(monkeypatch, tmp_path_factory)
+
+
+def isolate(monkeypatch, tmp_path_factory):
     """The tests may themselves run in a hook or in CI, whose variables would steer git and clonegate."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "GITHUB_", "GITLAB_", "PYTHONUNBUFFERED")):
+        if name.startswith(("GIT_", "GITHEAD_", "PRE_COMMIT", "GITHUB_", "GITLAB_", "CI_PROJECT_", "PYTHONUNBUFFERED")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("user-cache")))  # of scans outside a repository
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # so advice says plain `clonegate`

@@ -67,7 +67,11 @@ def shop_class(name, *members):
 
 
 SHOP = {
-    "orders.Orders": [query("open", "OPEN", 50), query("shipped", "SHIPPED", 200), query("returned", "RETURNED", 20)],
+    "orders.Orders": [
+        query("findOpenOrders", "OPEN", 50),
+        query("findShippedOrders", "SHIPPED", 200),
+        query("findReturnedOrders", "RETURNED", 20),
+    ],
     "orders.Cart": [total("subtotal", total="amount")],
     "billing.Invoice": [total("netTotal", rounding="HALF_EVEN")],
     "billing.Refund": [total("refundable", more="\n            line = line.min(item.paid());")],
@@ -77,6 +81,15 @@ SHOP = {
 }
 
 
+ITEM = """package shop.core;
+
+import java.math.BigDecimal;
+
+public record Item(BigDecimal price, int quantity, BigDecimal discount, BigDecimal paid, boolean isCancelled) {}
+"""
+
+
 def write_shop(repo, **instead):
+    repo.write(shop_path("core.Item"), ITEM)
     for name, members in (SHOP | instead).items():
         repo.write(shop_path(name), shop_class(name, *members))

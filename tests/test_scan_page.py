@@ -5,11 +5,12 @@ from types import SimpleNamespace
 
 import pytest
 from browsers import Chromium, chromium, firefox, watched_page
+from conftest import isolate
 from samples import RETRY
 from shop import SLUG, shop_class, shop_path, total, write_shop
 from workspace import Repo, java_class
 
-MARKUP = "</script><!-- <b id=injected>$data ##[group] Invoice</b>"
+MARKUP = "</script><!-- <b id=injected>$data ##[group] withRetries</b>"
 LONG_NAME = "AbstractSeasonalWholesalePromotionCollectionsController"
 CHOSEN_GROUP, CHOSEN_MEMBER = (f"#{id_} [aria-selected=true] > :first-child" for id_ in ("groups", "members"))
 # The lowest contrast of any text against the nearest background that is painted behind it.
@@ -39,12 +40,9 @@ LOWEST_CONTRAST = """() => {
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
-    repo = Repo.create(folder / "shop")
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("GITHUB_SERVER_URL", "CI_PROJECT_URL"):
-            patch.delenv(name, raising=False)
-        repo.git("config", "user.name", "Tester")
-        repo.git("config", "user.email", "tester@example.invalid")
+        isolate(patch, tmp_path_factory)
+        repo = Repo.create(folder / "shop")
         marked_up = [SLUG.replace("new StringBuilder()", f"new StringBuilder({json.dumps(MARKUP)})")]
         write_shop(repo, **{"catalog.Brands": marked_up, f"catalog.{LONG_NAME}": [SLUG]})
         repo.write("src/test/java/T.java", java_class("T", RETRY) + java_class("U", RETRY))
@@ -183,22 +181,22 @@ def test_the_keyboard_reaches_everything_with_one_stop_for_each_list(report, rea
         "at shop.billing.Invoice.netTotal(Invoice.java:14)",
     ],
 )
-def test_a_search_puts_names_first_and_selects_the_hit(report, page, words):
-    page.goto(f"{report.url}#order=members")
+def test_a_search_takes_any_spelling_and_selects_the_hit(report, page, words):
+    page.goto(report.url)
     page.fill("#search", words)
     reader = Chromium(page)
-    assert reader.texts(".group > .name")[0] == "Prices.totalOf" and compared(reader)[1] == "Invoice.netTotal"
-    assert len(reader.texts(".group")) == 1 + (words == "Invoice")  # which a string in another group holds
+    assert reader.texts(".group > .name") == ["Prices.totalOf"] and compared(reader)[1] == "Invoice.netTotal"
 
 
 def test_a_name_outranks_a_larger_group_that_only_mentions_it_and_filters_clear(report, page):
     reader = Chromium(page)
     page.goto(report.url)
     everything = reader.texts(".group > .name")
-    page.fill("#search", "returned")
-    assert compared(reader)[1] == "Orders.returned"
-    page.fill("#search", "of")  # in the code of the largest group, and in the names of smaller ones
-    assert reader.texts(".group > .name")[-1].startswith("Orders.") and not everything[-1].startswith("Orders.")
+    page.fill("#search", "findReturned")
+    assert compared(reader)[1] == "Orders.findReturnedOrders"
+    page.select_option("#order", "members")
+    page.fill("#search", "withRetries")  # which a string in a group of three holds too
+    assert [name.partition(".")[2] for name in reader.texts(".group > .name")] == ["withRetries", "slugOf"]
     page.fill("#search", "Invoice.java:2")
     assert reader.texts("#notice") == ["No group passes these filters. Clear the filters"]
     page.click("#clear")
@@ -222,7 +220,7 @@ def test_the_page_shows_advice_values_marks_causes_and_text_as_text(report, page
     group = report.groups["totalOf"]
     [pair] = [p for p in group["pairs"] if p["id"] == page.locator("[data-verb]").first.get_attribute("data-id")]
     assert page.inner_text("#advice").lower() == pair["advice"]["text"].replace("`", "").lower() + "."
-    assert "Wide.java" in page.inner_text("#warnings") and "Over by 1".lower() in page.inner_text("#budgets")
+    assert "Wide.java" in page.inner_text("#warnings") and "over by 1" in page.inner_text("#budgets")
     page.click("#budgets a")
     reader.sees(lambda: "Quote.quoted" in compared(reader), True)
     assert "Cloned methods: 12 to 13" in page.inner_text("#trend") and "now" in reader.texts("#trend text")
@@ -253,8 +251,8 @@ def test_the_copied_commands_work(report, page, tmp_path):
     words = shlex.split(copied("Copy the command"))
     assert "--threshold=0.7" in words and repo.run(*words[1:]).returncode == 0
     [decision] = (repo.root / ".clonegate/decisions").iterdir()
-    assert '-it\'s $HOME "x"' in decision.read_text()
-    page.fill("#search", "Orders.shipped")
+    assert json.dumps('-it\'s $HOME "x"') in decision.read_text()
+    page.fill("#search", "Orders.findShippedOrders")
     assert repo.run(*shlex.split(page.locator("[data-verb=fix]").first.inner_text())[1:]).returncode == 0
 
 

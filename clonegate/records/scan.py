@@ -195,12 +195,12 @@ class Scan:
     test_methods_left_out: int = 0
     since: Since | None = None
     flags: tuple[str, ...] = ()  # that `accept` and `fix` need, to find this scan's IDs again
-    advice: Mapping[str, Advice] = field(default_factory=dict)  # by pair, for those that a report shows
-    explanations: Mapping[str, Explanation] = field(default_factory=dict)  # the same; of `shown_links`
+    advice: Mapping[Link, Advice] = field(default_factory=dict)  # to `part`, for those that a report shows
+    explanations: Mapping[str, Explanation] = field(default_factory=dict)  # by ID, of `shown_links`, for the page
     hosted: Hosted | None = None
 
     def is_fixable(self, link: Link) -> bool:
-        return link.id in self.advice and self.advice[link.id].fixable
+        return link in self.advice and self.advice[link].fixable
 
     def can_fix(self, group: Group) -> bool:
         """At least one of its copies."""

@@ -10,6 +10,7 @@ from clonegate.features.lexicon import Lexicon
 from clonegate.parallel import batches_of, map_batches
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
+from clonegate.records.patches import Offer
 from clonegate.records.scan import MOST_COPIES, Group, Link, Scan, ValueTable
 from clonegate.scan.hosting import hosted
 from clonegate.scan.notebook import key_of
@@ -43,10 +44,14 @@ class _Reader:
         return Project(self.files, self.encoding)
 
     def advice(self, link: Link) -> Advice:
+        """What `check` would say. But `fix` asks more of a patch that no stopped commit waits for."""
         from clonegate.refactor.advice import advise
+        from clonegate.refactor.patches.planner import offer
 
         match = Match(link.match.method, link.type, link.score, link.block)
-        return advise(self.project, link.part.method, [match]).advice
+        advice = advise(self.project, link.part.method, [match]).advice
+        offered = advice.fixable and offer(self.project, [link.part, link.match], urgent=False)
+        return advice._replace(fixable=isinstance(offered, Offer))
 
     def explanation(self, link: Link) -> Explanation:
         from clonegate.detect.explain import explain
@@ -75,8 +80,8 @@ def for_page(scan: Scan, survey: Survey) -> Scan:
     )
 
 
-def _advice(links: Sequence[Link], survey: Survey) -> dict[str, Advice]:
-    """By pair. It can rest on any file, so it is remembered only for as long as none changes."""
+def _advice(links: Sequence[Link], survey: Survey) -> dict[Link, Advice]:
+    """It can rest on any file, so it is remembered only for as long as none changes."""
     if not links:
         return {}
     files = survey.sources.files.files()
@@ -84,7 +89,7 @@ def _advice(links: Sequence[Link], survey: Survey) -> dict[str, Advice]:
     keys = [key_of((state, f"{link.id}{link.type}{link.part.method.place}{link.block}")) for link in links]
     answers = survey.notebook.answers(keys, links, partial(_each, _Reader.of(survey).advice, "advising on"))
     survey.notebook.save()
-    found = {link.id: Advice(*answer) for link, answer in zip(links, answers, strict=True)}
+    found = {link: Advice(*answer) for link, answer in zip(links, answers, strict=True)}
     # `fix` works only in a repository.
     return found if survey.sources.repository else {pair: one._replace(fixable=False) for pair, one in found.items()}
 

@@ -1,9 +1,10 @@
 """A scan set against earlier commits. They get today's settings, decisions and model, so that only the code varies."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from clonegate.ci.remote import Remote
 from clonegate.errors import ClonegateError
@@ -18,7 +19,7 @@ from clonegate.scan.survey import Survey
 from clonegate.scan.trend import sampled_commits
 from clonegate.snapshot.stored import Stored
 
-STEPS_BACK = (0, 1, 4, 16, 64)  # from HEAD, in search of a commit at which a broken budget held; each costs a scan
+STEPS_BACK = (0, 1, 4, 16, 64)  # from HEAD, in search of a commit at which a broken budget held
 SHORT = 10
 
 
@@ -56,33 +57,51 @@ class Past:
         return replace(scan, since=Since(ref, commit, self.survey.totals_of(then), changes), budgets=budgets)
 
     def with_causes(self, scan: Scan) -> Scan:
-        """Each broken budget is set against a recent commit at which it held, or had another limit."""
+        """Each broken budget that has no cause yet is set against the last commit at which it held."""
+        unexplained = [b for b in scan.budgets if b.excess and not (b.cause and b.cause.links)]
+
+        @cache  # each commit costs a scan
+        def blamed_at(commit: str) -> dict[int, TotalBudget]:
+            then = self._at(commit)
+            comparison = Comparison(then, self.survey.present)
+            name = "HEAD" if commit == self.repository.commit("HEAD") else commit[:SHORT]
+            return {budget.number: self._blamed(budget, name, commit, then, comparison) for budget in unexplained}
+
         found = {budget.number: budget for budget in scan.budgets}
-        unexplained = [b.number for b in scan.budgets if b.excess and not (b.cause and b.cause.links)]
-        with suppress(ClonegateError):  # history that is out of reach must not hide the verdict
-            for steps in STEPS_BACK:
-                broken = [found[number] for number in unexplained if not _is_settled(found[number])]
-                if not broken or not (commit := self._ancestor(steps)):
-                    break
-                if steps or self.survey.sources.files.changes_from(commit):
-                    then = self._at(commit)
-                    comparison = Comparison(then, self.survey.present)
-                    name = commit[:SHORT] if steps else "HEAD"
-                    found |= {b.number: self._blamed(b, name, commit, then, comparison) for b in broken}
+        for number in (budget.number for budget in unexplained):
+            with suppress(ClonegateError):  # history that is out of reach must not hide the verdict
+                found[number] = self._last_held(number, blamed_at) or found[number]
         return replace(scan, budgets=tuple(found.values()))
 
     def leave(self) -> None:
         """The cache keeps what was indexed last, and the next commit needs the present."""
         self._indexer.index(self.survey.sources.files)
 
-    def _ancestor(self, steps: int) -> str | None:
-        """Or the oldest one, if there are fewer."""
+    def _last_held(self, number: int, blamed_at: Callable[[str], dict[int, TotalBudget]]) -> TotalBudget | None:
+        """Or last had another limit. Failing that, the oldest commit that was tried."""
+        head = self.repository.commit("HEAD")
+        start = 0 if self.survey.sources.files.changes_from(head) else 1  # of the commits that are still in doubt
+        budget = None
+        for steps in STEPS_BACK[start:]:
+            commits = self._ancestors(steps)
+            if len(commits) <= start:
+                break
+            if _is_settled(budget := blamed_at(commits[-1])[number]):
+                at = bisect_left(
+                    commits, True, start, len(commits) - 1, key=lambda c: _is_settled(blamed_at(c)[number])
+                )
+                return blamed_at(commits[at])[number]
+            start = len(commits)
+        return budget
+
+    def _ancestors(self, steps: int) -> list[str]:
+        """HEAD and as many first parents, as far as there are any."""
         if self.remote and steps:
             with suppress(ClonegateError):
                 self.remote.resolve(f"HEAD~{steps}")
-        listed = self.repository.run("rev-list", "--first-parent", f"--max-count={steps + 1}", "HEAD", "--").split()
-        steps_before = max((each for each in STEPS_BACK if each < steps), default=-1)
-        return listed[-1].decode() if len(listed) - 1 > steps_before else None
+        return (
+            self.repository.run("rev-list", "--first-parent", f"--max-count={steps + 1}", "HEAD", "--").decode().split()
+        )
 
     def _blamed(
         self, budget: TotalBudget, name: str, commit: str, then: Surveyed, comparison: Comparison

@@ -1,5 +1,6 @@
 """Which lines a refactoring would remove from each member of a group, and which members differ only in values."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -50,14 +51,15 @@ def savings_of(members: Sequence[Member], has_helper: bool) -> list[Saving]:
 def values_of(parts: Sequence[Part]) -> list[tuple[str, ...]]:
     """For members of one family, a row each: the values in which they differ. A renamed local is none."""
     slots = [[slot for step in steps_of(part) for slot in step.slots] for part in parts]
-    columns: dict[tuple[str, ...], None] = {}
-    names: list[dict[str, tuple[str, ...]]] = [{} for _ in parts]
-    for column in zip(*slots, strict=True):
-        texts = tuple(slot.text for slot in column)
-        stays_paired = all(own.setdefault(text, texts) == texts for own, text in zip(names, texts, strict=True))
-        if len(set(texts)) > 1 and not (stays_paired and all(map(is_local, parts, column))):
-            columns[texts] = None
-    return list(zip(*columns, strict=True))
+    columns = {tuple(slot.text for slot in column): column for column in zip(*slots, strict=True)}
+    uses = Counter(use for texts in columns for use in enumerate(texts))
+    swaps = Counter(map(frozenset, columns))
+
+    def is_renamed_local(texts: tuple[str, ...]) -> bool:
+        is_one_to_one = all(uses[use] == 1 for use in enumerate(texts)) and swaps[frozenset(texts)] == 1
+        return is_one_to_one and all(map(is_local, parts, columns[texts]))
+
+    return list(zip(*(texts for texts in columns if len(set(texts)) > 1 and not is_renamed_local(texts)), strict=True))
 
 
 def _swaps(steps: Sequence[Step], others: Sequence[Step]) -> set[tuple[str, str]]:

@@ -156,7 +156,7 @@ def _source(lines: dict[int, str], wanted: Lines, sources: dict[str, int]) -> di
 
 
 def _pair(link: Link, scan: Scan, numbers: dict[Part, int], texts: dict[Part, dict[int, str]]) -> dict[str, Any]:
-    explanation, advice = scan.explanations[link.id], scan.advice[link.id]
+    explanation, advice = scan.explanations[link.id], scan.advice[link]
     return {
         "id": link.id,
         "copy": numbers[link.part],

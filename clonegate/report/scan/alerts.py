@@ -56,17 +56,22 @@ def _broken(budget: TotalBudget, level: Level) -> Alert:
 
 
 def _copies(scan: Scan) -> list[tuple[Link, Alert]]:
-    changes = {c.group.id: c for c in scan.since.changes if c.is_current} if scan.since else {}
+    """A new member is told once, at its own place, even if it leads its group."""
+    joined = {c.group.id: c.methods for c in scan.since.changes if c.is_current} if scan.since else {}
     new: list[tuple[Link, Alert]] = []
     old: list[tuple[Link, Alert]] = []
     for group in scan.groups:
-        change = changes.get(group.id)
+        untold = dict.fromkeys(joined.get(group.id, ()))  # those that were written since come first
         for copy in group.copies:
-            notes = [_saving(copy.lines_saved, group)]
-            is_new = bool(change and set(change.methods) & set(copy.link.methods))
-            if scan.since and change and is_new:
-                notes.append(f"its group {change.kind} since {scan.since.ref}")
-            (new if is_new else old).append((copy.link, _copy(copy.link, scan, *notes)))
+            saving = _saving(copy.lines_saved, group)
+            subject = next((method for method in untold if method in copy.link.methods), None)
+            if scan.since and subject:
+                del untold[subject]
+                link = copy.link if subject == copy.part.method else copy.link.turned()
+                alert = _copy(link, scan, saving)
+                new.append((link, replace(alert, headline=f"new since {scan.since.ref}: {alert.headline}")))
+            else:
+                old.append((copy.link, _copy(copy.link, scan, saving)))
     return new + old
 
 
@@ -75,8 +80,8 @@ def _saving(lines: int, group: Group) -> str:
     return f"sharing would save {counted(lines, 'line')}{whole}"
 
 
-def _copy(link: Link, scan: Scan, *notes: str) -> Alert:
-    advice = scan.advice.get(link.id)
+def _copy(link: Link, scan: Scan, note: str) -> Alert:
+    advice = scan.advice.get(link)
     remedies = [advice.text] if advice else []
     if scan.is_fixable(link):
         remedies.append(f"to patch it, run `{wording.command_for(scan, NAME, 'fix', link.id)}`")
@@ -92,7 +97,7 @@ def _copy(link: Link, scan: Scan, *notes: str) -> Alert:
         related=(place_of(*link.match),),
         details=(
             f"{link.type} ({TYPE_NAMES[link.type]}), score {link.score:.2f}",
-            *notes,
+            note,
             *remedies,
             f"to keep both, run `{wording.command_for(scan, NAME, 'accept', link.id)}`",
         ),

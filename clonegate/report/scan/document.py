@@ -69,7 +69,7 @@ def _group(group: Group, scan: Scan) -> dict[str, Any]:
         "lines_saved": group.lines_saved,
         "counted": group.counted,
         "has_helper": group.has_helper,
-        "fixable": scan.can_fix(group) if group.copies[0].link.id in scan.advice else None,
+        "fixable": scan.can_fix(group) if group.copies[0].link in scan.advice else None,
         "values": None if group.values is None else [table._asdict() for table in group.values],
         "members": [_member(part) for part in group.parts],
         "pairs": [_pair(link, numbers, scan) for link in group.shown_links],
@@ -77,7 +77,7 @@ def _group(group: Group, scan: Scan) -> dict[str, Any]:
 
 
 def _pair(link: Link, numbers: dict[Part, int], scan: Scan) -> dict[str, Any]:
-    members, advice = (numbers[link.part], numbers[link.match]), scan.advice.get(link.id)
+    members, advice = (numbers[link.part], numbers[link.match]), scan.advice.get(link)
     pair = {"id": link.id, "members": sorted(members), "type": link.type, "score": link.score}
     return pair | ({"advice": {"member": members[0], **advice._asdict()}} if advice else {})
 

@@ -88,7 +88,7 @@ def _values(table: ValueTable, group: Group, most: int | None) -> Iterator[Line]
 
 def _advice(group: Group, scan: Scan, program: str) -> Iterator[Line]:
     if link := wording.advised_link(group, scan):
-        yield [(f"   = help for {link.id}", "bold"), (f": {scan.advice[link.id].text}", "")]
+        yield [(f"   = help for {link.id}", "bold"), (f": {scan.advice[link].text}", "")]
         if scan.is_fixable(link):
             yield [("   = fix", "bold green"), (f": `{wording.command_for(scan, program, 'fix', group.id)}`", "")]
 

@@ -49,7 +49,7 @@ def link_headline(link: Link) -> str:
 
 def advised_link(group: Group, scan: Scan) -> Link | None:
     """The copy to start with: one that `fix` can patch, or else the first."""
-    advised = [copy.link for copy in group.copies[:MOST_COPIES] if copy.link.id in scan.advice]
+    advised = [copy.link for copy in group.copies[:MOST_COPIES] if copy.link in scan.advice]
     return next(filter(scan.is_fixable, advised), advised[0] if advised else None)
 
 
