@@ -23,6 +23,7 @@ class Kind(Enum):
     MEMBER = auto()  # a field or method selected from a value
     LABEL = auto()  # a bare name after `case`: a constant, or one of the enum that is switched on
     THIS = auto()  # `this`, `super` or `Outer.this`, as a value
+    EXPRESSION = auto()  # one in which the copies differ, taken as a whole
     OPAQUE = auto()  # what is never shared, such as a local class; the text says what it is
 
 
@@ -54,7 +55,7 @@ class Atom(NamedTuple):
     @property
     def shape(self) -> str:
         """Equal for atoms that might be made one."""
-        if self.kind in VALUES:
+        if self.kind in VALUES or self.kind is Kind.EXPRESSION:
             return ""
         if self.kind is Kind.TYPE and len(self.text) == 1:  # a type variable, which a copy may have renamed
             return "T"

@@ -60,8 +60,9 @@ def _argument(node: Node) -> Argument:
     return Argument(*node.byte_range, name, literal_type(node) is not None, assigns)
 
 
-def is_assigned_after_construction(file: JavaFile, field: Declaration) -> bool:
+def assignments_after_construction(file: JavaFile, field: Declaration) -> list[int]:
     """Any assignment to something of that name counts, unless it stands in a constructor or an initializer."""
+    offsets = []
     for name in file.occurrences(field.name):
         target = name.parent if name.parent and name.parent.child_by_field_name("field") == name else name
         while target.parent and target.parent.type == "parenthesized_expression":
@@ -70,8 +71,8 @@ def is_assigned_after_construction(file: JavaFile, field: Declaration) -> bool:
             later = ("method_declaration", "lambda_expression")
             is_own = text_of(target) in (field.name, f"this.{field.name}") and not field.static
             if not is_own or any(around.type in later for around in ancestors_of(target)):
-                return True
-    return False
+                offsets.append(name.start_byte)
+    return offsets
 
 
 def initializer_of(file: JavaFile, field: Declaration) -> list[Atom]:
@@ -245,3 +246,13 @@ def links_to(file: JavaFile, name: str) -> bool:
 
 def refers_to(content: bytes, name: str) -> bool:
     return bool(re.search(rb"::\s*%b(?![\w$])" % re.escape(name.encode()), content))
+
+
+def may_set(content: bytes, name: str) -> bool:
+    """By assigning something of that name, or by calling it."""
+    word = re.escape(name.encode())
+    return bool(
+        re.search(
+            rb"(?<!void )(?<![\w$])%b\s*(?:\(|[-+*/|&]?=[^=]|\+\+|--)|(?:::|\+\+|--)[\w.]*%b\b" % (word, word), content
+        )
+    )

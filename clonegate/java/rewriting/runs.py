@@ -51,3 +51,13 @@ def _find(wanted: list[_Shape], code: Code, shapes: list[list[_Shape]], lines: L
 
 def _touches(run: Sequence[Statement], lines: Lines | None) -> bool:
     return lines is None or (run[0].node.start_point[0] < lines.end and lines.start <= run[-1].node.end_point[0] + 1)
+
+
+def run_within(code: Code, lines: Lines) -> Stretch | None:
+    """The longest that lies on these lines."""
+    runs = (
+        [one for one in listed if lines.start <= one.node.start_point[0] + 1 and one.node.end_point[0] < lines.end]
+        for listed in code.statement_lists
+    )
+    longest = max(filter(None, runs), key=lambda run: run[-1].stop - run[0].first, default=None)
+    return Stretch(code, longest) if longest else None

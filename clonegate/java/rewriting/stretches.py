@@ -1,6 +1,7 @@
 """The part of a method that a patch replaces: its whole body, or a run of its statements."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -45,6 +46,11 @@ class Stretch:
         start, value = self._last.first - self.first, value_start(self.code, self._last) - self.first
         heading = Atom(Kind.TOKEN, "return", self._last.node.start_byte, self._written[value - 1].end, self._last.node)
         return [*self._written[:start], heading, *self._written[value:]]
+
+    def read_as(self, atoms: list[Atom]) -> "Stretch":
+        other = copy(self)
+        other.atoms = atoms
+        return other
 
     @cached_property
     def ends_in_result(self) -> bool:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from clonegate.java.rewriting.atoms import Atom, literal_type, segments_of
+from clonegate.java.rewriting.atoms import Atom, Kind, literal_type, segments_of
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import ancestors_of, descendants_of
 from clonegate.java.rewriting.flow import LOOPS
@@ -33,7 +33,7 @@ class Use(NamedTuple):
     joined: Literal["", "first", "middle", "last"] = ""  # in a sum of strings
 
 
-class Receiver(NamedTuple):
+class Chain(NamedTuple):
     """An expression as a start and the members selected from it in turn."""
 
     type: str  # of the start, as written, if that is known
@@ -169,23 +169,24 @@ def _subject(node: Node) -> str:
     return text_of(name or node) if name or node.type == "identifier" else ""
 
 
-def receiver_of(member: Atom, code: Code) -> Receiver | None:
-    """Of a selected member. None if its type cannot be followed from declarations."""
-    node, steps = (member.node.parent or member.node).children[0], list[tuple[str, int | None]]()
+def chain_of(atom: Atom, code: Code) -> Chain | None:
+    """Of an expression, or of what a member is selected from. None if declarations cannot give its type."""
+    node = (atom.node.parent or atom.node).children[0] if atom.kind is Kind.MEMBER else atom.node
+    steps: list[tuple[str, int | None]] = []
     while True:
         local = code.locals_at.get(node.start_byte)
         if node.type == "identifier" and local:
-            return Receiver(local.type, "", tuple(steps)) if local.type else None
+            return Chain(local.type, "", tuple(steps)) if local.type else None
         if not local and (segments := segments_of(node)):
-            return Receiver("", ".".join(segments), tuple(steps))
+            return Chain("", ".".join(segments), tuple(steps))
         if node.type in ("object_creation_expression", "cast_expression") or literal_type(node):
-            return Receiver(literal_type(node) or text_of(node.child_by_field_name("type")), "", tuple(steps))
+            return Chain(literal_type(node) or text_of(node.child_by_field_name("type")), "", tuple(steps))
         if node.type == "class_literal":
-            return Receiver("Class", "", tuple(steps))
+            return Chain("Class", "", tuple(steps))
         if node.type == "method_invocation":
             steps.insert(0, (_subject(node), len(parts_of(parts_of(node)[-1]))))
             if node.child_by_field_name("object") is None:
-                return Receiver("", "", tuple(steps))
+                return Chain("", "", tuple(steps))
         elif node.type == "field_access":
             steps.insert(0, (_subject(node), None))
         elif node.type != "parenthesized_expression":

@@ -11,12 +11,13 @@ from clonegate.java.rewriting.members import Reference, links_to, references_to,
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.frameworks import acts_as_written
+from clonegate.refactor.patches.functions import Function
 from clonegate.refactor.patches.homes import Home, object_for
-from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.meanings import Meaning
 from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller
 from clonegate.refactor.patches.start_up import is_quiet
+from clonegate.refactor.patches.templates import Slot, Template
 
 Fate = Literal["deleted", "delegates"]
 
@@ -26,6 +27,11 @@ class Passed(NamedTuple):
 
     locals: tuple[Local | None, ...]  # what each site passes; None where that is a value
     position: int = 0  # of that value in the code
+    function: Function | None = None
+
+    @classmethod
+    def of(cls, slot: Slot) -> "Passed":
+        return cls(tuple(atom.local for atom in slot.atoms), slot.positions[0], slot.function)
 
 
 class Callee(NamedTuple):
@@ -47,14 +53,21 @@ def replace(draft: Draft, template: Template, at: int, callee: Callee) -> Fate:
         draft.edit(site.method.path, *redirects)
         draft.erase(site.method.path, removal(site.stretch.file, site.method))
         return "deleted"
-    arguments = [
-        Text(local.name, "", "    ") if (local := passed.locals[at]) else argument_text(site.stretch, passed.position)
-        for passed in callee.parameters
-    ]
+    arguments = [_argument(site, at, passed) for passed in callee.parameters]
     until = site.stretch.end_of_return if site.outcome.type == site.method.return_type else None
     opening = ("return " if until else _receiving(site)) + _called(draft, callee, site.place, None, ".")
     draft.erase(site.method.path, replacement(site.stretch, opening, arguments, until))
     return "delegates"
+
+
+def _argument(site: Site, at: int, passed: Passed) -> Text:
+    if local := passed.locals[at]:
+        return Text(local.name, "", "    ")
+    written = argument_text(site.stretch, passed.position)
+    if passed.function is None:
+        return written
+    names = [column[at].name for column in passed.function.parameters]
+    return written._replace(text=f"{names[0] if len(names) == 1 else '(' + ', '.join(names) + ')'} -> {written.text}")
 
 
 def _receiving(site: Site) -> str:

@@ -13,10 +13,10 @@ from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.exceptions import allows
 from clonegate.refactor.patches.frameworks import acts_as_written
 from clonegate.refactor.patches.homes import Home, object_for, require_reachable, visibility_for
-from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.selections import require_same_members
 from clonegate.refactor.patches.sources import Site, label_of
 from clonegate.refactor.patches.spelling import require_one_object
+from clonegate.refactor.patches.templates import Template
 
 
 def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
@@ -95,7 +95,7 @@ def _parameters(template: Template, at: int) -> tuple[Passed, ...]:
         return tuple(map(Passed, zip(*(site.stretch.code.parameters for site in template.sites), strict=True)))
     if any(len(found) != 1 for found in slots) or len(slots) != len(template.slots):
         raise Refusal(Failed.TARGET, f"the parameters of {target.label} do not cover the differences")
-    return tuple(Passed(tuple(atom.local for atom in slot.atoms), slot.positions[0]) for [slot] in slots)
+    return tuple(Passed.of(slot) for [slot] in slots)
 
 
 def _require_callable(draft: Draft, template: Template, at: int) -> None:

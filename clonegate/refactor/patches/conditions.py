@@ -30,3 +30,4 @@ class Refusal(Exception):
     def __init__(self, condition: str, reason: str) -> None:
         super().__init__(condition, reason)
         self.declined = Declined(str(condition), reason)
+        self.offset: int | None = None  # of the first site's atom, if one atom is the cause

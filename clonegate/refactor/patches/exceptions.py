@@ -3,21 +3,14 @@
 from collections.abc import Hashable
 
 from clonegate.refactor.patches.conditions import Failed, Refusal
-from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.meanings import Scope
-
-_UNCHECKED = frozenset(
-    f"java.lang.{name}"
-    for name in """RuntimeException Error IllegalArgumentException IllegalStateException NumberFormatException
-    NullPointerException ClassCastException UnsupportedOperationException IndexOutOfBoundsException SecurityException
-    ArrayIndexOutOfBoundsException ArithmeticException""".split()
-)
+from clonegate.refactor.patches.templates import Template
 
 
 def allows(template: Template, at: int, thrown: str, scope: Scope) -> bool:
     """Whether a call that throws this compiles at a site."""
     site, own, key = template.sites[at], template.scopes[at], scope.type(thrown).key
-    if _is_unchecked(thrown, scope):
+    if scope.is_unchecked(thrown):
         return True
     for handler in site.stretch.handlers:
         if not handler.rethrows and _covers(own.type(handler.type).key, key):
@@ -32,7 +25,7 @@ def thrown_by_helper(template: Template, preferred: int) -> tuple[list[str], Sco
         caught = [handler.type for handler in site.stretch.handlers]
         allowed = list(dict.fromkeys([*caught, *site.method.throws]))
         if not site.stretch.whole:
-            allowed = [name for name in allowed if not _is_unchecked(name, scope)]
+            allowed = [name for name in allowed if not scope.is_unchecked(name)]
             allowed = [name for name in allowed if name in ("Exception", "Throwable")][-1:] or allowed
         if all(allows(template, other, name, scope) for other in range(len(template.sites)) for name in allowed):
             choices.append((len(allowed), at != preferred, allowed, scope))
@@ -44,9 +37,3 @@ def thrown_by_helper(template: Template, preferred: int) -> tuple[list[str], Sco
 def _covers(handled: Hashable, thrown: Hashable) -> bool:
     is_exception = not str(thrown).endswith(("Throwable", "Error"))
     return handled in (thrown, "java.lang.Throwable") or (handled == "java.lang.Exception" and is_exception)
-
-
-def _is_unchecked(name: str, scope: Scope) -> bool:
-    meaning = scope.type(name)
-    above = scope.project.hierarchy.external_ancestors(meaning.type) if meaning.type else [meaning.key]
-    return not _UNCHECKED.isdisjoint(above)

@@ -24,12 +24,12 @@ from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.exceptions import thrown_by_helper
 from clonegate.refactor.patches.frameworks import acts_as_written
 from clonegate.refactor.patches.homes import Home, is_visible, object_for, require_reachable, visibility_for
-from clonegate.refactor.patches.matching import Name, Slot, Template
 from clonegate.refactor.patches.new_methods import can_be_inherited, require_free_name
 from clonegate.refactor.patches.parameter_names import parameter_names
 from clonegate.refactor.patches.selections import require_same_members
 from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller, require_one_object
+from clonegate.refactor.patches.templates import Name, Slot, Template
 
 MOST_PARAMETERS = 6
 
@@ -66,7 +66,7 @@ class _Helper:
         visibility = self._visibility()
         overloaded = require_free_name(draft, template, home, self.name, parameters, visibility, self.inherited)
         draft.carried.update({site.method: self.name for site in template.sites if self.moves_whole})
-        replacements = {position: names[slot] for slot in slots if slot in names for position in slot.positions}
+        replacements = {at: self._used(slot, names[slot]) for slot in slots if slot in names for at in slot.positions}
         replacements |= {name.position: text for name in template.names if (text := self._spelled(name))}
         thrown, thrown_in = thrown_by_helper(template, self.at)
         throws = [self.speller.types(name, thrown_in) for name in thrown]
@@ -80,6 +80,11 @@ class _Helper:
         varargs = any("..." in parameter for parameter in parameters)
         keys = frozenset(map(thrown_in.type_key, thrown))
         return self._replace_sites(Callee(home, self.name, self.static, visibility, passed, varargs, keys, overloaded))
+
+    def _used(self, slot: Slot, name: str) -> str:
+        if slot.function is None:
+            return name
+        return f"{name}.{slot.function.method}({', '.join(each[self.at].name for each in slot.function.parameters)})"
 
     def _replace_sites(self, callee: Callee) -> list[Fate]:
         if not (self.inherited or self._serves_only_moved_code()):
@@ -95,6 +100,8 @@ class _Helper:
         if self.static and len(template.owners) > 1 and template.needs_instance:
             used = next((name.atoms[0].text for name in template.names if name.needs_instance), "its type variables")
             raise Refusal(Failed.INSTANCE, f"the code uses `{used}`, and so needs an object of each class")
+        if template.is_generic and any(slot.function for slot in template.slots):
+            raise Refusal(Failed.TYPES, "the types of a lambda would have to be inferred")
         if self.static and not home.takes_static_methods:
             raise Refusal(Failed.REACH, f"`{home.name}` is an inner class, which cannot hold a static helper")
         for site in template.sites:
@@ -125,12 +132,12 @@ class _Helper:
         final = "final " if code.parameters and all(local.final for local in code.parameters) else ""
         parameters = []
         for slot in slots:
-            local, written = slot.atoms[self.at].local, self.speller.value_type(slot.types[self.at])
+            local, written = slot.atoms[self.at].local, self.speller.slot_type(slot, self.at, self.scope)
             if not all(atom.local and atom.local.type.endswith("...") for atom in slot.atoms):
                 written = written.replace("...", "[]")
             name = local.name if local else names[slot]
             parameters.append(f"{'' if local in self.site.stretch.assigned else final}{written} {name}")
-        return parameters, tuple(Passed(tuple(atom.local for atom in s.atoms), s.positions[0]) for s in slots)
+        return parameters, tuple(map(Passed.of, slots))
 
     def _keeps_its_heading(self) -> bool:
         return self.moves_whole and acts_as_written(self.draft.sources, self.site.method)

@@ -11,7 +11,8 @@ _LOGGERS = {
     "JBossLog": "org.jboss.logging.Logger",
 }
 _SETTING = frozenset(("Setter", "Data"))
-_ACCESSING = _SETTING | {"Getter", "Value", "With", "Delegate"}
+_GETTING = frozenset(("Getter", "Data", "Value"))
+_ACCESSING = _SETTING | _GETTING | {"With", "Delegate"}
 
 
 def logger_type(owner: TypeFacts, name: str) -> str | None:
@@ -32,3 +33,12 @@ def may_generate(owner: TypeFacts, method: str) -> bool:
 
 def has_setter(field: FieldFacts) -> bool:
     return not _SETTING.isdisjoint(field.annotations + field.owner.annotations)
+
+
+def field_read_by(owner: TypeFacts, getter: str) -> FieldFacts | None:
+    for field in owner.fields:
+        stem = field.name[0].upper() + field.name[1:]
+        name = field.name if owner.kind == "record" else f"is{stem}" if field.type == "boolean" else f"get{stem}"
+        if name == getter and (owner.kind == "record" or _GETTING.intersection(owner.annotations + field.annotations)):
+            return field
+    return None

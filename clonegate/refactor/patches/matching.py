@@ -1,126 +1,81 @@
 """Proves that stretches of code do the same, but for the values that a caller could pass."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from functools import partial
 
-from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, TypeFacts
-from clonegate.java.facts.type_names import names_in
-from clonegate.java.rewriting.atoms import VALUES, Atom, Kind, Local
+from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts
+from clonegate.java.rewriting.atoms import VALUES, Atom, Kind
 from clonegate.java.rewriting.members import type_parameters_of
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.constants import are_equal_constants
 from clonegate.refactor.patches.frameworks import acts_as_written
+from clonegate.refactor.patches.functions import Function, parameters_of, result_type
 from clonegate.refactor.patches.meanings import Meaning, Scope
-from clonegate.refactor.patches.passing import ValueType, value_type
+from clonegate.refactor.patches.passing import value_type
 from clonegate.refactor.patches.sources import Site, Sources
 from clonegate.refactor.patches.start_up import is_quiet
+from clonegate.refactor.patches.templates import Name, Slot, Template
 
 MOST_VALUES = 3
+_MOST_OWN_FIELDS = 2
 _DEEPEST_HELPERS = 4
 _NAMED = (Kind.NAME, Kind.TYPE, Kind.NEW, Kind.CALL, Kind.LABEL, Kind.THIS)
 Assumed = frozenset[tuple[Member, ...]]
 
 
-@dataclass(eq=False)
-class Slot:
-    """What the shared code takes from its callers. Tuples hold one entry for each site."""
-
-    atoms: tuple[Atom, ...]
-    types: tuple[ValueType, ...]
-    positions: list[int]
-
-    @property
-    def is_value(self) -> bool:
-        """Rather than a variable of every caller."""
-        return not all(atom.local for atom in self.atoms)
-
-
-@dataclass(eq=False)
-class Name:
-    """A name of the shared code that stays a name."""
-
-    position: int
-    atoms: tuple[Atom, ...]
-    meanings: tuple[Meaning, ...]
-    twins: tuple[Member, ...] = ()  # if each site has a constant or a helper of its own, equal to the others
-    helper: "Template | None" = None  # of twin helpers; None while they are being compared, as in a recursion
-
-    @property
-    def needs_instance(self) -> bool:
-        if self.twins:
-            return self.helper is not None and self.helper.needs_instance
-        return any(meaning.holder for meaning in self.meanings)
-
-
-@dataclass(eq=False)
-class Template:
-    sites: tuple[Site, ...]
-    scopes: tuple[Scope, ...]
-    slots: list[Slot] = field(default_factory=list)
-    names: list[Name] = field(default_factory=list)
-    locals: list[tuple[Local, ...]] = field(default_factory=list)  # those that stand for each other
-
-    @property
-    def values(self) -> list[Slot]:
-        return [slot for slot in self.slots if slot.is_value]
-
-    @property
-    def needs_instance(self) -> bool:
-        types = (scope.type(name) for scope, text in self.signature_types() for name in names_in(text))
-        return any(name.needs_instance for name in self.names) or any(meaning.holder for meaning in types)
-
-    @property
-    def is_generic(self) -> bool:
-        types = [scope.type(name) for scope, text in self.signature_types() for name in names_in(text)]
-        meanings = [*types, *(name.meanings[0] for name in self.names)]
-        return any(meaning.sort == "variable" and not meaning.holder for meaning in meanings)
-
-    @property
-    def owners(self) -> list[TypeFacts]:
-        return list(dict.fromkeys(site.owner for site in self.sites))
-
-    def signature_types(self) -> list[tuple[Scope, str]]:
-        taken = [(self.scopes[0], slot.types[0].written) for slot in self.slots if slot.atoms[0].local]
-        given = [(scope, site.outcome.type) for scope, site in zip(self.scopes, self.sites, strict=True)]
-        return [*taken, *given, *((self.scopes[0], thrown) for thrown in self.sites[0].method.throws)]
-
-    def with_helpers(self) -> list["Template"]:
-        return [self, *(inner for name in self.names if name.helper for inner in name.helper.with_helpers())]
-
-    def in_one_order(self) -> bool:
-        """Whether all are whole methods with no difference, whose parameters stand for each other in order."""
-        listed = [site.stretch.code.parameters for site in self.sites]
-        if self.values or not all(site.stretch.whole for site in self.sites) or len(set(map(len, listed))) > 1:
-            return False
-        columns = list(zip(*listed, strict=True))
-        types = [{(s.type_key(p.type), "..." in p.type) for s, p in zip(self.scopes, c, strict=True)} for c in columns]
-        return all(tuple(a.local for a in slot.atoms) in columns for slot in self.slots) and all(
-            len(keys) == 1 for keys in types
-        )
-
-
 def match(sources: Sources, sites: Sequence[Site], assumed: Assumed = frozenset()) -> Template:
-    require_one_shape(sites)
+    _require_one_shape(sites)
     template = Template(tuple(sites), tuple(Scope(sources.project, site.place) for site in sites))
     slots: dict[Hashable, Slot] = {}
     for position, atoms in enumerate(zip(*(site.stretch.atoms for site in sites), strict=True)):
-        if any(atom.local for atom in atoms) and _is_declared_inside(template, atoms):
-            continue
-        if atoms[0].kind not in (*VALUES, *_NAMED):
-            continue
-        keys = tuple(_key(atom, scope) for atom, scope in zip(atoms, template.scopes, strict=True))
-        if name := _shared_name(sources, template, position, atoms, keys, assumed):
-            template.names.append(name)
-        elif len(set(keys)) > 1 or atoms[0].local:
-            types = tuple(map(value_type, [sources] * len(sites), sites, template.scopes, atoms))
-            slots.setdefault(keys, Slot(atoms, types, [])).positions.append(position)
+        try:
+            _match_atoms(sources, template, position, atoms, slots, assumed)
+        except Refusal as refusal:
+            refusal.offset = atoms[0].start
+            raise
     template.slots = list(slots.values())
     _require_passable(sources, template)
     _require_one_result(template)
     return template
 
 
-def require_one_shape(sites: Sequence[Site]) -> None:
+def _match_atoms(
+    sources: Sources, template: Template, position: int, atoms: tuple[Atom, ...], slots: dict[Hashable, Slot],
+    assumed: Assumed,
+) -> None:  # fmt: skip
+    if atoms[0].kind is Kind.EXPRESSION:
+        function = _function(template, atoms)
+        key = function, tuple(atom.text for atom in atoms)
+        slots.setdefault(key, Slot(atoms, (function.result,) * len(atoms), [], function)).positions.append(position)
+        return
+    if atoms[0].kind not in (*VALUES, *_NAMED) or (
+        any(a.local for a in atoms) and _is_declared_inside(template, atoms)
+    ):
+        return
+    keys = tuple(map(_key, atoms, template.scopes))
+    if name := _shared_name(sources, template, position, atoms, keys, assumed):
+        template.names.append(name)
+    elif len(set(keys)) > 1 or atoms[0].local:
+        types = tuple(map(partial(value_type, sources), template.sites, template.scopes, atoms))
+        if other := next((each for each in types if each.key != types[0].key), None):
+            one = types[0].written
+            texts = f"`{one}` in one and `{other.written}`" if one != other.written else "another type"
+            raise Refusal(Failed.TYPES, f"`{_brief(atoms[0])}` is {texts} in the other")
+        slots.setdefault(keys, Slot(atoms, types, [])).positions.append(position)
+
+
+def _function(template: Template, atoms: tuple[Atom, ...]) -> Function:
+    """Every site's lambda takes each local that any of them reads."""
+    result = result_type(template.sites[0], template.scopes[0], atoms[0])
+    read = [local for site, atom in zip(template.sites, atoms, strict=True) for local in parameters_of(site, atom)]
+    columns = tuple(column for column in template.locals if not set(column).isdisjoint(read))
+    is_result = any(site.outcome.result in column for site in template.sites for column in columns)
+    if result is None or len(columns) > 2 or is_result or not set(read) <= {each for c in columns for each in c}:
+        raise Refusal(Failed.LOGIC, f"`{_brief(atoms[0])}` cannot be passed as a lambda")
+    return Function(result, columns)
+
+
+def _require_one_shape(sites: Sequence[Site]) -> None:
     first = sites[0].stretch.atoms
     for site in sites[1:]:
         pairs = zip(first, site.stretch.atoms, strict=False)
@@ -232,17 +187,16 @@ def _twin_helpers(
 
 def _require_passable(sources: Sources, template: Template) -> None:
     for slot in template.slots:
-        if len({each.key for each in slot.types}) > 1:
-            one, other = slot.types[0], next(each for each in slot.types if each.key != slot.types[0].key)
-            texts = f"`{one.written}` in one and `{other.written}`" if one.written != other.written else "another type"
-            raise Refusal(Failed.TYPES, f"`{_brief(slot.atoms[0])}` is {texts} in the other")
         for at, (site, atom) in enumerate(zip(template.sites, slot.atoms, strict=True)):
             if slot.is_value and atom.local in site.stretch.assigned:
                 raise Refusal(Failed.LOGIC, f"only {site.label} assigns `{atom.text}`")
             if atom.local and sum(other.atoms[at].local is atom.local for other in template.slots) > 1:
                 raise Refusal(Failed.LOGIC, f"`{atom.text}` stands for different things in the other")
-    if len(template.values) > MOST_VALUES:
-        raise Refusal(Failed.TOO_MANY_VALUES, f"they differ in {len(template.values)} values, and a helper takes three")
+    # Each class's own logger or service is passed too, but is no difference to a reader.
+    differing = [slot for slot in template.values if slot.function or len({atom.text for atom in slot.atoms}) > 1]
+    if len(differing) > MOST_VALUES or len(template.values) > MOST_VALUES + _MOST_OWN_FIELDS:
+        count = len(template.values)
+        raise Refusal(Failed.TOO_MANY_VALUES, f"they differ in {count} values, and a helper takes three")
     for site in template.sites:
         patterns = (atom.local for atom in site.stretch.atoms if atom.local and atom.local.origin == "pattern")
         for local in patterns:  # its scope depends on the flow of control, which is not followed

@@ -12,6 +12,12 @@ from clonegate.project.project import Project
 from clonegate.refactor.patches import lombok
 
 Sort = Literal["type", "variable", "field", "logger", "method", "foreign", "inherited", "unknown"]
+_UNCHECKED = frozenset(
+    f"java.lang.{name}"
+    for name in """RuntimeException Error IllegalArgumentException IllegalStateException NumberFormatException
+    NullPointerException ClassCastException UnsupportedOperationException IndexOutOfBoundsException SecurityException
+    ArrayIndexOutOfBoundsException ArithmeticException""".split()
+)
 
 
 class Meaning(NamedTuple):
@@ -66,6 +72,11 @@ class Scope:
         names = names_in(written)
         form = re.sub(r"[\w$.]+", lambda word: "T" if word[0] in names else word[0], written.replace("...", "[]"))
         return "".join(form.split()), tuple(self.type(name).key for name in names)
+
+    def is_unchecked(self, exception: str) -> bool:
+        meaning = self.type(exception)
+        above = self.project.hierarchy.external_ancestors(meaning.type) if meaning.type else [meaning.key]
+        return not _UNCHECKED.isdisjoint(above)
 
     def _meaning(self, atom: Atom) -> Meaning:
         if atom.kind is Kind.THIS or (atom.enclosed and atom.kind is not Kind.TYPE):

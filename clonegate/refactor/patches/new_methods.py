@@ -11,7 +11,7 @@ from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.frameworks import acts_as_written, are_inert
 from clonegate.refactor.patches.homes import Home
-from clonegate.refactor.patches.matching import Template
+from clonegate.refactor.patches.templates import Template
 
 _PROPERTY = re.compile(r"(?:get|is|set)[A-Z].*")
 _HOOK = re.compile(r"(?:do|on)[A-Z].*")

@@ -4,10 +4,21 @@ from collections.abc import Iterator
 
 from clonegate.java.facts.type_names import element_of
 from clonegate.java.rewriting.atoms import VALUES, Kind
+from clonegate.java.rewriting.expressions import atoms_in, is_in_handler
 from clonegate.java.rewriting.values import Use, use_of
 from clonegate.java.roles import PRIMITIVES
-from clonegate.refactor.patches.matching import Slot, Template
-from clonegate.refactor.patches.words import LOGGING, VERBS, Words, camel, common_words, is_usable, words_in
+from clonegate.refactor.patches.templates import Slot, Template
+from clonegate.refactor.patches.words import (
+    LINKS,
+    LOGGING,
+    VERBS,
+    Words,
+    camel,
+    common_words,
+    is_usable,
+    noun_for,
+    words_in,
+)
 
 _FIRST_ARGUMENTS = {
     method: name
@@ -50,6 +61,9 @@ def parameter_names(template: Template, at: int) -> dict[Slot, str]:
 
 
 def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Words]:
+    if slot.function:
+        yield from _for_function(template, slot, at)
+        return
     written, atom = slot.types[at].written, slot.atoms[at]
     is_simple = written == "String" or written in PRIMITIVES
     yield from (words_in(each.text) for each in slot.atoms if each.local)
@@ -70,6 +84,24 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Words]:
     if all(each.text.startswith('"-') for each in slot.atoms):
         yield ["option"]
     yield ["message" if is_prose else _LAST_RESORT.get(written, "value")]
+
+
+def _for_function(template: Template, slot: Slot, at: int) -> Iterator[Words]:
+    written, codes = slot.types[at].written, [site.stretch.code for site in template.sites]
+    inside = [atoms_in(atom, code) for atom, code in zip(slot.atoms, codes, strict=True)]
+    names = [[a.simple_name for a in atoms if a.kind in (Kind.CALL, Kind.MEMBER, Kind.NAME)][-1:] for atoms in inside]
+    common = common_words([words_in("".join(name)) for name in names])
+    if written == "void":
+        is_log = any(atom.simple_name in LOGGING for atom in inside[at] if atom.kind is Kind.MEMBER)
+        yield ["on", "failure"] if is_in_handler(slot.atoms[at], codes[at]) else ["log", "action"] if is_log else []
+        yield [*(word for word in common[:1] if word in VERBS), "action"]
+    elif written == "boolean":
+        yield ["condition"]
+    else:
+        use = use_of(slot.atoms[at], is_text=False)
+        named = [word for word in common if word not in VERBS and word not in LINKS][-2:]
+        noun = noun_for(use.name if use.kind == "stored" else camel(named), written) or ["value"]
+        yield [*noun, "function" if slot.function and slot.function.parameters else "supplier"]
 
 
 def _declared_name(template: Template, at: int, use: Use) -> Words:

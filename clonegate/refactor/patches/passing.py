@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from clonegate.java.facts.declared import FieldFacts, Place
 from clonegate.java.rewriting.atoms import Atom, Kind
-from clonegate.java.rewriting.members import is_assigned_after_construction
+from clonegate.java.rewriting.members import assignments_after_construction
 from clonegate.java.rewriting.values import is_read_before_any_effect, needs_a_constant
+from clonegate.java.roles import PRIMITIVES
 from clonegate.refactor.patches import lombok
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.meanings import Meaning, Scope
@@ -24,6 +25,7 @@ _CONSTANT_TYPES = {
     "java.util.Calendar": "int",
     "java.sql.Types": "int",
 }
+_INJECTING = frozenset(("Autowired", "Inject", "Resource", "Value", "PersistenceContext"))
 
 
 class ValueType(NamedTuple):
@@ -76,11 +78,24 @@ def _require_same_when_read_early(sources: Sources, site: Site, atom: Atom, fiel
         raise Refusal(Failed.START_UP, f"reading `{atom.text}` earlier could initialize `{field.owner.name}` earlier")
     if "final" in field.modifiers:
         return
-    is_set_once = (
-        field.visibility == "private"
-        and not site.method.constructor
-        and not lombok.has_setter(field)
-        and not is_assigned_after_construction(sources.file(field.path), field)
-    )
+    is_set_once = not site.method.constructor and _is_set_once(sources, field)
     if "volatile" in field.modifiers or not (is_set_once or is_read_before_any_effect(atom, site.stretch)):
-        raise Refusal(Failed.INSTANCE, f"each class has its own `{atom.text}`, which can change while the code runs")
+        raise Refusal(Failed.INSTANCE, f"`{atom.text}` is another field in each, and can change while the code runs")
+
+
+def _is_set_once(sources: Sources, field: FieldFacts) -> bool:
+    """By a constructor, or by a framework that injects it: no production code sets it later."""
+    is_injected = not _INJECTING.isdisjoint(field.annotations)
+    if lombok.has_setter(field) or not (field.visibility == "private" or is_injected):
+        return False
+    if field.visibility != "private" and sources.is_used_elsewhere(field.name, field.path):
+        return False
+    offsets = assignments_after_construction(sources.file(field.path), field)
+    setters = {sources.facts(field.path).method_at(offset) for offset in offsets}
+    setter = f"set{field.name[0].upper()}{field.name[1:]}"
+    if any(each is None or each.name != setter or each.static for each in setters):
+        return False
+    collaborator = Scope(sources.project, field.place).type(field.type)
+    is_data = field.type in PRIMITIVES or str(collaborator.key).startswith("java.")
+    is_called = len(sources.file(field.path).offsets_of(setter)) > 1
+    return not setters or not (is_data or is_called or sources.is_used_elsewhere(setter, field.path))

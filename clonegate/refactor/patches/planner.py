@@ -8,7 +8,7 @@ from rapidfuzz.distance import LCSseq
 
 from clonegate.java.facts.declared import MethodFacts
 from clonegate.java.rewriting.atoms import Atom
-from clonegate.java.rewriting.runs import shared_runs
+from clonegate.java.rewriting.runs import run_within, shared_runs
 from clonegate.java.rewriting.stretches import Stretch
 from clonegate.project.project import Project
 from clonegate.records.clones import Match
@@ -18,15 +18,16 @@ from clonegate.records.patches import Declined, Offer, Patch
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.diffs import file_change
 from clonegate.refactor.patches.draft import Draft
+from clonegate.refactor.patches.folding import match_with_lambdas
 from clonegate.refactor.patches.frameworks import require_indifferent_to_its_method
-from clonegate.refactor.patches.matching import match, require_one_shape
+from clonegate.refactor.patches.matching import match
 from clonegate.refactor.patches.sources import Site, Sources, site_of
+from clonegate.refactor.patches.templates import Template
 from clonegate.refactor.patches.tidying import finished
-from clonegate.refactor.patches.ways import Leeway, ways_to_share
+from clonegate.refactor.patches.ways import ways_to_share
 
 LEAST_ATOMS = 24
 LEAST_SHARE = 0.6  # of the cloned code, for a patch that leaves the rest in place
-NEARLY_ALL = 0.8
 MOST_ATOMS_LEFT = 40
 # When every way fails, the reason that is given is the one that rules out most.
 _MOST_TELLING: list[str] = [Failed.FILE, Failed.TYPES, Failed.INSTANCE, Failed.WORTH, Failed.LIBRARY, *Failed]
@@ -65,10 +66,9 @@ def plan(project: Project, members: Sequence[Part], urgent: bool) -> Patch | Dec
 def _draft(sources: Sources, members: Sequence[Part], urgent: bool) -> Draft:
     refusals = []
     try:
-        methods = [_method_of(sources, member) for member in members]
-        for sites, is_all in _candidates(sources, members, methods):
+        for matched in _templates(sources, members, urgent):
             try:
-                return _first_that_works(sources, sites(), Leeway(urgent, urgent and is_all))
+                return _first_that_works(sources, matched(), urgent)
             except Refusal as refusal:
                 refusals.append(refusal)
     except RecursionError:
@@ -84,21 +84,28 @@ def _method_of(sources: Sources, member: Part) -> MethodFacts:
     return method
 
 
-def _candidates(
-    sources: Sources, members: Sequence[Part], methods: list[MethodFacts]
-) -> Iterator[tuple[Callable[[], list[Site]], bool]]:
-    """The whole bodies, then the runs that leave no clone behind; each with whether it is nearly all that was found."""
+def _templates(sources: Sources, members: Sequence[Part], urgent: bool) -> Iterator[Callable[[], Template]]:
+    """The whole bodies, then the runs that leave no clone behind, and last all that was found, with lambdas."""
+    methods = [_method_of(sources, member) for member in members]
     if any(one is not other and one.holds(other.place) for one in methods for other in methods):
         raise Refusal(Failed.KIND, "one copy is inside the other")
     codes, found = list(map(sources.code, methods)), [member.lines for member in members]
+    as_found = [each for each in map(run_within, codes, found) if each]
+    if len(as_found) < len(members):
+        raise Refusal(Failed.KIND, "what they share is no run of whole statements")
     if not any(member.block for member in members):
-        yield lambda: list(map(sources.body, methods)), True
+        yield partial(_matched, sources, as_found, methods)
     cloned = min(len(_within(code.atoms, lines)) for code, lines in zip(codes, found, strict=True))
     runs = shared_runs(codes, [member.block for member in members], max(LEAST_ATOMS, int(LEAST_SHARE * cloned)))
     for stretches in islice(filter(_are_apart, runs), _MOST_RUNS_TRIED):
         if _still_shared(stretches[:2], found) <= MOST_ATOMS_LEFT:
-            is_all = any(member.block for member in members) and len(stretches[0].atoms) >= NEARLY_ALL * cloned
-            yield partial(_sites, stretches, methods), is_all
+            yield partial(_matched, sources, stretches, methods)
+    if urgent and len(members) == 2 and _are_apart(as_found):
+        yield lambda: match_with_lambdas(sources, *_sites(as_found, methods))
+
+
+def _matched(sources: Sources, stretches: list[Stretch], methods: list[MethodFacts]) -> Template:
+    return match(sources, _sites(stretches, methods))
 
 
 def _are_apart(stretches: Sequence[Stretch]) -> bool:
@@ -119,15 +126,15 @@ def _still_shared(stretches: Sequence[Stretch], found: Sequence[Lines]) -> int:
 
 
 def _sites(stretches: list[Stretch], methods: list[MethodFacts]) -> list[Site]:
-    return list(map(site_of, stretches, methods))
-
-
-def _first_that_works(sources: Sources, sites: list[Site], leeway: Leeway) -> Draft:
-    require_one_shape(sites)
+    sites = list(map(site_of, stretches, methods))
     for site in sites:
         require_indifferent_to_its_method(site, any(other.owner is not site.owner for other in sites))
-    template, refusals = match(sources, sites), []
-    for way in ways_to_share(sources, template, leeway):
+    return sites
+
+
+def _first_that_works(sources: Sources, template: Template, urgent: bool) -> Draft:
+    refusals = []
+    for way in ways_to_share(sources, template, urgent):
         try:
             return way()
         except Refusal as refusal:

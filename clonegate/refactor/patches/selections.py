@@ -3,21 +3,18 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, Place, TypeFacts
+from clonegate.java.facts.declared import FieldFacts, Member, TypeFacts
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.java.rewriting.members import seemingly_restricted
-from clonegate.java.rewriting.values import Receiver, receiver_of
+from clonegate.java.rewriting.values import chain_of
 from clonegate.project.files import folder_of
 from clonegate.project.project import Project
 from clonegate.refactor.patches import lombok
+from clonegate.refactor.patches.chains import class_of
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.homes import Home, is_visible
-from clonegate.refactor.patches.matching import Template
-from clonegate.refactor.patches.meanings import Meaning, Scope
 from clonegate.refactor.patches.sources import Sources, members_of
-
-# Whatever is selected from these is of a type outside the repository again.
-_SELF_CONTAINED = ("java.lang.String", "java.lang.StringBuilder", "java.lang.StringBuffer", "java.math.BigDecimal")
+from clonegate.refactor.patches.templates import Template
 
 
 def require_same_members(sources: Sources, template: Template, home: Home) -> None:
@@ -33,7 +30,7 @@ def require_same_members(sources: Sources, template: Template, home: Home) -> No
             if owner := scope.type(atom.qualifier).type:
                 _require_qualified_alike(sources, template, atom, owner, homes)
         elif atom.kind is Kind.MEMBER:
-            receiver = _type_of(sources, scope, receiver_of(atom, site.stretch.code))
+            receiver = class_of(scope, chain_of(atom, site.stretch.code))
             if receiver and receiver.type:
                 _require_alike(sources, atom, receiver.type, _members(sources, receiver.type, atom), homes)
             elif receiver is None:
@@ -85,41 +82,6 @@ def _fits(member: Member, atom: Atom) -> bool:
     return (
         member.takes(atom.arguments) if atom.arguments is not None else atom.kind is not Kind.MEMBER or atom.is_method
     )
-
-
-def _type_of(sources: Sources, scope: Scope, receiver: Receiver | None) -> Meaning | None:
-    """None if it cannot be followed through the declarations in the repository."""
-    if receiver is None:
-        return None
-    names, steps = sources.project.names, list(receiver.steps)
-    found: tuple[str, Place] | None = (receiver.type, scope.place)
-    if receiver.name:
-        field, is_type = names.field(receiver.name, scope.place).target, receiver.name[0].isupper()
-        found = (field.type, field.place) if field else (receiver.name, scope.place) if is_type else None
-        if not field and any(lombok.logger_type(each, receiver.name) for each in scope.owner.enclosing):
-            return None if steps else Meaning("type", "")
-    elif not receiver.type:
-        name, arguments = steps.pop(0)
-        found = _one_type([m for m in names.methods(name, scope.place).target or () if m.takes(arguments or 0)])
-    while found:
-        meaning = Scope(sources.project, found[1]).type(found[0]) if not found[0].endswith(("]", "...")) else None
-        if meaning is None or (meaning.key in _SELF_CONTAINED and all(step != "transform" for step, _ in steps)):
-            return None if meaning is None and steps else Meaning("type", "")
-        if meaning.sort != "type" or not steps:
-            return meaning if meaning.sort == "type" else None
-        found = _selected(sources, meaning.type, *steps.pop(0)) if meaning.type else None
-    return None
-
-
-def _selected(sources: Sources, owner: TypeFacts, name: str, arguments: int | None) -> tuple[str, Place] | None:
-    if arguments is None:
-        field = sources.project.names.field_of(owner, name).target
-        return (field.type, field.place) if field else None
-    return _one_type([m for m in sources.project.names.methods_of(owner, name).target or () if m.takes(arguments)])
-
-
-def _one_type(methods: Sequence[MethodFacts]) -> tuple[str, Place] | None:
-    return (methods[0].return_type, methods[0].place) if len({m.return_type for m in methods}) == 1 else None
 
 
 def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequence[Home]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from clonegate.java.facts.declared import Declaration, FileFacts, Member, MethodFacts, Place, TypeFacts
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import JavaFile
-from clonegate.java.rewriting.members import names_indirectly, node_of, refers_to
+from clonegate.java.rewriting.members import may_set, names_indirectly, node_of, refers_to
 from clonegate.java.rewriting.stretches import Outcome, Stretch, whole_body
 from clonegate.java.source import reason_to_skip
 from clonegate.project.project import Project
@@ -82,6 +82,12 @@ class Sources:
     def is_referred_to(self, member: Declaration) -> bool:
         """By `::`, which a new overload can make ambiguous."""
         return any(refers_to(text, member.name) for text in self._holding(member.name, member.path).values())
+
+    def is_used_elsewhere(self, name: str, own_path: str) -> bool:
+        """Whether production code may assign a field of that name, or call a setter of that name."""
+        texts = self._holding(name, own_path)
+        others = (path for path in texts if path != own_path and path.endswith(".java"))
+        return any(may_set(texts[path], name) for path in others if not self.project.modules.source_set(path).test)
 
     def heirs_that_use(self, name: str, home: TypeFacts) -> list[TypeFacts]:
         """The types in which a new member of that name would come into scope, and that have the name already."""

@@ -8,9 +8,9 @@ from clonegate.java.rewriting.members import declares_one, documentation_of, ini
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.homes import Home, has_library, is_visible, object_for
-from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.meanings import Meaning, Scope
 from clonegate.refactor.patches.passing import ValueType
+from clonegate.refactor.patches.templates import Slot, Template
 
 
 class Speller:
@@ -23,7 +23,16 @@ class Speller:
             self._type(name, scope)
         return written
 
-    def value_type(self, found: ValueType) -> str:
+    def slot_type(self, slot: Slot, at: int, scope: Scope) -> str:
+        if (function := slot.function) is None:
+            return self._value_type(slot.types[at])
+        qualified = f"java.{'lang' if function.interface == 'Runnable' else 'util.function'}.{function.interface}"
+        self.import_type(function.interface, Meaning("type", qualified, name=qualified))
+        arguments = [self.types(column[at].type, scope) for column in function.parameters]
+        arguments += [self._value_type(function.result)] if function.returns_object else []
+        return f"{function.interface}<{', '.join(arguments)}>" if arguments else function.interface
+
+    def _value_type(self, found: ValueType) -> str:
         if found.place:
             return self.types(found.written, Scope(self.project, found.place))
         simple = found.written.rpartition(".")[2]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts, Visibility
 from clonegate.refactor.patches.calling import call
@@ -11,8 +10,8 @@ from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.extracting import extract
 from clonegate.refactor.patches.helper_names import helper_names
 from clonegate.refactor.patches.homes import Home, new_homes, shared_classes
-from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.sources import Sources
+from clonegate.refactor.patches.templates import Template
 from clonegate.refactor.patches.words import common_words, words_in
 
 Way = Callable[[], Draft]
@@ -22,12 +21,7 @@ _LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER, _MORE_AT
 _MOST_PARAMETERS_AT_LEISURE = 4
 
 
-class Leeway(NamedTuple):
-    urgent: bool
-    may_improvise: bool  # a name, where the code suggests none
-
-
-def ways_to_share(sources: Sources, template: Template, leeway: Leeway) -> Iterator[Way]:
+def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterator[Way]:
     sites, owners = template.sites, template.owners
     originals, new = list(range(1, len(sites))), [0]
     shared = shared_classes(sources.project, owners)
@@ -42,8 +36,8 @@ def ways_to_share(sources: Sources, template: Template, leeway: Leeway) -> Itera
 
     yield from calls("private", originals + new * (len(owners) == 1))
     yield from calls("protected", (at for at in (*originals, *new) if sites[at].owner in shared))
-    problem = _reason_not_to_extract(template, bool(near), leeway.urgent)
-    names = [] if problem else helper_names(sites, bool(template.values), leeway.may_improvise)
+    problem = _reason_not_to_extract(template, bool(near), urgent)
+    names = [] if problem else helper_names(sites, bool(template.values), may_improvise=urgent)
     yield from extractions(map(Home.of, near))
     yield from calls("package", originals)
     yield from calls("private", new)
@@ -51,7 +45,7 @@ def ways_to_share(sources: Sources, template: Template, leeway: Leeway) -> Itera
     yield from extractions(Home.of(sites[at].owner) for at in open_to_all if sites[at].owner not in near)
     if names and not template.needs_instance:
         yield from extractions(new_homes(sources, list(sites)))
-    if leeway.urgent:
+    if urgent:
         yield from calls("public", (at for at in (*originals, *new) if at not in open_to_all))
         yield from extractions(Home.of(each) for each in shared if each not in near)
         yield from extractions(Home.of(each) for each in owners[::-1] if each not in near and not _holds_helpers(each))

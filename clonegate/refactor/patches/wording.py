@@ -7,8 +7,8 @@ from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.refactor.patches.callers import Fate
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.homes import Home
-from clonegate.refactor.patches.matching import Template
 from clonegate.refactor.patches.sources import Site
+from clonegate.refactor.patches.templates import Template
 
 _LONGEST_VALUE = 30
 
@@ -46,7 +46,9 @@ def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates
     own = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) == 1]
     differing = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) > 1]
     passing = f", each passing its own {_listed(own)}" if own else ""
-    if differing:
+    if any(slot.function for slot in template.slots):
+        passing = f", with a lambda for {_listed([_brief(slot.atoms[0]) for slot in template.slots if slot.function])}"
+    elif differing:
         passing += f", with {_listed(differing)} as {'an argument' if len(differing) == 1 else 'arguments'} here"
     return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
 
@@ -63,7 +65,11 @@ def _listed(items: Sequence[str]) -> str:
 def _brief(atom: Atom) -> str:
     text = atom.simple_name if atom.kind is Kind.NAME else atom.text
     is_plain = len(text) <= _LONGEST_VALUE and "\n" not in text and "`" not in text and text.isprintable()
-    return f"`{text}`" if is_plain or atom.kind is Kind.NAME else f"the string on line {atom.line}"
+    return (
+        f"`{text}`"
+        if is_plain or atom.kind is Kind.NAME
+        else f"the {'string' if atom.literal_type else 'expression'} on line {atom.line}"
+    )
 
 
 def _in_module(draft: Draft, path: str, sites: Sequence[Site]) -> str:
