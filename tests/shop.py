@@ -91,5 +91,6 @@ public record Item(BigDecimal price, int quantity, BigDecimal discount, BigDecim
 
 def write_shop(repo, **instead):
     repo.write(shop_path("core.Item"), ITEM)
+    repo.write(".clonegate.toml", "threshold = 0.5\n")  # siblings that differ in their literals are a close call
     for name, members in (SHOP | instead).items():
         repo.write(shop_path(name), shop_class(name, *members))

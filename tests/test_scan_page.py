@@ -52,7 +52,7 @@ def report(tmp_path_factory):
         repo.git("update-ref", "refs/remotes/origin/main", "HEAD")
         repo.write(shop_path("orders.Quote"), shop_class("orders.Quote", total("quoted")))
         (repo.root / "Wide.java").write_text("class Wide {}", encoding="utf-16")
-        options = ("--history", "--base", "HEAD", "--tests", "warn", "--threshold", "0.7")
+        options = ("--history", "--base", "HEAD", "--tests", "warn", "--threshold", "0.5")
         found = repo.json("scan", *options, "--report", f"html={folder / 'scan.html'}")
     groups = {group["members"][0]["name"].partition(".")[2]: group for group in found["groups"]}
     return SimpleNamespace(repo=repo, file=folder / "scan.html", url=(folder / "scan.html").as_uri(), groups=groups)
@@ -249,7 +249,7 @@ def test_the_copied_commands_work(report, page, tmp_path):
     assert "accept" not in copied("Copy the command") and Chromium(page).focus() == "reason"
     page.keyboard.type('-it\'s $HOME "x"')
     words = shlex.split(copied("Copy the command"))
-    assert "--threshold=0.7" in words and repo.run(*words[1:]).returncode == 0
+    assert "--threshold=0.5" in words and repo.run(*words[1:]).returncode == 0
     [decision] = (repo.root / ".clonegate/decisions").iterdir()
     assert json.dumps('-it\'s $HOME "x"') in decision.read_text()
     page.fill("#search", "Orders.findShippedOrders")

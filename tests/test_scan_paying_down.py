@@ -133,7 +133,7 @@ def test_test_code_is_left_out_unless_it_is_asked_for_and_its_ids_still_work(pro
 
 
 def test_a_base_tells_what_appeared_grew_shrank_and_went_in_every_format(project, tmp_path):
-    queries = [query(name, name, 1) for name in ("open", "late", "lost")]
+    queries = [query(name, "OPEN", 1) for name in ("open", "late", "lost")]
     project.commit(Fold=RENAMED_WRAP, Luhn=CHECKSUM, Orders="".join(queries))
     project.git("branch", "start")
     project.commit(Again=renamed(WRAP, wrap="again"), Luhn=None, A=RETRY, B=RETRY, Orders="".join(queries[:2]))
