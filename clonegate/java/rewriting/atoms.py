@@ -24,6 +24,7 @@ class Kind(Enum):
     LABEL = auto()  # a bare name after `case`: a constant, or one of the enum that is switched on
     THIS = auto()  # `this`, `super` or `Outer.this`, as a value
     EXPRESSION = auto()  # one in which the copies differ, taken as a whole
+    EXIT = auto()  # a whole `return` statement, which the caller of a helper takes over
     OPAQUE = auto()  # what is never shared, such as a local class; the text says what it is
 
 

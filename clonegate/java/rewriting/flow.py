@@ -21,8 +21,8 @@ class Handler(NamedTuple):
     rethrows: bool  # so the compiler works out what it throws from what the `try` block does
 
 
-def returns(statements: Sequence[Node]) -> bool:
-    return any(node.type == "return_statement" for node in descendants_of(statements, OWN_FLOW))
+def returns_in(statements: Sequence[Node]) -> list[Node]:
+    return [node for node in descendants_of(statements, OWN_FLOW) if node.type == "return_statement"]
 
 
 def jumps_out(statements: Sequence[Node]) -> bool:

@@ -138,10 +138,20 @@ def method_text(
 
 
 def replacement(stretch: Stretch, opening: str, arguments: Sequence[Text], until: int | None) -> Splice:
-    start, end = stretch.extent[0], until or stretch.extent[1]
-    style, indent = style_of(stretch.file), stretch.file.indent_at(start)
+    return Splice(stretch.extent[0], until or stretch.extent[1], _call(stretch, opening, arguments, ";"))
+
+
+def guard_replacement(stretch: Stretch, called: str, arguments: Sequence[Text]) -> Splice:
+    style, indent = style_of(stretch.file), stretch.file.indent_at(stretch.start)
+    test = _call(stretch, f"if ({called}", arguments, f")\n{indent}{{" if style.brace_on_own_line else ") {")
+    return Splice(*stretch.extent, f"{test}\n{indent}{style.step}{stretch.exit}\n{indent}}}")
+
+
+def _call(stretch: Stretch, opening: str, arguments: Sequence[Text], closing: str) -> str:
+    style, indent = style_of(stretch.file), stretch.file.indent_at(stretch.extent[0])
     items = [argument.at(indent + style.step * 2, style).lstrip() for argument in arguments]
-    return Splice(start, end, listed(opening, items, ";", indent, style))
+    first, newline, rest = closing.partition("\n")
+    return listed(opening, items, first, indent, style) + newline + rest
 
 
 def renamed(file: JavaFile, start: int, end: int, name: str) -> Splice:

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from clonegate.java.rewriting import flow
-from clonegate.java.rewriting.atoms import Atom, Kind, Local
+from clonegate.java.rewriting.atoms import Atom, Kind, Local, literal_type
 from clonegate.java.rewriting.code import Code, Statement
 from clonegate.java.rewriting.files import ancestors_of, descendants_of
-from clonegate.java.syntax import COMMENTS, text_of
+from clonegate.java.syntax import COMMENTS, parts_of, text_of
 from clonegate.records.patches import Declined
 
 _CONTROL = "control flow leaves the block"
@@ -19,9 +19,9 @@ _DATA = "the block's variables cannot be passed"
 
 
 class Outcome(NamedTuple):
-    """What stands in place of a stretch: `return f();`, `T x = f();`, `x = f();` or `f();`."""
+    """What stands in place of a stretch: `return f();`, `T x = f();`, `x = f();`, `f();` or `if (f()) return;`."""
 
-    form: Literal["return", "declare", "assign", "statement"]
+    form: Literal["return", "declare", "assign", "statement", "guard"]
     type: str
     result: Local | None = None
 
@@ -41,11 +41,33 @@ class Stretch:
     @cached_property
     def atoms(self) -> list[Atom]:
         """A last statement that only declares the result reads as `return`, which is what a helper makes of it."""
+        if isinstance(self.outcome, Outcome) and self.outcome.form == "guard":
+            return self._with_exits_as_true()
         if not self.ends_in_result:
             return self._written
         start, value = self._last.first - self.first, value_start(self.code, self._last) - self.first
         heading = Atom(Kind.TOKEN, "return", self._last.node.start_byte, self._written[value - 1].end, self._last.node)
         return [*self._written[:start], heading, *self._written[value:]]
+
+    def _with_exits_as_true(self) -> list[Atom]:
+        exits = flow.returns_in(self.nodes)
+        kept = (
+            atom
+            for atom in self._written
+            if not any(e.start_byte <= atom.start < atom.end <= e.end_byte for e in exits)
+        )
+        folded = (Atom(Kind.EXIT, "return true;", *node.byte_range, node) for node in exits)
+        return sorted([*kept, *folded], key=lambda atom: (atom.start, atom.end))
+
+    @property
+    def exit(self) -> str | None:
+        """The one statement by which it leaves its method, if that is always the same and needs no variable."""
+        exits = flow.returns_in(self.nodes)
+        is_plain = all(
+            literal_type(value) or value.type == "null_literal" for node in exits for value in parts_of(node)
+        )
+        texts = {self.file.written(*node.byte_range) for node in exits}
+        return texts.pop() if is_plain and len(texts) == 1 else None
 
     def read_as(self, atoms: list[Atom]) -> "Stretch":
         other = copy(self)
@@ -130,7 +152,9 @@ class Stretch:
             if return_type == "void" and completes is False and self.code.node.type != "method_declaration":
                 return Declined(_CONTROL, "the block never ends normally")
             return Outcome("statement" if return_type == "void" else "return", return_type)
-        if flow.returns(self.nodes) or not completes:
+        if completes and self.exit and not self._is_guarded() and self._result() == Outcome("statement", "void"):
+            return Outcome("guard", "boolean")
+        if flow.returns_in(self.nodes) or not completes:
             return Declined(_CONTROL, "the block returns or throws before its method ends")
         return self._result()
 
@@ -139,7 +163,7 @@ class Stretch:
             return Declined(_CONTROL, "the block is in a lambda, whose result and exceptions are inferred")
         if flow.jumps_out(self.nodes):
             return Declined(_CONTROL, "a `break`, `continue` or `yield` leaves the block")
-        if self.code.node.type != "method_declaration" and flow.returns(self.nodes):
+        if self.code.node.type != "method_declaration" and flow.returns_in(self.nodes):
             return Declined(_CONTROL, "the block returns from a constructor")
         thrown = {
             text_of(node)[5:].strip(" ();") for node in descendants_of(self.nodes) if node.type == "throw_statement"

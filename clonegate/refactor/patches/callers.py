@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from clonegate.java.facts.declared import MethodFacts, Place, TypeFacts, Visibility
 from clonegate.java.rewriting.atoms import Local
 from clonegate.java.rewriting.files import Splice
-from clonegate.java.rewriting.layout import Text, argument_text, renamed, replacement
+from clonegate.java.rewriting.layout import Text, argument_text, guard_replacement, renamed, replacement
 from clonegate.java.rewriting.members import Reference, links_to, references_to, removal
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
@@ -54,6 +54,10 @@ def replace(draft: Draft, template: Template, at: int, callee: Callee) -> Fate:
         draft.erase(site.method.path, removal(site.stretch.file, site.method))
         return "deleted"
     arguments = [_argument(site, at, passed) for passed in callee.parameters]
+    if site.outcome.form == "guard":
+        called = _called(draft, callee, site.place, None, ".")
+        draft.erase(site.method.path, guard_replacement(site.stretch, called, arguments))
+        return "delegates"
     until = site.stretch.end_of_return if site.outcome.type == site.method.return_type else None
     opening = ("return " if until else _receiving(site)) + _called(draft, callee, site.place, None, ".")
     draft.erase(site.method.path, replacement(site.stretch, opening, arguments, until))

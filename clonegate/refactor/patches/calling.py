@@ -107,6 +107,8 @@ def _require_callable(draft: Draft, template: Template, at: int) -> None:
     if method.deprecated or not acts_as_written(draft.sources, method):
         raise Refusal(Failed.TARGET, f"{target.label} is deprecated, synchronized or annotated")
     for other, site in enumerate(template.sites):
+        if site.outcome.form == "guard":
+            raise Refusal(Failed.TARGET, f"{site.label} goes on after the shared code")
         gives = template.scopes[other].type_key(site.outcome.type) == scope.type_key(method.return_type)
         if site.outcome.form != "statement" and not gives:
             raise Refusal(Failed.TYPES, "their results have different types")

@@ -226,15 +226,18 @@ class _Helper:
 
     def _body(self, replacements: dict[int, str]) -> list[Text]:
         stretch, result = self.site.stretch, self.site.outcome.result
+        replacements = replacements | {at: atom.text for at, atom in enumerate(stretch.atoms) if atom.kind is Kind.EXIT}
         if stretch.ends_in_result:
             last = max(at for at, atom in enumerate(stretch.atoms) if atom.start == stretch.last_start)
             replacements = {**replacements, last: "return"}
         body = [
             rewritten(stretch, replacements, [site.stretch for site in self.template.sites if site is not self.site])
         ]
-        return (
-            [*body, Text(f"return {result.name};", "", body[0].step)] if result and not stretch.ends_in_result else body
-        )
+        if self.site.outcome.form == "guard":
+            return [*body, Text("return false;", "", body[0].step)]
+        if result and not stretch.ends_in_result:
+            return [*body, Text(f"return {result.name};", "", body[0].step)]
+        return body
 
 
 def _best_written(template: Template, home: Home) -> int:

@@ -33,6 +33,8 @@ def helper_names(sites: Sequence[Site], has_values: bool, may_improvise: bool) -
     """Best first. Without `may_improvise`, there is none unless the code itself says what it is for."""
     names = [site.method.name for site in sites if not site.method.constructor]
     site, candidates = sites[-1], list[str]()
+    if site.outcome.form == "guard":
+        return [camel(words) for words in _for_guard(site)] if may_improvise else []
     if len(names) == len(sites) and all(map(_does_the_job_of_its_method, sites)):
         if len(set(names)) == 1 or (site.stretch.whole and not has_values):
             return _variants(names[-1])
@@ -46,6 +48,15 @@ def helper_names(sites: Sequence[Site], has_values: bool, may_improvise: bool) -
         )
     candidates = list(dict.fromkeys(filter(is_usable, candidates)))[:3]
     return [*candidates, *(f"{name}Internal" for name in candidates[:1])]
+
+
+def _for_guard(site: Site) -> Iterator[Words]:
+    """It says whether its caller is done."""
+    own, subject = words_in(site.method.name), _main_input(site)
+    if site.stretch.exit == "return true;" and own[:1] in (["is"], ["has"]):
+        yield [own[0], "plainly", *own[1:]]
+    yield ["should", "skip", *subject] if site.stretch.exit == "return;" else ["fails", *subject, "checks"]
+    yield ["should", "leave", *own]
 
 
 def _does_the_job_of_its_method(site: Site) -> bool:

@@ -17,7 +17,7 @@ from clonegate.refactor.patches.words import common_words, words_in
 Way = Callable[[], Draft]
 # A helper must spare more atoms than its heading and its calls cost. The more so if it is a part of a method, which
 # has no name yet, and if it ties classes together that had nothing to do with each other.
-_LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER, _MORE_AT_LEISURE = 16, 28, 44, 4, 12
+_LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER, _MORE_AT_LEISURE = 12, 22, 30, 3, 24
 _MOST_PARAMETERS_AT_LEISURE = 4
 
 
