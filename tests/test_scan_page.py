@@ -246,6 +246,7 @@ def test_the_copied_commands_work(report, page, tmp_path):
     repo = report.repo.clone(tmp_path / "clone")
     page.goto(f"{report.url}#search=withRetries")
     assert f"pair={report.groups['withRetries']['id']}" in copied("Copy a link")
+    page.click("#keep summary")
     assert "accept" not in copied("Copy the command") and Chromium(page).focus() == "reason"
     page.keyboard.type('-it\'s $HOME "x"')
     words = shlex.split(copied("Copy the command"))

@@ -28,7 +28,8 @@ function coloured(text, marks = []) {
       const words = characters.slice(at - first, end - first).join("");
       const isMarked = spans.some(([from, to]) => from <= at && at < to);
       const style = styleOf(piece);
-      nodes.push(gapAt(at), isMarked || style ? element(isMarked ? "mark" : "span", { class: style }, words) : words);
+      nodes.push(gapAt(at), piece === "." ? element("wbr") : []);
+      nodes.push(isMarked || style ? element(isMarked ? "mark" : "span", { class: style }, words) : words);
       at = end;
     }
   }

@@ -1,7 +1,7 @@
 // One group: its members, their values, and the chosen pair with what to do about it.
 
 const MOST_VALUE_ROWS = 200;
-let reason = "";
+let [reason, isKeeping] = ["", false];
 
 const typesOf = (group) => [...new Set(group.pairs.slice(0, group.members.length - 1).map((pair) => pair.type))].sort();
 
@@ -103,6 +103,9 @@ function drawPair(group, pair) {
     group.fixable && !isWhole ? commandRow("all that it can", "fix", group.id) : [],
   ].flat();
   const keeps = [commandRow("this pair", "accept", pair.id), isWhole ? [] : commandRow("the group", "accept", group.id)];
+  const invitation = element("summary", {}, "Record that the copy is meant to stay");
+  const keeping = element("div", { class: "commands" }, reasonField(), keeps);
+  const toggle = ({ target }) => (isKeeping = target.open);
   refill(byId("comparison"), [
     element(
       "dl",
@@ -111,7 +114,7 @@ function drawPair(group, pair) {
       row("Differs", prose(pair.differs)),
       row("Shared", prose(pair.shared)),
       fixes.length ? row("Fix", element("div", { class: "commands" }, fixes)) : [],
-      row("Keep", element("div", { class: "commands" }, reasonField(), keeps)),
+      row("Keep", element("details", { id: "keep", toggle, ...(isKeeping ? { open: "" } : {}) }, invitation, keeping)),
     ),
     sideBySide(group, pair, scan.sources),
   ]);

@@ -65,7 +65,7 @@ function placeList(id, places, choose) {
     element(
       "div",
       { class: "place", "data-name": place.name, title: described(place) },
-      pathLabel(place.name, ""),
+      pathLabel(place.name.replace("/src/main/java/", "/\u2026/"), ""),
       bar(place.saved / (ranked[0].saved || 1)),
       element("span", { class: "number" }, number(place.saved)),
       element("span", { class: "number faint" }, percent(clonedShare(place))),
