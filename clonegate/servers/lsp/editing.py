@@ -12,16 +12,17 @@ from clonegate.policy.decision_files import DECISIONS_FOLDER
 from clonegate.records.patches import Declined, Patch
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.servers.lsp.remarks import Remark, remarks_of, steadied
+from clonegate.servers.lsp.remembering import Remembering
 from clonegate.snapshot.disk import WorkingTree, read_source
 from clonegate.snapshot.overlay import Overlaid
 from clonegate.workspace import Workspace
 
-_GIT_STATE = ("HEAD", "index", "logs/HEAD", "MERGE_HEAD")
+_GIT_STATE = ("HEAD", "index", "logs/HEAD", "reftable/tables.list", "MERGE_HEAD")
 
 
 class Editing:
     def __init__(self, repository: Repository) -> None:
-        self.repository = repository
+        self.repository = Remembering(*repository)
         self.is_indexed = False
         self.texts: Mapping[str, str] = {}  # of the open files at the last look, by path
         self.verdict = Verdict()
@@ -68,6 +69,7 @@ class Editing:
 
     def _follow_the_disk(self) -> Workspace:
         """Under settings that cannot be read there is no workspace, so the old ones never judge in their place."""
+        self.repository.forget()
         workspace, self._workspace = self._workspace, None
         if workspace:
             workspace.follow(WorkingTree(self.repository))

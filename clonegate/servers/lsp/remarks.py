@@ -9,7 +9,7 @@ from clonegate.java.source import FileState
 from clonegate.records.methods import Lines, Method
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.report.check import concise, wording
-from clonegate.servers.lsp.texts import moved_lines
+from clonegate.servers.lsp.texts import lines_of, moved_lines
 
 
 class Spot(NamedTuple):
@@ -72,6 +72,7 @@ def steadied(
         return all((whole := whole_in(spot.path)) is None or spot.signature in whole for spot in spots)
 
     kept = [remark for old in shown if not is_settled(old) and (remark := _moved(old, moves_in))]
+    kept = [each for each in kept if each.spot.word in _first_line(each.spot, texts)]
     # A broken class header gives its methods other signatures, so the line tells which remarks are the same.
     taken = {remark.place for remark in kept}
     return [*kept, *(remark for remark in fresh if is_settled(remark) and remark.place not in taken)]
@@ -80,6 +81,10 @@ def steadied(
 def _spot(method: Method, lines: Lines | None) -> Spot:
     signature_line = Lines(method.code_line, method.code_line)
     return Spot(method.path, lines or signature_line, "" if lines else method.name, method.signature)
+
+
+def _first_line(spot: Spot, texts: Mapping[str, str]) -> str:
+    return "".join(lines_of(texts.get(spot.path, ""))[spot.lines.start - 1 : spot.lines.start])
 
 
 def _moved(remark: Remark, moves_in: Callable[[str], Mapping[int, int] | None]) -> Remark | None:

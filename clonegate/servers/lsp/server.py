@@ -7,12 +7,12 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import reduce
 from importlib.metadata import version
 from itertools import count
 from typing import Any, TypeVar
 
 from lsprotocol import types
-from pygls.capabilities import get_capability
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
@@ -45,7 +45,7 @@ class Server(LanguageServer):
         self._rounds, self._tokens = count(1), count()
 
     def can(self, capability: str) -> Any:
-        return get_capability(self.client_capabilities, capability)
+        return reduce(lambda group, name: getattr(group, name, None), capability.split("."), self.client_capabilities)
 
     def schedule(self, is_disk_stale: bool = False) -> None:
         self._is_due, self._is_disk_stale = True, self._is_disk_stale or is_disk_stale
@@ -160,7 +160,7 @@ def _follow_documents(server: Server) -> None:
             return []
         can_create = "create" in (server.can("workspace.workspace_edit.resource_operations") or ())
         offered = actions_at(server.desk, home, params.range, server.workspace.position_codec, can_create)
-        made = await server.work(list, offered)
+        made: list[types.CodeAction] = await server.work(list, offered)
         return made if server.buffers == buffers else []  # their edits would land in the wrong places
 
 
