@@ -75,7 +75,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--edits", type=int, default=1000, help=f"after {WARM_UP_EDITS} to warm up (default 1000)")
-    parser.add_argument("--peer-edits", type=int, default=100, help="the last ones, for jscpd; 0 for none (default 100)")
+    parser.add_argument(
+        "--peer-edits", type=int, default=100, help="the last ones, for jscpd; 0 for none (default 100)"
+    )
     arguments = parser.parse_args()
     with scratch_repository(arguments.repository) as scratch:
         file, clones = subject_in(scratch)
@@ -100,7 +102,9 @@ def subject_in(scratch: Scratch) -> tuple[Path, list[str]]:
     """A production class larger than three in four, and methods of other classes."""
     files = [file for file in scratch.java_files() if not is_test(file.relative_to(scratch.root).as_posix())]
     files.sort(key=lambda file: file.stat().st_size)
-    target = next(file for file in files[len(files) * 3 // 4 :] if "\npublic class " in file.read_text(errors="replace"))
+    target = next(
+        file for file in files[len(files) * 3 // 4 :] if "\npublic class " in file.read_text(errors="replace")
+    )
     others = random.Random(0).sample([file for file in files if file != target], min(len(files) - 1, 300))
     methods = (method for file in others for method in read_file(file, "", "utf-8").methods)
     wanted = (m for m in methods if m.kind == "method" and 80 <= m.token_count <= 160 and "for (" in m.code)

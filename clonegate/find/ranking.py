@@ -73,7 +73,7 @@ def shortlist(index: Index, query: Query) -> Shortlist:
     for word, column in enumerate(query.closeness.T):
         hits = np.flatnonzero((column > 0)[forms])
         closeness, holders = column[forms[hits]], methods[hits]
-        frequency = (_best(closeness, holders, len(index)) ** 3).sum(dtype=float)
+        frequency = _best(closeness * closeness * closeness, holders, len(index)).sum(dtype=float)
         rarities[word] = np.sqrt(np.log(1 + len(index) / (1 + frequency)))
         totals += rarities[word] * _best(closeness * worth[hits], holders, len(index))
         in_file += rarities[word] * _best(closeness * worth[hits], index.files_of(holders), len(index.listing))

@@ -3,7 +3,7 @@
 import re
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 from clonegate.java.facts.declared import FileFacts, MethodFacts, Place, TypeFacts
@@ -97,18 +97,11 @@ class Files:
 
     @cached_property
     def java_folders(self) -> dict[str, list[str]]:
-        folders = defaultdict(list)
-        for path in self.paths:
-            if path.endswith(".java"):
-                folders[folder_of(path)].append(path)
-        return dict(folders)
+        return _java_folders(tuple(self.paths))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        by_name = defaultdict(list)
-        for path in self.paths:
-            by_name[path.rpartition("/")[2]].append(path)
-        return dict(by_name)
+        return _by_name(tuple(self.paths))
 
     def _parsed(self, path: str) -> FileFacts | None:
         version = self.paths.get(path, ""), self.encoding
@@ -120,3 +113,21 @@ class Files:
                 _remembered.popitem(last=False)
         _remembered.move_to_end(path)
         return _remembered[path][1]
+
+
+# While a file is edited, each new tree has the paths of the last.
+@lru_cache(maxsize=1)
+def _java_folders(paths: tuple[str, ...]) -> dict[str, list[str]]:
+    folders = defaultdict(list)
+    for path in paths:
+        if path.endswith(".java"):
+            folders[folder_of(path)].append(path)
+    return dict(folders)
+
+
+@lru_cache(maxsize=1)
+def _by_name(paths: tuple[str, ...]) -> dict[str, list[str]]:
+    by_name = defaultdict(list)
+    for path in paths:
+        by_name[path.rpartition("/")[2]].append(path)
+    return dict(by_name)

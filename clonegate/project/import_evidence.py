@@ -1,6 +1,7 @@
 """Where a build says nothing, an import from one source root into another shows that the first sees the second."""
 
 import posixpath
+from functools import cache
 
 from clonegate.project.files import Files, folder_of, inside
 
@@ -17,7 +18,8 @@ class ImportEvidence:
         """Whether this file, or one of its nearest neighbours in `root`, imports a type that only `other_root` has."""
         key = folder_of(path), root, other_root
         if key not in self._found:
-            nearest = sorted(self.files_under(root), key=lambda other: -len(posixpath.commonpath([key[0], other])))
+            nearness = cache(lambda folder: len(posixpath.commonpath([key[0], folder])))
+            nearest = sorted(self.files_under(root), key=lambda other: -nearness(folder_of(other)))
             self._found[key] = any(self._imports_from(file, other_root) for file in nearest[:MOST_FILES_READ])
         return self._found[key] or self._imports_from(path, other_root)
 

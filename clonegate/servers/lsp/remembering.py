@@ -21,11 +21,13 @@ class Remembering(Repository):
     def forget(self) -> None:
         self._answers.clear()
 
-    def run(self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None) -> bytes:
+    def run(
+        self, *arguments: str, stdin: bytes = b"", environment: Mapping[str, str] | None = None, online: bool = False
+    ) -> bytes:
         question = arguments, stdin, tuple((environment or {}).items())
         if (known := self._answers.get(question)) is not None:
             return known
-        self._keep(question, answer := super().run(*arguments, stdin=stdin, environment=environment))
+        self._keep(question, answer := super().run(*arguments, stdin=stdin, environment=environment, online=online))
         return answer
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> bytes | None:
