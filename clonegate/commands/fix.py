@@ -59,8 +59,10 @@ def run(arguments: Namespace) -> int:
     workspace = Workspace(repository, flags_of(arguments))
     trial = Trial(WorkingTree(repository), workspace.settings.encoding, partial(_objection, workspace, arguments.diff))
     verdict = workspace.check_disk(trial.snapshot)
-    notify(f"{each.path} {each.reason}" for each in verdict.skipped if each.reason == FileState.PARTLY_PARSED.reason)
     attempts, is_clean = (_fix_named if arguments.ids else _fix_all)(workspace, trial, verdict, arguments)
+    told = " ".join(attempt.result.reason for attempt in attempts if isinstance(attempt.result, Declined))
+    broken = (each for each in verdict.skipped if each.reason == FileState.PARTLY_PARSED.reason)
+    notify(f"{each.path} {each.reason}" for each in broken if each.path not in told)
     changes = trial.changes()
     if arguments.diff:
         sys.stderr.write(render_attempts(attempts, None))

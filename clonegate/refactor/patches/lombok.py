@@ -10,6 +10,7 @@ _LOGGERS = {
     "Log": "java.util.logging.Logger",
     "JBossLog": "org.jboss.logging.Logger",
 }
+_NESTING = frozenset(("Builder", "SuperBuilder", "FieldNameConstants"))
 _SETTING = frozenset(("Setter", "Data"))
 _GETTING = frozenset(("Getter", "Data", "Value"))
 _ACCESSING = _SETTING | _GETTING | {"With", "Delegate"}
@@ -42,3 +43,8 @@ def field_read_by(owner: TypeFacts, getter: str) -> FieldFacts | None:
         if name == getter and (owner.kind == "record" or _GETTING.intersection(owner.annotations + field.annotations)):
             return field
     return None
+
+
+def adds_types(owner: TypeFacts) -> bool:
+    annotations = (name for each in (owner, *owner.methods) for name in each.annotations)
+    return not _NESTING.isdisjoint(annotations)

@@ -65,6 +65,8 @@ class Scope:
             return Meaning("type", answer.target or answer.name, type=answer.target, name=name)
         head, _, rest = name.partition(".")
         outer = self.type(head) if rest else None
+        if outer is None and name[0].isupper() and self._can_only_be_of_its_package():
+            return Meaning("type", (self.project.modules.source_set(self.owner.path).root, self.owner.package, name))
         return Meaning("type", (outer.key, rest)) if outer and outer.sort == "type" else self._unknown(name)
 
     def type_key(self, written: str) -> Hashable:
@@ -191,6 +193,14 @@ class Scope:
         """By a member that a class further in inherits from outside the repository."""
         inner = self.owner.enclosing[: self.owner.enclosing.index(holder)] if holder else []
         return any(map(self.project.hierarchy.external_ancestors, inner))
+
+    def _can_only_be_of_its_package(self) -> bool:
+        """Of a type that is neither imported nor in sight: it is generated, or shares a file with another."""
+        around = self.owner.enclosing
+        lineage = (each for outer in around for each in (outer, *self.project.hierarchy.ancestors(outer)))
+        return not any(map(self.project.hierarchy.external_ancestors, around)) and not any(
+            map(lombok.adds_types, lineage)
+        )
 
     def _is_imported(self, qualified: str) -> bool:
         facts = self.project.files.facts(self.place[0])
