@@ -28,6 +28,10 @@ _TEST_FOLDER = re.compile(
     rf"(?:^|/)(?:src/(?:(?:[^/]*[-_.])?(?:{_TEST_WORD}|testfixtures)|\w*[a-z\d]Tests?)(?![a-z])[^/]*"
     rf"|(?:[^/]*[-_.])?(?:{_TEST_WORD})\d*)/"
 )
+# Directly above `java`, any word that ends so is a kind of test, as in `ftest`, unless it is plain English.
+_TEST_SOURCE_SET = re.compile(
+    r"(?:^|/)src/(?:(?!(?:la|con|pro|at|de|fas|grea|shor|ligh|smar|ab)tests?/)[a-z\d]+tests?|e2e|integration)/java/$"
+)
 _TEST_CLASS = re.compile(r"/tests?/(?:.*/)?(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|IT))\.java$")
 # A module, one of its source roots, and the path of a class below that.
 _IN_SOURCE_ROOT = re.compile(
@@ -68,7 +72,7 @@ def _is_test_folder(folder: str) -> bool | None:
     if root := _SOURCE_ROOT.search(folder):
         # Only above a source root: in a plain `src` folder, `it` begins the packages of Italian domains.
         above = _TESTING_MODULE.sub("", folder[: root.end()])
-        return bool(_TEST_FOLDER.search(above)) or "/src/it/" in f"/{above}"
+        return bool(_TEST_FOLDER.search(above) or _TEST_SOURCE_SET.search(above)) or "/src/it/" in f"/{above}"
     plain = _PLAIN_ROOT.match(folder)
     return bool(_TEST_FOLDER.search(plain[0] if plain else folder)) or None
 

@@ -218,6 +218,11 @@ def test_which_folders_hold_tests(folder, expected):
     assert is_test(f"{folder}/A.java") == expected
 
 
+def test_a_source_set_may_be_any_kind_of_test():
+    sets = ("ftest", "systest", "loadtests", "e2e", "integration", "latest", "contest", "abtest", "main")
+    assert tuple(name for name in sets if is_test(f"app/src/{name}/java/shop/A.java")) == sets[:5]
+
+
 TOKENS = """name $x _1 größe int 0 1_000L 0xFF 0x1.8p-3 1e+9 .5f 'a' '\\'' '"' "" "a//b" "\\"/*" "\\\\" ( ) { } [ ]
     ; , . ... @ :: -> = == != <= >= < > << <<= ++ -- && || + - * / % ^ ! ~ ? : += /=""".split()
 GAPS = [" ", "\n", "\t\f", " /* ' \" // */ ", " /**/ ", ' // " /*\n']

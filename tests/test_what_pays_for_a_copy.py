@@ -106,6 +106,35 @@ def test_lambdas_outside_methods_are_compared_and_may_become_methods(repo, old, 
     assert found(repo) == []
 
 
+RETRY_BODY = RETRY[RETRY.index("{") :].rstrip()
+AMONG_OTHERS = [
+    f'\n    Map<String, Rule> RULES = Map.of("retry", task -> {RETRY_BODY}, "card", %s, "any", x -> true);\n',
+    f"\n    enum Rule {{ CARD(task -> {RETRY_BODY}, %s) }}\n",
+    f"\n    Cache cache = Caches.builder(){'.expireAfter(Duration.ofMinutes(5))' * 20}.build(%s);\n",
+]
+
+
+@pytest.mark.parametrize("holder", AMONG_OTHERS, ids=["map", "constant", "chain"])
+def test_a_lambda_among_other_things_is_compared_alone(repo, holder):
+    luhn = f"digits -> {LUHN_BODY}"
+    repo.commit(Old=holder % luhn)
+    repo.stage(New=f"List<Rule> checks = List.of(x -> false, {luhn});")
+    assert found(repo) == ["New.checks"]
+    repo.stage(Old=holder % "null")
+    assert found(repo) == []
+
+
+def test_a_lambda_pasted_beside_itself_is_stopped_and_can_be_accepted(repo):
+    luhn = f"(digits) -> {LUHN_BODY}"
+    repo.commit(Old=AMONG_OTHERS[0] % luhn)
+    repo.stage(Old=AMONG_OTHERS[0] % f'{luhn},\n "imei", {luhn}')
+    assert found(repo) == ["Old.RULES"]
+    assert repo.run("accept", "--all", "--reason", "two schemes").returncode == 0
+    assert found(repo) == []
+    repo.stage(Old=AMONG_OTHERS[0] % f'{luhn},\n "imei", {luhn},\n "sin", {luhn}')
+    assert found(repo) == ["Old.RULES"]
+
+
 def test_a_table_of_constants_with_short_lambdas_passes(repo):
     rows = ", ".join(
         f'{name}("{name}", Unit.of({n}, "s"), Set.of(Tag.FAST, Tag.PLAIN), Level.LOW, row -> row.get{name}())'

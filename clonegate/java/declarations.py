@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
-from clonegate.java.syntax import JAVA
+from clonegate.java.syntax import JAVA, text_of
+from clonegate.java.tokens import lex
 from clonegate.records.methods import MethodKind
 
 _TYPES = (
@@ -27,6 +29,7 @@ MEMBER_KINDS: dict[str, MethodKind] = {
 }
 _VALUES = ("field_declaration", "constant_declaration", "enum_constant")  # these hold code only in lambdas
 MOSTLY_LAMBDAS = 0.5
+LARGE_LAMBDA = 32  # tokens
 _CLASS_BODIES = ("class_body", "enum_body_declarations")  # where a bare block is an initializer
 _BODIES = frozenset([*_CLASS_BODIES, "enum_body", "interface_body", "annotation_type_body"])
 _BESIDE_THE_CODE = frozenset(["line_comment", "block_comment", "package_declaration", "import_declaration"])
@@ -35,33 +38,43 @@ _CREATION = re.compile(rb"""new\b(?:[^;{"'/]++|"(?:[^"\\\n]++|\\.)++"|/(?![/*]))
 _LOCAL_TYPE = re.compile(rb"(?:class|enum|record|interface)[\s/]")
 
 
+class Code(NamedTuple):
+    kind: MethodKind
+    first: Node  # with which it starts
+    last: Node  # with which it ends
+
+
 def declarations_of(source: bytes, root: Node) -> list[Node]:
     """In source order, with the bodies of anonymous classes."""
     nodes = _searched(root) if root.has_error else _descended(source, root)
     return sorted(nodes, key=lambda node: node.start_byte)
 
 
-def code_in(node: Node, source: bytes) -> tuple[MethodKind, Node] | None:
-    """The kind of member that a declaration is, and the node with which its code ends. None if it holds no code."""
+def code_in(node: Node, source: bytes) -> list[Code]:
+    """What is compared of a declaration. A large lambda stands alone where other things would drown it."""
     if node.type not in _VALUES:
         kind = MEMBER_KINDS.get(node.type)
-        return (kind, node) if kind and (kind == "initializer" or node.child_by_field_name("body")) else None
+        return [Code(kind, node, node)] if kind and (kind == "initializer" or node.child_by_field_name("body")) else []
     last = node.child_by_field_name("arguments") if node.type == "enum_constant" else node
     if last is None or source.find(b"->", last.start_byte, last.end_byte) < 0:
-        return None
-    is_mostly = _lambda_bytes(last) >= MOSTLY_LAMBDAS * (last.end_byte - (last.child(1) or last).start_byte)
-    return "lambda" if is_mostly else "initializer", last
+        return []
+    lambdas = list(_outermost_lambdas(last))
+    size = sum(each.end_byte - each.start_byte for each in lambdas)
+    is_mostly = size >= MOSTLY_LAMBDAS * (last.end_byte - (last.child(1) or last).start_byte)
+    if (len(lambdas) > 1 or not is_mostly) and any(len(lex(text_of(each))) >= LARGE_LAMBDA for each in lambdas):
+        return [Code("lambda", each, each) for each in lambdas]
+    return [Code("lambda" if is_mostly else "initializer", node, last)]
 
 
-def _lambda_bytes(top: Node) -> int:
-    total, pending = 0, [top]
+def _outermost_lambdas(top: Node) -> Iterator[Node]:
+    """In source order. Those of an anonymous class belong to its members."""
+    pending = [top]
     while pending:
         node = pending.pop()
         if node.type == "lambda_expression":
-            total += node.end_byte - node.start_byte
-        else:
-            pending += node.named_children
-    return total
+            yield node
+        elif node.type != "class_body":
+            pending += reversed(node.named_children)
 
 
 def _descended(source: bytes, root: Node) -> Iterator[Node]:

@@ -17,11 +17,12 @@ _HOW = r"(?:(?:auto|automatically|mechanically|machine|programmatically|code)[ -
 _THING = r"(?:file|class|code|source|interface|enum|parser|scanner|lexer|stub|method|constructor|initializer)"
 _ADJECTIVE = r"(?!(?:\w*[^\Ws]s|the|an?|if|that|whether|which)\b)[\w-]+"  # not "reads the", as in prose
 _ABOUT_ITSELF = (
-    rf"(?i)(?:^|: )(?:note\W+)?(?:this|the following) (?:{_ADJECTIVE} ){{0,3}}?(?P<thing>{_THING})"
-    r" (?:is|was|has been|have been) "
-    rf"(?:an? )?(?P<how>{_HOW})?generated\b(?P<rest>.*)"
+    rf"(?i)(?:^|: )(?:note\W+|the contents? of )?(?:this|the following) (?:{_ADJECTIVE} ){{0,3}}?(?P<thing>{_THING})"
+    r" (?:is|are|was|has been|have been) (?:always )?"
+    rf"(?:an? )?(?P<how>{_HOW})?(?:re)?generated\b(?P<rest>.*)"
 )
-_STAMP = rf"(?i)^(?:this is |note\W+)?(?:an? )?(?:(?!the )(?:\w+ )?{_THING} )?(?P<how>{_HOW})?generated\b(?P<rest>.*)"
+_STAMP = rf"(?i)^(?:this is |note\W+)?(?:an? )?(?:(?:{_ADJECTIVE} )?{_THING} )?(?P<how>{_HOW})?generated\b(?P<rest>.*)"
+_AS_GENERATOR = r"(?i)^ (?:by|with|from) (?:this|these)\b"  # the code below is the tool, not its output
 _DATE = r" [^,]{0,30}\d[^,]{0,30}(?:,[^,]{0,30})?"
 _SOURCE = rf"(?i)^(?: automatically| code| file)?(?:{_DATE})? (?:by|from|with|using|via)\b"
 _OCCASION = r"(?i)\b(?:when|whenever|if|for each|at run ?time)\b"
@@ -34,8 +35,9 @@ _WARNING = (
     r" (?:(?:it|(?:this|the) \w+) )?(?:manually|by hand|directly)"
     r"|do not (?:edit|modify|change) (?:this|the) (?:file|class|code|method)"
     r"|(?:changes|modifications|edits)\b.{0,40} (?:will|may) be (?:lost|overwritten))"
-    r"|DO NOT (?:EDIT|MODIFY)\b(?! [A-Z])"
+    r"|DO NOT (?:EDIT|MODIFY)\b(?! [A-Z]| them| these| those)"
 )
+_BARE_STAMP = rf"(?i){_HOW}generated {_THING}"
 _BARE_WARNING = r"(?i)do not (?:edit|modify)\W*$"
 # "This file ... generated", in the other languages in which generators write, and as stray bytes leave it.
 _TRANSLATED = (
@@ -99,7 +101,8 @@ def _verdict(comments: str, is_banner: bool) -> bool | None:
     if not _HINT.search(comments.lower()):
         return None
     sentences = list(_sentences(comments))
-    is_warned = any(re.search(_WARNING, s) or (is_banner and re.match(_BARE_WARNING, s)) for s in sentences)
+    is_stamped = is_banner or any(re.fullmatch(_BARE_STAMP, sentence) for sentence in sentences)
+    is_warned = any(re.search(_WARNING, s) or (is_stamped and re.match(_BARE_WARNING, s)) for s in sentences)
     # A licence says that the file may be modified too, so only the claim and what follows it are asked.
     for at, sentence in enumerate(sentences):
         if _claims_generated(sentence, is_banner, is_warned):
@@ -123,6 +126,8 @@ def _claims_generated(sentence: str, is_banner: bool, is_warned: bool) -> bool:
     if not (claim := own or re.match(_STAMP, sentence)):
         return is_banner and is_warned and bool(re.search(r"(?i)\b(?:auto|re)?generated\b(?! by the )", sentence))
     rest = claim["rest"]
+    if not own and re.match(_AS_GENERATOR, rest):
+        return False
     has_source = bool(re.match(_SOURCE, rest))
     is_bare = bool(re.fullmatch(r"(?i)(?: automatically| file| code| class| source)*\W*(?:\(.*)?", rest))
     names_tool = has_source and bool(re.search(_TOOL, rest))

@@ -12,7 +12,7 @@ from tree_sitter import Node
 from clonegate.errors import ClonegateError
 from clonegate.java.analysis import AnalysedMethod, analysed_code
 from clonegate.java.authorship import Authorship
-from clonegate.java.declarations import MEMBER_KINDS, code_in, declarations_of
+from clonegate.java.declarations import MEMBER_KINDS, Code, code_in, declarations_of
 from clonegate.java.losses import has_lost_code
 from clonegate.java.mending import mended
 from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, is_garbled, reason_to_skip
@@ -20,7 +20,7 @@ from clonegate.java.suppressions import Suppressions
 from clonegate.java.syntax import forget_members, keep_member, parse, text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 from clonegate.java.words import digest_of
-from clonegate.records.methods import Method, MethodKind
+from clonegate.records.methods import Method
 
 # Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
 MAX_NESTING = 8
@@ -50,13 +50,9 @@ class _Scope(NamedTuple):
 
 
 class _Member(NamedTuple):
-    """A declaration that holds code."""
-
-    node: Node
+    declaration: Node
     scope: _Scope
-    code_start: int  # the byte at which its modifiers end
-    kind: MethodKind
-    last: Node  # with which its code ends
+    code: Code
 
 
 def parse_file(path: str, content: bytes, encoding: str) -> ParsedFile:
@@ -103,8 +99,8 @@ def parse_text(path: str, text: str, *, with_generated: bool = False) -> ParsedF
     root = parse(source)
     suppressions, authorship = Suppressions(source, root), Authorship(source, root)
     methods, analyses, extents = [], [], []
-    for member in _members(source, root, authorship):
-        extents.append((member.node.start_byte, member.last.end_byte))
+    for member in sorted(_members(source, root, authorship), key=lambda member: member.code.first.start_byte):
+        extents.append((member.code.first.start_byte, member.code.last.end_byte))
         if with_generated or not member.scope.generated:
             method, analysis = _method(path, source, member, suppressions)
             if with_generated or not authorship.is_guarded(method):
@@ -117,8 +113,8 @@ def parse_text(path: str, text: str, *, with_generated: bool = False) -> ParsedF
 
 
 def _method(path: str, source: bytes, member: _Member, suppressions: Suppressions) -> tuple[Method, AnalysedMethod]:
-    node, scope, code_start, kind, last = member
-    start, end = node.start_byte, last.end_byte
+    declaration, scope, (kind, node, last) = member
+    start, code_start, end = node.start_byte, _after_modifiers(node), last.end_byte
     code = source[code_start:end].decode(errors="replace")
     if end == node.end_byte:
         keep_member(code, node, code_start)
@@ -126,7 +122,7 @@ def _method(path: str, source: bytes, member: _Member, suppressions: Suppression
     method = Method(
         path,
         scope.owner,
-        *_name_and_parameters(node),
+        *_name_and_parameters(declaration),
         kind,
         scope.supertypes,
         node.start_point[0] + 1,
@@ -160,14 +156,9 @@ def _members(source: bytes, root: Node, authorship: Authorship) -> Iterator[_Mem
         scope = scopes[-1]
         if scope.nesting >= MAX_NESTING:
             continue
-        first = node.child(0)
-        code_start = start
-        if first and first.type == "modifiers":
-            code_start = (node.child(1) or first).start_byte
         if (generated := authorship.is_generated(node, scope.generated)) != scope.generated:
             scope = scope._replace(generated=generated)
-        if code := code_in(node, source):
-            yield _Member(node, scope, code_start, *code)
+        yield from (_Member(node, scope, code) for code in code_in(node, source))
         if kind in MEMBER_KINDS:
             scopes.append(_Scope(node.end_byte, scope.owner, scope.supertypes, scope.generated, scope.nesting + 1))
         elif kind == "class_body":
@@ -178,6 +169,11 @@ def _members(source: bytes, root: Node, authorship: Authorship) -> Iterator[_Mem
             heading = _without_type_arguments(source[name.end_byte : body.start_byte].decode(errors="replace"))
             supertypes = _SUPERTYPE.findall(heading.rpartition(")")[2].partition("permits")[0])
             scopes.append(_inner(scope, node, text_of(name), " ".join(supertypes)))
+
+
+def _after_modifiers(node: Node) -> int:
+    first = node.child(0)
+    return (node.child(1) or first).start_byte if first and first.type == "modifiers" else node.start_byte
 
 
 def _inner(scope: _Scope, node: Node, name: str, supertypes: str) -> _Scope:

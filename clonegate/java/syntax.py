@@ -1,5 +1,6 @@
 """The tree-sitter parser."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class Member(NamedTuple):
 
 MOST_KEPT_MEMBERS = 2000  # each keeps the tree of its whole file alive
 _MEMBER_PREFIX, _CONSTANT_PREFIX = b"class C {", b"enum E {"
+_LAMBDA = re.compile(r"(?:\(|[\w$]+(?:\s|//[^\n]*+|/\*.*?\*/)*+->)", re.DOTALL)  # no declaration starts so
 _members_of_last_files: dict[str, Member] = {}
 
 
@@ -59,6 +61,8 @@ def member_of(code: str) -> Member:
 
 @lru_cache(maxsize=512)
 def _parse_member(code: str) -> Member:
+    if _LAMBDA.match(code):
+        return Member(parse(code.encode(errors="replace") + b"\n;").named_children[0].named_children, 0)
     prefix = _CONSTANT_PREFIX if code.endswith(")") else _MEMBER_PREFIX  # all others end in a brace or a semicolon
     root = parse(prefix + code.encode(errors="replace") + b"\n}")
     wrapper = root.child(0)
