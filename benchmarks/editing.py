@@ -1,7 +1,8 @@
 """Types clones into a file, one character an edit, and times each edit until its diagnostics arrive.
 
 The editor closes brackets, as real ones do. Beside `clonegate lsp` stand a whole `check` of the same clone and
-`jscpd --lsp`. Exits 1 if the server misses a clone, is slower than a third of that check, or grows.
+`jscpd --lsp`, which answers only while a clone stands and so is timed on edits beside a finished one.
+Exits 1 if the server misses a clone, is slower than a third of that check, or grows.
 """
 
 import argparse
@@ -75,9 +76,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--edits", type=int, default=1000, help=f"after {WARM_UP_EDITS} to warm up (default 1000)")
-    parser.add_argument(
-        "--peer-edits", type=int, default=100, help="the last ones, for jscpd; 0 for none (default 100)"
-    )
+    parser.add_argument("--peer-edits", type=int, default=40, help="for jscpd; 0 for none (default 40)")
     arguments = parser.parse_args()
     with scratch_repository(arguments.repository) as scratch:
         file, clones = subject_in(scratch)
@@ -92,9 +91,9 @@ def main() -> int:
         cache = scratch.cache_megabytes()
         runs = {"clonegate lsp": type_into(file, texts, WARM_UP_EDITS, Client([*CLONEGATE, "lsp"], scratch.root))}
         if arguments.peer_edits:
-            end = next(at for at, (_, is_whole) in enumerate(texts) if is_whole) + 1
+            standing = [(with_member(original, clones[0] + " " * n), True) for n in range(arguments.peer_edits + 1)]
             peer = Client(["jscpd", "--lsp", "--format", "java", "--mode", "weak"], scratch.root)
-            runs["jscpd --lsp"] = type_into(file, texts[:end][-arguments.peer_edits :], 0, peer)
+            runs["jscpd --lsp"] = type_into(file, standing, 1, peer)
         return report(runs, check.seconds, (cache, scratch.cache_megabytes()))
 
 
@@ -131,7 +130,6 @@ def type_into(file: Path, texts: list[tuple[str, bool]], warm_up: int, client: C
     uri, seconds, found = file.as_uri(), [], []
     opened = {"uri": uri, "languageId": "java", "version": 0, "text": file.read_text()}
     client.send("textDocument/didOpen", {"textDocument": opened})
-    before = len(client.diagnostics(uri, 0))
     for version, (text, is_whole) in enumerate(texts, 1):
         if version == warm_up + 1:
             warm = client.megabytes()
@@ -140,7 +138,7 @@ def type_into(file: Path, texts: list[tuple[str, bool]], warm_up: int, client: C
         client.send("textDocument/didChange", change)
         shown = client.diagnostics(uri, version)
         seconds.append(time.perf_counter() - started)
-        found += [len(shown) > before] * is_whole
+        found += [bool(shown)] * is_whole
     typed = Typed(seconds[warm_up:], found, (warm, client.megabytes()))
     client.process.stdin.close()
     client.process.wait()

@@ -53,7 +53,7 @@ def hook(assistant, event):
         code = main(["hook", assistant])
     reply = json.loads(printed.getvalue())
     assert code == 0 or (code == 1 and not reply and assistant not in ASSISTANTS[:3])
-    return reply, reply.pop("systemMessage", complained.getvalue() if code else "")
+    return reply, reply.pop("systemMessage", "") if assistant in ASSISTANTS[:3] else complained.getvalue()
 
 
 def context_reply(assistant, text):
@@ -140,7 +140,9 @@ def test_a_new_marker_and_looser_settings_are_told_to_both(project, assistant):
     project.write(".clonegate.toml", "max-new = 9")
     assert "`max-new`" in text_in(hook(assistant, edit_event(assistant, project.root, ".clonegate.toml"))[0])
     reply, told = hook(assistant, stop_event(assistant, project.root, again=True))
-    assert reply == {} and "silences `Fold.fold`" in told and "`max-new` from 0 to 9" in told
+    assert "silences `Fold.fold`" in told and "`max-new` from 0 to 9" in told
+    assert reply == ({"followup_message": told.strip()} if assistant == "cursor" else {})
+    assert hook(assistant, stop_event(assistant, project.root)) == ({}, "")
 
 
 def test_vs_code_gets_the_block_in_its_own_place(cloned):

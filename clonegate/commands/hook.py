@@ -9,7 +9,7 @@ from clonegate.report.assistants import as_message
 from clonegate.servers.failures import explained
 from clonegate.servers.hooks.answers import answer_to
 from clonegate.servers.hooks.events import MOST_BYTES, read_event
-from clonegate.servers.hooks.replies import ASSISTANTS, Answer, reply_of
+from clonegate.servers.hooks.replies import ASSISTANTS, SHOW_MESSAGES, Answer, reply_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    assistant, event = " ".join(arguments.assistant), None
+    assistant, event, code = " ".join(arguments.assistant), None, 0
     try:
         if assistant not in ASSISTANTS:
             raise ClonegateError("`hook` needs the name of an assistant", f"Give one of {', '.join(ASSISTANTS)}")
@@ -25,8 +25,8 @@ def run(arguments: Namespace) -> int:
         answer = answer_to(event, assistant)
     except Exception as error:
         answer = Answer(to_user=as_message([f"clonegate checked nothing: {explained(error)}"]))
-    reply = reply_of(assistant, event, answer)
-    print(json.dumps(reply.fields))  # in ASCII, so it is the same under any code page
-    if reply.stderr:
-        print(reply.stderr, file=sys.stderr)
-    return reply.code
+        code = 0 if assistant in SHOW_MESSAGES else 1  # which reports the hook as failed, and stops nothing
+    print(json.dumps(reply_of(assistant, event, answer)))  # in ASCII, so it is the same under any code page
+    if answer.to_user:
+        print(answer.to_user, file=sys.stderr)
+    return code

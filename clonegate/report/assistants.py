@@ -25,7 +25,7 @@ def twin_line(missed: MissedTwins) -> str:
 
 
 def loosening_line(phrase: str) -> str:
-    return f"clonegate: the uncommitted work {phrase}. That weakens the gate, and is the user's decision."
+    return f"clonegate: the uncommitted work {phrase}. That weakens the gate, so the user should know why."
 
 
 def as_message(lines: Iterable[str]) -> str:

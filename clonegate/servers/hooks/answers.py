@@ -11,7 +11,7 @@ from clonegate.report.assistants import as_message, finding_lines, loosening_lin
 from clonegate.scope import is_java
 from clonegate.servers.hooks.events import Event
 from clonegate.servers.hooks.ledger import Ledger
-from clonegate.servers.hooks.replies import Answer
+from clonegate.servers.hooks.replies import SHOW_MESSAGES, Answer
 from clonegate.workspace import Workspace, path_inside
 
 ANY_ASSISTANT = "whoever ends a turn"
@@ -24,8 +24,9 @@ STILL_THERE = "clonegate: these new clones are still there, and would stop the c
 
 def answer_to(event: Event, assistant: str) -> Answer:
     listener = f"{assistant} {event.session}"
-    if event.ends_turn:
-        answers = [_at_end_of_turn(each, event, listener) for each in _repositories(event.folders)]
+    if event.ends_turn and not event.is_broken_off:
+        reaches_user = assistant in SHOW_MESSAGES
+        answers = [_at_end_of_turn(each, event, listener, reaches_user) for each in _repositories(event.folders)]
     elif edited := [file for file in event.edited if _bears_on_the_gate(file)]:
         answers = [_after_edit(*each, listener) for each in _by_repository(edited, event.folders).items()]
     else:
@@ -76,19 +77,22 @@ def _after_edit(repository: Repository, paths: set[str], listener: str) -> Answe
     return Answer(as_message([*found, *(line for line in (*twins, *loosened) if line in new)]))
 
 
-def _at_end_of_turn(repository: Repository, event: Event, listener: str) -> Answer:
+def _at_end_of_turn(repository: Repository, event: Event, listener: str, reaches_user: bool) -> Answer:
     verdict, ledger = Workspace(repository).check_disk(), Ledger(repository)
     stopping = [item for item in verdict.told if verdict.fails_on(item)]
     ids = [finding.id for item in stopping for finding in findings_in(item)]
-    loosened, remarks = [loosening_line(phrase) for phrase in verdict.loosened], list(_unchecked(verdict))
+    loosened, unchecked = [loosening_line(phrase) for phrase in verdict.loosened], list(_unchecked(verdict))
     twins = map(twin_line, verdict.missed_twins)
-    ledger.keep_only([*(finding.id for finding in verdict.findings), *twins, *loosened, *remarks])
-    sent_back = _with_any(stopping, ledger.first_to_say(ANY_ASSISTANT, ids)) if event.may_go_back else []
-    new = ledger.first_to_say(f"user of {listener}", [*loosened, *remarks, *(() if sent_back else ids)])
-    to_user = [line for line in (*loosened, *remarks) if line in new]
+    ledger.keep_only([*(finding.id for finding in verdict.findings), *twins, *loosened, *unchecked])
+    new = ledger.first_to_say(f"user of {listener}", [*loosened, *unchecked, *(ids if event.was_sent_back else ())])
+    to_user = [line for line in (*loosened, *unchecked) if line in new]
     if left := _with_any(stopping, new):
         to_user += [STILL_THERE, *finding_lines(left, verdict)]
-    to_assistant = [SENT_BACK, *finding_lines(sent_back, verdict), *loosened] if sent_back else []
+    to_assistant = []
+    if not event.was_sent_back and (fresh := _with_any(stopping, ledger.first_to_say(ANY_ASSISTANT, ids))):
+        to_assistant = [SENT_BACK, *finding_lines(fresh, verdict), *loosened]
+    elif not reaches_user:  # only the assistant can tell them
+        to_assistant = [line for line in loosened if line in new]
     return Answer(as_message(to_assistant), as_message(to_user))
 
 

@@ -22,7 +22,8 @@ class Event(NamedTuple):
     session: str
     folders: list[Path]
     edited: list[Path]
-    may_go_back: bool  # the turn has been neither sent back already nor broken off
+    was_sent_back: bool  # in this turn, by any hook
+    is_broken_off: bool
 
 
 def read_event(content: bytes) -> Event:
@@ -35,14 +36,14 @@ def read_event(content: bytes) -> Event:
     roots = [root for root in roots if isinstance(root, str)] if isinstance(roots, list) else []
     folders = [Path(folder) for folder in roots or [_text(fields, "cwd")]]
     start = Path(_text(fields, "cwd") or folders[0]).absolute()
-    is_repeated = fields.get("stop_hook_active") or fields.get("loop_count")
     return Event(
         name,
         ends_turn=name.lower() in _END_OF_TURN if name else "toolName" not in fields,
         session=_text(fields, "session_id", "sessionId", "conversation_id"),
         folders=[folder.absolute() for folder in folders],
         edited=[start / path for path in _paths_in(fields.get("tool_input") or fields.get("toolArgs"))],
-        may_go_back=not is_repeated and fields.get("status") not in ("aborted", "error"),
+        was_sent_back=bool(fields.get("stop_hook_active") or fields.get("loop_count")),
+        is_broken_off=fields.get("status") in ("aborted", "error"),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from clonegate.servers.hooks.events import Event
 
 ASSISTANTS = ("claude", "codex", "gemini", "cursor", "copilot")
-_SHOW_MESSAGES = ("claude", "codex", "gemini")
+SHOW_MESSAGES = ("claude", "codex", "gemini")  # the replies of the others have no field for the user
 
 
 class Answer(NamedTuple):
@@ -13,18 +13,9 @@ class Answer(NamedTuple):
     to_user: str = ""
 
 
-class Reply(NamedTuple):
-    fields: dict[str, Any]
-    stderr: str
-    code: int
-
-
-def reply_of(assistant: str, event: Event | None, answer: Answer) -> Reply:
-    """Where the reply has no field for the user, a hook that exits 1 has its stderr shown. No assistant stops on 1."""
+def reply_of(assistant: str, event: Event | None, answer: Answer) -> dict[str, Any]:
     fields = _to_assistant(assistant, event, answer.to_assistant) if event and answer.to_assistant else {}
-    if answer.to_user and assistant in _SHOW_MESSAGES:
-        return Reply(fields | {"systemMessage": answer.to_user}, answer.to_user, 0)
-    return Reply(fields, answer.to_user, 1 if answer.to_user and not fields else 0)
+    return fields | {"systemMessage": answer.to_user} if answer.to_user and assistant in SHOW_MESSAGES else fields
 
 
 def _to_assistant(assistant: str, event: Event, text: str) -> dict[str, Any]:
