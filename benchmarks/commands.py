@@ -69,6 +69,7 @@ def command_runs(scratch: Scratch, count: int, skipped: list[str]) -> Iterator[t
     yield "`check`, 2 files edited and a method added", typical(list(commit_checks(scratch, count)))
     yield f"`check --base`, {count} such commits", scratch.check("--base", f"HEAD~{count}")
     yield "`check`, nothing staged", repeated("check")
+    yield "`find`", repeated("find", "resolve the placeholders in a text against system properties")
     yield "`compare`", repeated("compare", "Added0.java:2", f"Added{count - 1}.java:2")
     if "replay" not in skipped:
         yield f"`replay`, {count} commits", scratch.clonegate("replay", "--commits", str(count))

@@ -41,7 +41,8 @@ class Server(LanguageServer):
         self._checking: asyncio.Task[None] | None = None
         self._is_due = self._is_disk_stale = False
         self._published: dict[str, tuple[Buffer, list[types.Diagnostic]]] = {}
-        self._said: set[str] = set()
+        self._said: set[str] = set()  # and still true
+        self._said_of_files: set[str] = set()  # never said again, or each step into a library would bring it up
         self._rounds, self._tokens = count(1), count()
 
     def can(self, capability: str) -> Any:
@@ -91,13 +92,16 @@ class Server(LanguageServer):
                 self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, buffer.version))
 
     def _say_what_is_new(self) -> None:
-        troubles = {shortened(f"clonegate: {text}") for text in self.desk.troubles.values()}
+        troubles = set(self.desk.troubles.values()) - self._said_of_files
+        self._said_of_files |= {text for about, text in self.desk.troubles.items() if isinstance(about, str)}
         verdicts = (editing.verdict for editing in self.desk.editings.values())
-        notices = {shortened(f"clonegate: {text}") for verdict in verdicts for text in verdict.notices}
+        notices = {text for verdict in verdicts for text in verdict.notices}
         for text in sorted(troubles - self._said):
-            self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, text))
+            self.window_show_message(
+                types.ShowMessageParams(types.MessageType.Warning, shortened(f"clonegate: {text}"))
+            )
         for text in sorted(notices - self._said):
-            self.window_log_message(types.LogMessageParams(types.MessageType.Info, text))
+            self.window_log_message(types.LogMessageParams(types.MessageType.Info, shortened(f"clonegate: {text}")))
         self._said = troubles | notices
 
     async def _index(self, editing: Editing) -> None:
