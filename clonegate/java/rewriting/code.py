@@ -42,7 +42,8 @@ class Code:
         self._scopes: list[dict[str, Local]] = [{}]
         self._local_types: set[str] = set()
         self._enclosed = False
-        if self.body != node and (listed := node.child_by_field_name("parameters")):
+        heading = node.parent.parent if node.type == "compact_constructor_declaration" and node.parent else node
+        if self.body != node and heading and (listed := heading.child_by_field_name("parameters")):
             self._visit(listed)
         self.parameters = list(self._scopes[0].values())
         self.atoms.clear()

@@ -1,78 +1,19 @@
-"""Changes to the declaration of a member, and the places in its file that use it."""
-
-import re
-from typing import NamedTuple
+"""Reads and changes the declaration of a member."""
 
 from tree_sitter import Node
 
 from clonegate.java.facts.declared import Declaration, Visibility
-from clonegate.java.rewriting.atoms import Atom, literal_type
+from clonegate.java.rewriting.atoms import Atom
 from clonegate.java.rewriting.code import Code
-from clonegate.java.rewriting.files import JavaFile, Splice, ancestors_of, descendants_of
+from clonegate.java.rewriting.files import JavaFile, Splice, descendants_of
 from clonegate.java.syntax import COMMENTS, parts_of, text_of
 
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _VISIBILITIES = ("private", "protected", "public")
-_ASSIGNING = ("assignment_expression", "update_expression")
-_NO_RESTRICTED_MEMBER = (b"public ", b"private ", b"*", b"//", b"import ", b"return ", b"if (", b"throw ")
-_DECLARED = re.compile(rb"(?<=[\w>\],/])(?<!\bnew)\s+([\w$\x80-\xff]++)\s*+(?=[(=;,\[])")
-
-
-class Argument(NamedTuple):
-    start: int
-    end: int
-    name: str | None  # if it is a bare name
-    literal: bool
-    assigns: bool
-
-
-class Reference(NamedTuple):
-    """A call of a method, or a method reference."""
-
-    start: int  # of its qualifier, or else of its name
-    end: int  # of its name
-    qualifier: str
-    arguments: tuple[Argument, ...] | None  # None for a method reference
-    plain: bool  # it has no explicit type arguments
 
 
 def node_of(file: JavaFile, declaration: Declaration) -> Node:
     return file.node_at(declaration.start_byte, declaration.end_byte)
-
-
-def references_to(file: JavaFile, name: str) -> list[Reference]:
-    references = []
-    for node in file.occurrences(name):
-        parent = node.parent
-        if parent and parent.type == "method_invocation" and parent.child_by_field_name("name") == node:
-            qualifier = file.source[parent.start_byte : node.start_byte].decode().strip().removesuffix(".").strip()
-            arguments = tuple(map(_argument, parts_of(parts_of(parent)[-1])))
-            references.append(Reference(parent.start_byte, node.end_byte, qualifier, arguments, parent.child_count < 5))
-        elif parent and parent.type == "method_reference" and parent.children[0] != node:
-            qualifier = text_of(parent.children[0])
-            references.append(Reference(parent.start_byte, node.end_byte, qualifier, None, parent.child_count == 3))
-    return references
-
-
-def _argument(node: Node) -> Argument:
-    name = text_of(node) if node.type == "identifier" else None
-    assigns = any(part.type in _ASSIGNING for part in descendants_of([node]))
-    return Argument(*node.byte_range, name, literal_type(node) is not None, assigns)
-
-
-def assignments_after_construction(file: JavaFile, field: Declaration) -> list[int]:
-    """Any assignment to something of that name counts, unless it stands in a constructor or an initializer."""
-    offsets = []
-    for name in file.occurrences(field.name):
-        target = name.parent if name.parent and name.parent.child_by_field_name("field") == name else name
-        while target.parent and target.parent.type == "parenthesized_expression":
-            target = target.parent
-        if target.parent and target.parent.type in _ASSIGNING and parts_of(target.parent)[0] == target:
-            later = ("method_declaration", "lambda_expression")
-            is_own = text_of(target) in (field.name, f"this.{field.name}") and not field.static
-            if not is_own or any(around.type in later for around in ancestors_of(target)):
-                offsets.append(name.start_byte)
-    return offsets
 
 
 def initializer_of(file: JavaFile, field: Declaration) -> list[Atom]:
@@ -224,35 +165,3 @@ def start_of_members(file: JavaFile, owner: Declaration) -> int | None:
             break
         last = member
     return file.next_line_start(last.end_byte) if file.ends_line(last.end_byte) else None
-
-
-def seemingly_restricted(content: bytes) -> set[str]:
-    """The names of a file's package-private and protected members, among others. It spares parsing the file."""
-    lines = (
-        line for line in content.splitlines() if not line.lstrip().startswith(_NO_RESTRICTED_MEMBER) or b"{ " in line
-    )
-    return {name.decode(errors="replace") for name in _DECLARED.findall(b"\n".join(lines))}
-
-
-def names_indirectly(content: bytes, name: str) -> bool:
-    """In a string, as reflection, Spring's XML and test frameworks do."""
-    return bool(re.search(rb"""["']%b["'(]|[.#]%b["']""" % ((re.escape(name.encode()),) * 2), content))
-
-
-def links_to(file: JavaFile, name: str) -> bool:
-    """In Javadoc."""
-    return bool(re.search(rb"#%b(?![\w$])" % re.escape(name.encode()), file.source))
-
-
-def refers_to(content: bytes, name: str) -> bool:
-    return bool(re.search(rb"::\s*%b(?![\w$])" % re.escape(name.encode()), content))
-
-
-def may_set(content: bytes, name: str) -> bool:
-    """By assigning something of that name, or by calling it."""
-    word = re.escape(name.encode())
-    return bool(
-        re.search(
-            rb"(?<!void )(?<![\w$])%b\s*(?:\(|[-+*/|&]?=[^=]|\+\+|--)|(?:::|\+\+|--)[\w.]*%b\b" % (word, word), content
-        )
-    )

@@ -165,6 +165,10 @@ class Stretch:
             return Declined(_CONTROL, "a `break`, `continue` or `yield` leaves the block")
         if self.code.node.type != "method_declaration" and flow.returns_in(self.nodes):
             return Declined(_CONTROL, "the block returns from a constructor")
+        if self.code.node.type == "compact_constructor_declaration" and self.assigned.intersection(
+            self.code.parameters
+        ):
+            return Declined(_DATA, "the block assigns a component of its record")
         thrown = {
             text_of(node)[5:].strip(" ();") for node in descendants_of(self.nodes) if node.type == "throw_statement"
         }

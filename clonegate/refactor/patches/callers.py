@@ -7,7 +7,8 @@ from clonegate.java.facts.declared import MethodFacts, Place, TypeFacts, Visibil
 from clonegate.java.rewriting.atoms import Local
 from clonegate.java.rewriting.files import Splice
 from clonegate.java.rewriting.layout import Text, argument_text, guard_replacement, renamed, replacement
-from clonegate.java.rewriting.members import Reference, links_to, references_to, removal
+from clonegate.java.rewriting.members import removal
+from clonegate.java.rewriting.mentions import Reference, links_to, references_to
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.frameworks import acts_as_written

@@ -5,7 +5,8 @@ import re
 from clonegate.java.facts.declared import VISIBILITIES, MethodFacts, Visibility
 from clonegate.java.rewriting.files import Splice
 from clonegate.java.rewriting.layout import comments_gained, style_of, text_at
-from clonegate.java.rewriting.members import documentation_of, references_to, with_modifiers
+from clonegate.java.rewriting.members import documentation_of, with_modifiers
+from clonegate.java.rewriting.mentions import references_to
 from clonegate.refactor.patches import wording
 from clonegate.refactor.patches.callers import Callee, Passed, replace
 from clonegate.refactor.patches.conditions import Failed, Refusal

@@ -18,7 +18,7 @@ class _Matcher(SequenceMatcher[Hashable]):
     """difflib's own search takes seconds on a long file, or else matches its lines badly."""
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
-        super().__init__()
+        super().__init__(a=(), b=())
         self._blocks = [Match(block.a, block.b, block.size) for block in Indel.opcodes(old, new).as_matching_blocks()]
 
     def get_matching_blocks(self) -> list[Match]:

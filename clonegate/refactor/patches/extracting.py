@@ -12,10 +12,10 @@ from clonegate.java.rewriting.members import (
     documentation_of,
     parameter_annotations,
     parameter_texts,
-    references_to,
     removal,
     type_parameters_of,
 )
+from clonegate.java.rewriting.mentions import references_to
 from clonegate.refactor.patches import wording
 from clonegate.refactor.patches.callers import Callee, Fate, Passed, replace
 from clonegate.refactor.patches.calling import make_helpers_static, note_twins
@@ -176,7 +176,7 @@ class _Helper:
             )
         twin = name.twins[self.at]
         shared = next((each for each in name.twins if each.static and is_visible(project, each, self.home)), None)
-        if shared and twin not in self.draft.carried:
+        if shared and atom.kind is not Kind.LABEL and twin not in self.draft.carried:
             return self.speller.qualified(atom, shared)
         if isinstance(twin, FieldFacts):
             return self.speller.carry_constant(twin)

@@ -104,6 +104,8 @@ class Scope:
         name, answer = text.rpartition(".")[2], self.project.names.field(text, self.place)
         field = answer.target
         holder = self._around(lambda each: self.project.names.field_of(each, name).target is not None)
+        if text == name and self._may_be_captured(name, holder):
+            return self._unknown(text)._replace(holder=self.owner)
         logging = self._around(lambda each: lombok.logger_type(each, name) is not None or each is holder)
         if logging and (logger := lombok.logger_type(logging, name)):
             return Meaning("logger", (logging, name), type=logging, name=logger)
@@ -181,13 +183,29 @@ class Scope:
         return frozenset((self._overridden(method), method.return_type, method.throws) for method in overloads)
 
     def _overridden(self, method: MethodFacts) -> MethodFacts:
-        if method.static or method.visibility in ("private", "package"):
+        if method.static or method.visibility == "private":
             return method
-        above = (each for owner in self.project.hierarchy.ancestors(method.owner) for each in owner.methods)
-        alike = [
-            each for each in above if each.name == method.name and parameter_types(each) == parameter_types(method)
-        ]
-        return next((each for each in reversed(alike) if each.visibility in ("protected", "public")), method)
+        ancestors = self.project.hierarchy.ancestors(method.owner)
+        is_one_package = all(each.package == method.owner.package for each in ancestors if each.kind == "class")
+        inherited = ("public", "protected", "package") if is_one_package else ("public", "protected")
+        above = (each for owner in reversed(ancestors) for each in owner.methods if each.name == method.name)
+        alike = (each for each in above if parameter_types(each) == parameter_types(method) and not each.static)
+        return next((each for each in alike if each.visibility in inherited), method)
+
+    def _may_be_captured(self, name: str, holder: TypeFacts | None) -> bool:
+        """A local of the method around an anonymous class hides the fields further out."""
+        inner = self.owner.enclosing[: self.owner.enclosing.index(holder) if holder else None]
+        for each in (each for each in inner if each.local and each.outer):
+            facts, method = (
+                self.project.files.facts(each.path),
+                self.project.files.method_at((each.path, each.start_byte - 1)),
+            )
+            start = (method or each.outer or each).start_byte
+            if facts and re.search(
+                rb"[\w>\](,]\s*\b%b\s*[=;,:)-]" % re.escape(name.encode()), facts.source[start : each.start_byte]
+            ):
+                return True
+        return False
 
     def _may_be_hidden(self, holder: TypeFacts | None) -> bool:
         """By a member that a class further in inherits from outside the repository."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from clonegate.java.facts.declared import MethodFacts, TypeFacts, Visibility
-from clonegate.java.rewriting.members import references_to
+from clonegate.java.rewriting.mentions import references_to
 from clonegate.project.jdk import OBJECT_METHODS
 from clonegate.refactor.patches import lombok
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -64,7 +64,7 @@ def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) ->
     project, methods = draft.project, [site.method for site in template.sites]
     if home.facts is None or project.hierarchy.external_ancestors(home.facts) or name in OBJECT_METHODS:
         return False
-    if {(method.name, method.visibility) for method in methods} not in ({(name, "public")}, {(name, "protected")}):
+    if {(each.name, each.visibility) for each in methods} != {(name, methods[0].visibility)}:
         return False
     if len({frozenset(map(scope.type_key, m.throws)) for scope, m in zip(template.scopes, methods, strict=True)}) > 1:
         return False
@@ -79,7 +79,10 @@ def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) ->
             acts_as_written(draft.sources, method) and are_inert(method.owner.annotations + home.facts.annotations)
         ):
             return False
-        if method.visibility == "protected" and method.owner.package != home.package:
+        between = [method.owner, *lineage[: lineage.index(home.facts)]]
+        if method.visibility == "private" or (
+            method.visibility != "public" and any(each.package != home.package for each in between)
+        ):
             return False
         if draft.sources.is_named_indirectly(method):
             return False

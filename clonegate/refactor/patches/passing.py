@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from clonegate.java.facts.declared import FieldFacts, Place
 from clonegate.java.rewriting.atoms import Atom, Kind
-from clonegate.java.rewriting.members import assignments_after_construction
+from clonegate.java.rewriting.mentions import assignments_after_construction
 from clonegate.java.rewriting.values import is_read_before_any_effect, needs_a_constant
 from clonegate.java.roles import PRIMITIVES
 from clonegate.refactor.patches import lombok

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from clonegate.java.facts.declared import FieldFacts, Member, TypeFacts
 from clonegate.java.rewriting.atoms import Atom, Kind
-from clonegate.java.rewriting.members import seemingly_restricted
+from clonegate.java.rewriting.mentions import seemingly_restricted
 from clonegate.java.rewriting.values import chain_of
 from clonegate.project.files import folder_of
 from clonegate.project.project import Project

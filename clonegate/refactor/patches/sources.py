@@ -7,7 +7,8 @@ from typing import NamedTuple
 from clonegate.java.facts.declared import Declaration, FileFacts, Member, MethodFacts, Place, TypeFacts
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import JavaFile
-from clonegate.java.rewriting.members import may_set, names_indirectly, node_of, refers_to
+from clonegate.java.rewriting.members import node_of
+from clonegate.java.rewriting.mentions import may_set, names_indirectly, refers_to
 from clonegate.java.rewriting.stretches import Outcome, Stretch, whole_body
 from clonegate.java.source import reason_to_skip
 from clonegate.project.project import Project

@@ -10,6 +10,7 @@ from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.homes import Home, has_library, is_visible, object_for
 from clonegate.refactor.patches.meanings import Meaning, Scope
 from clonegate.refactor.patches.passing import ValueType
+from clonegate.refactor.patches.start_up import is_inlined, is_quiet
 from clonegate.refactor.patches.templates import Slot, Template
 
 
@@ -88,6 +89,10 @@ class Speller:
         file, scope = self.draft.sources.file(field.path), Scope(self.project, field.place)
         if self._is_taken(field.name) or not declares_one(file, field) or field.annotations:
             raise Refusal(Failed.NAME, f"the constant `{field.name}` cannot be declared in `{self.home.name}`")
+        if self.home.facts and not (
+            is_inlined(self.draft.sources, field) or is_quiet(self.draft.sources, self.home.facts)
+        ):
+            raise Refusal(Failed.START_UP, f"`{self.home.name}` could use `{field.name}` before it has its value")
         self.draft.claim(self.home.path, field.name, field)
         atoms = initializer_of(file, field)
         for atom in (atom for atom in atoms if atom.kind in (Kind.NAME, Kind.CALL, Kind.NEW)):

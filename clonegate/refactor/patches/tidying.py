@@ -5,7 +5,8 @@ from clonegate.java.facts.reading import read_facts
 from clonegate.java.rewriting.files import JavaFile, Splice
 from clonegate.java.rewriting.imports import addition, import_removal, used_names
 from clonegate.java.rewriting.layout import utility_class
-from clonegate.java.rewriting.members import declares_one, initializer_of, links_to, references_to, removal
+from clonegate.java.rewriting.members import declares_one, initializer_of, removal
+from clonegate.java.rewriting.mentions import links_to, references_to
 from clonegate.project.jdk import has_type
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
