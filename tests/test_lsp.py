@@ -12,12 +12,15 @@ from random import Random
 import pytest
 from in_process import cache_files
 from lsprotocol import types
+from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 from pytest_lsp import ClientServerConfig, client_capabilities
 from samples import CHECKSUM, RETRY, WRAP, renamed
 from workspace import CLONEGATE, Repo, java_class, path_of
 
 from clonegate.git import Repository
+from clonegate.servers.lsp.actions import actions_at
+from clonegate.servers.lsp.desk import Desk
 from clonegate.servers.lsp.editing import Editing
 from clonegate.servers.lsp.texts import edited
 
@@ -247,3 +250,20 @@ def test_neovim_applies_a_fix(project, tmp_path, monkeypatch):
     done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, timeout=3 * PATIENCE_SECONDS)
     assert (done.returncode, done.stdout) == (0, "fold"), done.stderr
     assert (project.root / path_of("Fold")).read_bytes() == (patched.root / path_of("Fold")).read_bytes()
+
+
+def test_a_patch_that_creates_a_file_is_offered_only_to_editors_that_can(project):
+    project.commit(Cards=COPY.replace("static ", "private ").replace("% 10", "% 11"))
+    text, file = java_class("Fold", COPY.replace("static ", "private ")), project.root / path_of("Fold")
+    desk, cursor = Desk(), types.Range(types.Position(4, 0), types.Position(4, 0))
+    desk.arrange([], [file.as_uri()])
+    desk.look({file.as_uri(): text}, is_disk_stale=False)
+    [fix, _], [marker] = (
+        actions_at(desk, desk.homes[file.as_uri()], cursor, PositionCodec(), can) for can in (True, False)
+    )
+    assert "Keep both" in marker.title
+    project.write(path_of("Fold"), text)
+    assert project.run("fix").returncode == 0
+    created, *edits = fix.edit.document_changes
+    [content] = (edit.edits[0].new_text for edit in edits if edit.text_document.uri == created.uri)
+    assert content == Path(to_fs_path(created.uri)).read_text()

@@ -44,10 +44,12 @@ async def test_an_assistant_finds_checks_a_draft_and_gets_a_patch_and_nothing_is
         for draft in (
             {"draft": COPY},
             {"draft": COPY, "path": path_of("Text")},
+            {"draft": COPY, "path": path_of("Unwritten")},
             {"draft": java_class("Fold", COPY), "path": path_of("Fold")},
         ):
             [finding] = (await answer(client, "check", **draft))["findings"]
             assert f"`Cards.passesLuhn(String)` ({path_of('Cards')}:5)" in finding["message"]
+            assert finding["fixable"] or "path" not in draft
         assert "Cards.passesLuhn(" in (await answer(client, "patch", id=finding["id"], **draft))["diff"]
         assert (await answer(client, "check", draft=RETRY))["passed"]
         edited = WRAP.replace("text.trim()", "text.strip()")

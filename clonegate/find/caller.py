@@ -16,7 +16,7 @@ def with_reach(results: list[Found], files: Snapshot, path: str, encoding: str) 
         raise ClonegateError(f"{path} is no Java file", "Name the file that would make the call")
     project = Project(files, encoding)
     if not ((facts := project.files.facts(path)) and facts.types):
-        draft = empty_class(path, _package_for(path, project)).encode(encoding, "replace")
+        draft = new_file(path, project).encode(encoding, "replace")
         project = Project(Overlaid(files, {path: draft}), encoding)
         facts = project.files.facts(path)
     if not (facts and facts.types):
@@ -32,9 +32,14 @@ def with_reach(results: list[Found], files: Snapshot, path: str, encoding: str) 
     return [found._replace(reachable=reach(found)) for found in results]
 
 
+def new_file(path: str, project: Project) -> str:
+    return empty_class(path, _package_for(path, project))
+
+
 def _package_for(path: str, project: Project) -> str:
     """That of the files beside it, or else what follows the source root."""
     for neighbour in filter(is_java, project.files.in_folder(folder_of(path))):
         if neighbour != path and (facts := project.files.facts(neighbour)):
             return facts.package
-    return f"/{folder_of(path)}".rpartition("/java/")[2].strip("/").replace("/", ".")
+    folders = f"/{folder_of(path)}/".rpartition("/java/")[2].split("/")
+    return ".".join(filter(str.isidentifier, folders))

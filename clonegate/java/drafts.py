@@ -8,7 +8,7 @@ from clonegate.java.syntax import parse
 from clonegate.java.tokens import lex, offsets_in
 
 
-def empty_class(path: str, package: str = "") -> str:
+def empty_class(path: str, package: str) -> str:
     name = re.sub(r"[^\w$]|^(?=\d)", "_", path.rpartition("/")[2].removesuffix(".java")) or "_Draft"
     return f"{f'package {package};' if package else ''}class {name} {{\n}}\n"
 

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from clonegate.errors import ClonegateError
+from clonegate.find.caller import new_file
 from clonegate.find.search import find
 from clonegate.gate.change import Change
 from clonegate.git import Repository
-from clonegate.java.drafts import empty_class, placed
+from clonegate.java.drafts import placed
 from clonegate.java.source import MAX_FILE_BYTES, decode
+from clonegate.project.project import Project
 from clonegate.records.patches import Declined
 from clonegate.records.verdict import Verdict
 from clonegate.report.tool_results import check_result, find_result, patch_result
@@ -59,7 +61,7 @@ class Tools:
         repository, disk = self._workspace.repository, self._disk()
         if draft is not None:
             path = self._java_path(path) if path else NOWHERE
-            change = Change.uncommitted(repository, Overlaid(disk, {path: self._with_draft(path, draft)}))
+            change = Change.uncommitted(repository, Overlaid(disk, {path: self._with_draft(disk, path, draft)}))
             return self._workspace.check(change._replace(focus=frozenset([path])))
         change = Change.uncommitted(repository, disk)
         if not (named := [repository.root / file for file in (*files, path) if file]):
@@ -67,11 +69,12 @@ class Tools:
         focus = focus_on(named, change)
         return only_in(focus, self._workspace.check(change._replace(focus=focus)))
 
-    def _with_draft(self, path: str, draft: str) -> bytes:
+    def _with_draft(self, disk: WorkingTree, path: str, draft: str) -> bytes:
         if len(draft) > MAX_FILE_BYTES:
             raise ClonegateError(f"the draft is larger than {MAX_FILE_BYTES >> 20} MB", "Send only the new methods")
-        encoding, saved = self._workspace.settings.encoding, read_source(self._workspace.repository.root / path)
-        return placed(draft, decode(saved, encoding) if saved else empty_class(path)).encode(encoding, "replace")
+        encoding, saved = self._workspace.settings.encoding, read_source(disk.root / path)
+        file = decode(saved, encoding) if saved else new_file(path, Project(disk, encoding))
+        return placed(draft, file).encode(encoding, "replace")
 
     def _java_path(self, given: str) -> str:
         root = self._workspace.repository.root
