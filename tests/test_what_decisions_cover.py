@@ -1,11 +1,13 @@
 """An ID stands for one thing, and accepting it settles that and nothing else."""
 
+import subprocess
 from contextlib import chdir
 
+import pytest
 from in_process import report_of
 from samples import CHECKSUM, RENAMED_WRAP, RETRY, WRAP, renamed
 from test_pasted_blocks import BLOCK, HANDLER, IMPORTER, RENAMED_BLOCK, holding
-from workspace import Repo, assert_refused, java_class
+from workspace import Repo, assert_refused, java_class, run_clonegate
 
 from clonegate.cli import main
 
@@ -168,3 +170,14 @@ def test_committed_decisions_hold_for_a_branch_that_is_not_checked_out(project):
     assert len(report_of(project, "check", "--base", "main")["findings"]) == 1  # withdrawn on disk
     project.git("switch", "--quiet", "--force", "main")
     assert len(report_of(project, "check", "--base", "main", "--head", "work")["accepted"]) == 1
+
+
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_the_advised_command_stages_the_decision_from_any_folder(project, is_sparse):
+    if is_sparse:
+        project.git("sparse-checkout", "set", "src")
+    project.stage(Mail=WRAP)
+    folder = project.root / "src/main"
+    advised = run_clonegate(folder, "accept", "--all", "--reason", "two layouts").stdout.split("with the code: ")[1]
+    subprocess.run(advised, shell=True, cwd=folder, check=True)
+    assert ".clonegate/decisions/" in project.git("diff", "--cached", "--name-only").stdout

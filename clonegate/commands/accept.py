@@ -12,7 +12,7 @@ from clonegate.index.folders import index_sources
 from clonegate.index.tree import Index
 from clonegate.policy.decision_files import decision_path, is_day, write_decision
 from clonegate.policy.decisions import Shown, decide, has_expired, renewed, shown_by, today
-from clonegate.policy.rules import read_decisions
+from clonegate.policy.rules import read_decisions, staging_command
 from clonegate.publishing.choice import choose_model
 from clonegate.records.policy import Decision
 from clonegate.records.verdict import Finding, Verdict
@@ -65,9 +65,9 @@ def run(arguments: Namespace) -> int:
         write_decision(search.sources.root, decision)
         lapsed = old.until if old and has_expired(old) and arguments.until is None else None
         emit(render_accepted(decision, lapsed), None)
-    if search.sources.repository:
+    if repository := search.sources.repository:
         paths = [decision_path(decision_id) for decision_id in wanted or made]
-        emit(render_next_step(paths), None)
+        emit(render_next_step(len(paths), staging_command(repository, paths)), None)
     return 0
 
 

@@ -1,11 +1,13 @@
 """A team's settings and decisions, as one snapshot holds them."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clonegate.config import SETTINGS_FILE, Settings, parse_settings, with_flags
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
+from clonegate.installation import shell_line
 from clonegate.policy.decision_files import DECISIONS_FOLDER, is_decision_file, parse_decision
 from clonegate.records.policy import Decision
 from clonegate.snapshot.base import Snapshot
@@ -36,3 +38,12 @@ def decisions_elsewhere(repository: Repository, rules: Snapshot, commit: str | N
     if commit and isinstance(rules, WorkingTree) and repository.merge_bases(commit, "HEAD") != [commit]:
         return read_decisions(Stored(repository, commit))
     return []
+
+
+def staging_command(repository: Repository, paths: Sequence[str]) -> str:
+    """What stages these decisions from the current folder.
+
+    In a sparse checkout `git add` refuses them, and only from git 2.34 on does it know `--sparse`.
+    """
+    verb = ["update-index", "--add"] if (repository.git_dir / "info/sparse-checkout").exists() else ["add"]
+    return shell_line(["git", *verb, *(os.path.relpath(repository.root / path) for path in paths)])

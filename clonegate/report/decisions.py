@@ -22,8 +22,8 @@ def render_accepted(decision: Decision, lapsed: str | None) -> str:
     return as_text(map(plain, lines), colour=False)
 
 
-def render_next_step(paths: Sequence[str]) -> str:
-    step = f"Commit {'it' if len(paths) == 1 else 'them'} with the code: git add {' '.join(paths)}"
+def render_next_step(count: int, staging: str) -> str:
+    step = f"Commit {'it' if count == 1 else 'them'} with the code: {staging}"
     return as_text([plain(step)], colour=False)
 
 
