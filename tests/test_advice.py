@@ -50,7 +50,7 @@ NEW = holder("New", "private static")
         (holder("Old", body=BODY.replace("* 7", "* 12")), "a parameter for `7` (`12` there)"),
         (holder("Old", more="static final int WEIGHT = 4;"), "a parameter for `New.WEIGHT` (`Old.WEIGHT` there)"),
         (holder("Old", body=BODY.replace("WEIGHT", "3")), "call: "),
-        (holder("Old", body=BODY.replace("c % 10", "Character.digit(c, 10)")), "a function parameter for "),
+        (holder("Old", body=BODY.replace("c % 10", "Character.digit(c, 10)")), "a lambda of `c` for "),
         (holder("Old", "@Deprecated public static"), "widen: keep this one; in the deprecated `Old.f`, make `New.f`"),
         (holder("Old", "/** @deprecated */ public static", body=BODY.replace("7", "8")), "extract: "),
         (holder("Old", "public static synchronized"), "extract: "),
@@ -81,13 +81,13 @@ def test_an_instance_method_is_called_through_a_field_that_holds_one():
 def test_swapped_operands_are_never_called():
     source = "package a; class {} {{ static int f(int amount, int fee) {{ check(amount, fee); return {}; }} }}"
     advice = advice_for(java(source.format("Old", "amount - fee"), source.format("New", "fee - amount")))
-    assert advice.startswith("merge: ") and "`fee` here (line 1) is `amount` there" in advice
+    assert advice.startswith("extract: ") and "for `fee` (`amount` there) and `amount` (`fee` there)" in advice
 
 
 def test_a_moved_statement_is_not_said_to_be_missing():
     source = "package a; class {} {{ void f(Tx tx) {{ {} for (Row row : tx.rows()) {{ row.save(); }} {} }} }}"
     advice = advice_for(java(source.format("Old", "tx.flush();", ""), source.format("New", "", "tx.flush();")))
-    assert "in different places" in advice and "only" not in advice
+    assert "only" not in advice and "the body of both" not in advice.removeprefix("merge: merge by hand: move the body")
 
 
 @pytest.mark.parametrize(
@@ -102,14 +102,20 @@ def test_across_modules(sources, expected):
     assert expected in advice_for(modules(web=NEW, **sources))
 
 
-def test_code_is_not_sent_to_a_module_that_lacks_its_library():
+def test_a_module_that_gets_code_is_told_its_library_from_a_sample_of_its_files():
     def using(source):
         return source.replace("public class", "import org.acme.math.Num; public class").replace(
             "sum * 7", "Num.of(sum)"
         )
 
-    advice = advice_for(modules(web=using(NEW), batch=using(holder("Old", package="b"))))
-    assert "a new module" in advice and "module core, which they share, does not use `org.acme.math`" in advice
+    files = modules(web=using(NEW), batch=using(holder("Old", package="b")))
+    files |= java(*(f"package c; class C{n} {{ }}" for n in range(500)), root="core/src/main/java")
+    project = project_of(files)
+    advice = advice_by_hand(
+        project, method_named(project, "web:New.f"), Match(method_named(project, "batch:Old.f"), "T2", 1)
+    )
+    assert "core (on which both depend), adding `org.acme.math` to its dependencies if missing" in advice.text
+    assert len(project.files.tree.read_paths) < 60
 
 
 @pytest.mark.parametrize(
@@ -117,7 +123,7 @@ def test_code_is_not_sent_to_a_module_that_lacks_its_library():
     [
         ("{ return base + own + text.length(); }", "method of `Base`, which both extend; also give it the field `own`"),
         ("{ own += base; return text.length(); }", "of both that extends `Base`, in package `a`; move the field `own`"),
-        ("{ return super.f(text.trim()) + 1; }", "new superclass of both that extends `Base`"),
+        ("{ own++; return super.f(text.trim()) + 1; }", "new superclass of both that extends `Base`"),
     ],
 )
 def test_pulling_up(body, expected):
@@ -136,7 +142,7 @@ def test_a_helper_of_the_same_name_that_differs_is_no_reason_to_call():
 
     new = rounding("New", "return (int) d;")
     assert advice_for(java(new, rounding("Old", "return (int) d;"))).startswith("call: ")
-    assert "`round` as a function" in advice_for(java(new, rounding("Old", "return (int) (d + 0.5);")))
+    assert "`round` as a lambda" in advice_for(java(new, rounding("Old", "return (int) (d + 0.5);")))
 
 
 def test_a_pasted_body_is_replaced_by_a_call():
@@ -166,7 +172,10 @@ def test_a_copied_class_gets_a_superclass_that_takes_what_differs():
     project = project_of(
         java("package a; class Base { List query(String s) { return null; } }", dao("Old", "a"), dao("New", "b"))
     )
-    pairs = [(method_named(project, f"New.{name}"), method_named(project, f"Old.{name}")) for name in ("f", "count")]
+    pairs = [
+        (method_named(project, f"New.{name}"), Match(method_named(project, f"Old.{name}"), "T1", 1))
+        for name in ("f", "count")
+    ]
     assert class_advice(project, pairs).text == (
         "pull the copied methods up into a new superclass of both that extends `Base`, in package `a`; "
         "give it a parameter for `New.SQL` (`Old.SQL` there)"

@@ -1,5 +1,6 @@
 """Why two methods match, and what differs, in words and as aligned lines."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -47,9 +48,10 @@ def explain(
     edits, header = code_edits(statements, one, other), modifier_edits(modifiers, one, other)
     meanings: list[Difference] = []
     if project:
-        from clonegate.detect.explaining.meanings import differing_meanings
+        from clonegate.detect.explaining.meanings import differing_classes, differing_meanings
 
         meanings = differing_meanings(project, [*modifiers, *statements], one, other)
+        header += differing_classes(project, one, other)
     weighty = [each for each in meanings if each.kind != "own"]
     clauses = [*_edits_told(edits, rows, one, other), *_meanings_told(weighty), *told(header, len(header))]
     if not (edits or weighty):
@@ -75,7 +77,9 @@ def _edits_told(edits: list[Difference], rows: Sequence[AlignedLine], one: Side,
         clauses = told(edits, MOST_TOLD)
         return [*clauses, *_calls_of_one_side(one, other, unless_in=" ".join(clauses))]
     own, others = [row.first_marks for row in rows if row.first], [row.second_marks for row in rows if row.second]
-    extent = f"{sum(map(bool, own))} of {len(own)} lines here and {sum(map(bool, others))} of {len(others)} there"
+    counts = [(sum(map(bool, marks)), len(marks), where) for marks, where in ((own, "here"), (others, "there"))]
+    extent = " and ".join(f"{count} of {size} {where}" for count, size, where in counts if count)
+    extent = re.sub("t?here", r"lines \g<0>", extent, count=1)
     if calls := list(_calls_of_one_side(one, other)):
         commonest = [text for text, count in Counter(swap.text for swap in swaps).most_common(1) if count > 1]
         return [extent, *told([swap for swap in swaps if swap.text in commonest], 1), *calls]

@@ -88,7 +88,7 @@ def _copied_class(copies: Copies, detector: Detector, project: Project) -> Copie
         findings=findings,
         originals=matches,
         differs=class_differences(explained),
-        advice=class_advice(project, [(finding.method, match.method) for finding, match in copies]),
+        advice=class_advice(project, [(finding.method, match) for finding, match in copies]),
     )
 
 

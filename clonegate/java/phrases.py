@@ -25,10 +25,10 @@ class Word(NamedTuple):
     role: Role
     line: int
     column: int  # from the line's first character that is not blank
-    offset: int  # in the method's text
     gap: str  # what a quotation puts before it
     variable: int | None = None  # numbers the locals, so that two of one name are told apart
     spacing: str | None = None  # in a text block, where white space has meaning
+    token: int = -1  # its position among the tokens of the code
 
 
 Phrase = tuple[Word, ...]  # an annotation, a modifier, a simple statement, a head, a brace, or a line of a text block
@@ -53,8 +53,9 @@ def phrases_of(method: Method, span: Span) -> Phrases:
         elif not (tokens[at - 1] == "this" and _is_needless_this(tokens, at - 1)):
             role = analysis.roles[at] if variables[at] is None else Role.LOCAL
             start = at - 2 if at > 1 and tokens[at - 2] == "this" and _is_needless_this(tokens, at - 2) else at
-            gap = _gap(tokens, analysis.offsets, start) + "this." * (start < at)
-            words += layout.words(tokens[at], role, len(method.modifiers) + analysis.offsets[at], gap, variables[at])
+            gap = _gap(tokens, analysis.offsets, start - (tokens[start - 1] == "final")) + "this." * (start < at)
+            offset = len(method.modifiers) + analysis.offsets[at]
+            words += layout.words(tokens[at], role, offset, gap, variables[at], at)
             name = words[-1] if at == name_at else name
     modifiers = list(_modifiers(method, layout)) if span.start == 0 else []
     return Phrases(modifiers, list(_cut(words)), name, style)
@@ -119,10 +120,12 @@ class _Layout:
         self._starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
         self._indents = [len(line) - len(line.lstrip()) for line in lines]
 
-    def words(self, token: str, role: Role, offset: int, gap: str, variable: int | None = None) -> Iterator[Word]:
-        if not token.startswith(_QUOTES):
-            yield Word(token, role, *self._place(offset), gap, variable)
-            return
+    def words(self, token: str, role: Role, offset: int, gap: str, variable: int | None = None, at: int = -1) -> Phrase:
+        if token.startswith(_QUOTES):
+            return tuple(word._replace(token=at) for word in self._text_block(token, role, offset, gap))
+        return (Word(token, role, *self._place(offset), gap, variable, token=at),)
+
+    def _text_block(self, token: str, role: Role, offset: int, gap: str) -> Iterator[Word]:
         yield Word(_QUOTES, role, *self._place(offset), gap)
         opening, *lines = token.split("\n")
         margin = min((len(line) - len(line.lstrip()) for line in lines if line.strip()), default=0)
@@ -139,9 +142,9 @@ class _Layout:
                 yield Word("", role, *self._place(offset), " ", spacing="\n")
             offset += len(line) + 1
 
-    def _place(self, offset: int) -> tuple[int, int, int]:
+    def _place(self, offset: int) -> tuple[int, int]:
         row = bisect_right(self._starts, offset) - 1
-        return self._first_line + row, max(offset - self._starts[row] - self._indents[row], 0), offset
+        return self._first_line + row, max(offset - self._starts[row] - self._indents[row], 0)
 
 
 def _gap(tokens: list[str], offsets: list[int], at: int) -> str:

@@ -1,20 +1,24 @@
 """Which local each name in a method means, from its tokens, so that code with syntax errors gets an answer too."""
 
 from collections import ChainMap
+from functools import lru_cache
 
 from clonegate.java.analysis import AnalysedMethod
 from clonegate.java.roles import Role
 
+_STEPS = ("++", "--")
+_ASSIGNING = frozenset((*_STEPS, *"= += -= *= /= %= &= |= ^= <<= >>= >>>=".split()))
 _TYPE_ROLES = (Role.TYPE, Role.CONSTANT, Role.PRIMITIVE)
 
 
+@lru_cache(maxsize=64)
 def variables_of(analysis: AnalysedMethod) -> list[int | None]:
     """For each token that names a local, the position of its declaration. A name outside its scope is a field's."""
     tokens, roles, names = analysis.tokens, analysis.roles, analysis.logic.locals
     named = {
         at
         for at, token in enumerate(tokens)
-        if token in names and tokens[at - 1] not in (".", "::") and tokens[at + 1 : at + 2] != ["("]
+        if token in names and token != "->" and tokens[at - 1] not in (".", "::") and tokens[at + 1 : at + 2] != ["("]
     }
     declaring = {at for at in named if _is_declaration(tokens, roles, at)}
     declared = {tokens[at] for at in declaring}
@@ -31,6 +35,10 @@ def variables_of(analysis: AnalysedMethod) -> list[int | None]:
             scopes.visible.maps[-1][token] = at
         variables[at] = scopes.visible.get(token)
     return variables
+
+
+def is_assigned(tokens: list[str], at: int) -> bool:
+    return tokens[at - 1] in _STEPS or not _ASSIGNING.isdisjoint(tokens[at + 1 : at + 2])
 
 
 class _Scopes:

@@ -14,6 +14,7 @@ from clonegate.project.import_evidence import ImportEvidence
 from clonegate.project.platform_modules import PlatformModules
 from clonegate.scope import is_test
 
+MOST_FILES_SAMPLED = 40
 _CONVENTIONAL_ROOT = re.compile(r"(?:(.*)/)?src/([^/]+)/java(?=/)")
 _FOR_SHARED_CODE = re.compile(r"(?:^|[/_-])(?:commons?|utils?|shared)$")
 
@@ -96,8 +97,9 @@ class Modules:
         ]
 
     def uses_library(self, source_set: SourceSet, package: str) -> bool:
-        """Whether its code names the package, and so is known to be compiled with that library."""
-        return bool(self._files.mentioning(package, self._evidence.files_under(source_set.root)))
+        """Whether a sample of its files names the package, so that it is known to be compiled with that library."""
+        paths = self._evidence.files_under(source_set.root)
+        return bool(self._files.mentioning(package, paths[:: len(paths) // MOST_FILES_SAMPLED + 1]))
 
     def build_of(self, folder: str) -> Build | None:
         if folder not in self._builds:

@@ -9,13 +9,12 @@ from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.records.patches import Offer
 from clonegate.refactor.calls import call_advice
+from clonegate.refactor.helpers import best_helper
 from clonegate.refactor.merging import merge_advice, rewrite_advice
 from clonegate.refactor.originals import Hints, originals_of
 from clonegate.refactor.pairs import Pair, pair_of
-from clonegate.refactor.parameters import parameters_for
 from clonegate.refactor.patches.planner import members_of, offer
-from clonegate.refactor.shared_runs import shared_run
-from clonegate.refactor.sharing import home_for, sharing_advice
+from clonegate.refactor.sharing import sharing_advice
 from clonegate.refactor.wording import code, method_name
 
 MOST_PATCHES_TRIED = 3
@@ -57,10 +56,7 @@ def _by_a_call(pair: Pair, match: Match) -> Advice | None:
 
 
 def _by_sharing(pair: Pair, match: Match) -> Advice:
-    if parameters := parameters_for(pair):
-        return sharing_advice(pair, home_for(pair), parameters)
-    if advice := rewrite_advice(pair, match.block):
+    if pair.differences and (advice := rewrite_advice(pair, match.block)):
         return advice
-    if found := shared_run(pair):
-        return sharing_advice(found[0], home_for(found[0]), found[1])
-    return merge_advice(pair)
+    helper = best_helper(pair)
+    return sharing_advice(*helper) if helper else merge_advice(pair)

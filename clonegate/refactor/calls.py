@@ -1,6 +1,7 @@
 """Advice for a copy that a call to its match could replace."""
 
 from clonegate.java.comparing.contrast import Difference
+from clonegate.java.facts.class_annotations import annotations_from_class
 from clonegate.java.facts.declared import VISIBILITIES, MethodFacts
 from clonegate.java.facts.type_names import erased
 from clonegate.project.names import parameter_types
@@ -32,6 +33,8 @@ def call_advice(pair: Pair) -> Advice | None:
 
 
 def is_helper(target: MethodFacts) -> bool:
+    if annotations_from_class(target):
+        return False
     return not target.deprecated and _INERT.issuperset(target.annotations) and "synchronized" not in target.modifiers
 
 
@@ -48,7 +51,7 @@ def invocation(pair: Pair, target: MethodFacts) -> str | None:
     if target.constructor or (here.facts and here.facts.constructor and not here.span):
         return "this" if target.constructor and here.owner is owner and not here.span else None
     inherited = not here.static and pair.project.hierarchy.is_subtype(here.owner, owner)
-    if needs_of(pair, owner, inherited=bool(inherited)).an_object:
+    if needs_of(pair, owner, inherited=bool(inherited)).an_object or _calls_super(pair):
         return None
     if inherited and not target.static:
         return f"super.{target.name}" if _overrides(pair, target) else target.name
@@ -63,6 +66,11 @@ def invocation(pair: Pair, target: MethodFacts) -> str | None:
     if _can_be_static(pair, target) and not is_namesake:
         return f"{type_name(owner)}.{target.name}"
     return _through_a_field(pair, target)
+
+
+def _calls_super(pair: Pair) -> bool:
+    """`super` means another class in each."""
+    return pair.here.owner is not pair.there.owner and any(call.receiver == "super" for call in pair.there.uses.calls)
 
 
 def _through_a_field(pair: Pair, target: MethodFacts) -> str | None:

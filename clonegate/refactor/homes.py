@@ -12,7 +12,7 @@ from clonegate.project.types import TypeAnswer
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.wording import code, listed, module_name
 
-_MOST_TRIED = 6
+_MOST_TRIED, _MOST_SAMPLED = 6, 2
 _JDK = ("java.", "javax.", "jdk.")
 _LIBRARY_DEPTH = 3  # as in `com.fasterxml.jackson`
 
@@ -42,36 +42,38 @@ def ground_for(pairs: Sequence[Pair]) -> Ground:
 def _upstream(pairs: Sequence[Pair]) -> str:
     here, there = pairs[0].here, pairs[0].there
     modules, tests = here.project.modules, here.source_set.test
-    lacking = {}
-    for candidate in modules.common_upstream(here.method.path, there.method.path, tests)[:_MOST_TRIED]:
-        lacking[candidate] = lacked_by(candidate, pairs)
-        if not lacking[candidate]:
-            return f"in {module_name(candidate)} (on which both depend)"
+    upstream = modules.common_upstream(here.method.path, there.method.path, tests)[:_MOST_TRIED]
+    unseen = {candidate: _types_unseen_by(candidate, pairs) for candidate in upstream}
+    if fit := [candidate for candidate in upstream if not unseen[candidate]]:
+        best = next((each for each in fit[:_MOST_SAMPLED] if not libraries_for(each, pairs)), fit[0])
+        return f"in {module_name(best)} (on which both depend){libraries_for(best, pairs)}"
     if here.source_set.module == there.source_set.module:
         return f"in a folder that is compiled with both {code(here.source_set.root)} and {code(there.source_set.root)}"
     both = listed(side.source_set.module.name or "the top module" for side in (here, there))
     reason = f"the build shows no {'test sources' if tests else 'module'} that they share"
-    if lacking:
-        nearest = min(lacking, key=lambda candidate: len(lacking[candidate]))
-        reason = f"{module_name(nearest)}, which they share, does not use {listed(map(code, lacking[nearest]), 2)}"
+    if unseen:
+        nearest = min(unseen, key=lambda candidate: len(unseen[candidate]))
+        reason = f"{module_name(nearest)}, which they share, does not see {listed(map(code, unseen[nearest]), 2)}"
     return f"in a new {'test-support ' * tests}module for {both} to depend on ({reason})"
 
 
-def lacked_by(source_set: SourceSet, pairs: Sequence[Pair]) -> list[str]:
-    """Of what the shared code names: the repository's types that it cannot see, and libraries that it never uses."""
-    here, there = pairs[0].here, pairs[0].there
-    if source_set.root in (here.source_set.root, there.source_set.root):
-        return []
-    project, lacked = here.project, []
-    for name, (own, other) in _shared_types(pairs).items():
-        if own.target and own.target is other.target:
-            if not project.modules.can_see(inside(source_set.root, "_"), own.target.path):
-                lacked.append(name)
-        elif own.origin == "external" and own.certain and own.name == other.name and "." in own.name:
-            library = _library_of(own.name)
-            if not own.name.startswith(_JDK) and not project.modules.uses_library(source_set, library):
-                lacked.append(library)
-    return list(dict.fromkeys(lacked))
+def _types_unseen_by(source_set: SourceSet, pairs: Sequence[Pair]) -> list[str]:
+    """Those of the repository's that the shared code names."""
+    place, modules = inside(source_set.root, "_"), pairs[0].project.modules
+    shared = ((name, own.target) for name, (own, other) in _shared_types(pairs).items() if own.target is other.target)
+    return [name for name, target in shared if target and not modules.can_see(place, target.path)]
+
+
+def libraries_for(source_set: SourceSet, pairs: Sequence[Pair]) -> str:
+    """A clause on the libraries that the shared code needs, and that its new module is not seen to use."""
+    if source_set.root in (pairs[0].here.source_set.root, pairs[0].there.source_set.root):
+        return ""
+    types = _shared_types(pairs).values()
+    external = (own for own, other in types if own.origin == "external" and own.name == other.name)
+    names = (own.name for own in external if own.certain and "." in own.name and not own.name.startswith(_JDK))
+    libraries = dict.fromkeys(map(_library_of, names))
+    unseen = [code(each) for each in libraries if not pairs[0].project.modules.uses_library(source_set, each)]
+    return f", adding {listed(unseen, 2)} to its dependencies if missing" if unseen else ""
 
 
 def _shared_types(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnswer]]:
@@ -101,7 +103,7 @@ def shared_superclass(pairs: Sequence[Pair]) -> TypeFacts | None:
     here, there = pairs[0].here, pairs[0].there
     project = here.project
     found = project.hierarchy.common_superclass(here.owner, there.owner)
-    if found is None or found.deprecated or lacked_by(project.modules.source_set(found.path), pairs):
+    if found is None or found.deprecated or _types_unseen_by(project.modules.source_set(found.path), pairs):
         return None
     if project.modules.source_set(found.path).test != here.source_set.test:
         return None

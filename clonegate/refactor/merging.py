@@ -1,4 +1,4 @@
-"""Advice for a clone whose sides differ in more than a helper could take as parameters."""
+"""Advice for a clone whose sides differ in more than a plain helper could take as parameters."""
 
 from clonegate.java.analysis import analysed
 from clonegate.java.facts.declared import MethodFacts
@@ -9,42 +9,36 @@ from clonegate.records.advice import Advice
 from clonegate.records.clones import Block
 from clonegate.refactor.calls import invocation, is_helper
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.parameters import LEAST_SHARED, outermost_types, what_differs
-from clonegate.refactor.sharing import home_for
+from clonegate.refactor.sharing import home_for, shared_code
 from clonegate.refactor.sides import Side
-from clonegate.refactor.wording import code, listed, method_name, series
+from clonegate.refactor.wording import code, lines_of, method_name, series
 
-MOST_CLAUSES = 1  # the report's `differs` line has the rest
 REWORDED_BELOW = 0.3  # with a smaller share of their code in common, there are no statements to move
+REWRITTEN_BELOW = 0.6
 _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which come and go with the wording
 
 
 def merge_advice(pair: Pair) -> Advice:
     home = home_for(pair)
     given = f", given {series(home.takes)}" if home.takes else ""
-    where = f"{home.phrase}{given}{home.afterword}{_common_type(pair)}"
-    if pair.contrast.shared < REWORDED_BELOW:
-        text = f"write one version that serves both, as {where}; it must cover what differs"
-    else:
-        text = f"move the shared statements into {where}; what differs stays behind or is passed in"
-    return Advice("merge", f"merge by hand: {text}: {_differences(pair)}")
+    where = f"{home.phrase}{given}{home.afterword}"
+    steps = [each for each in pair.differences if each.kind != "type"]
+    if pair.contrast.shared < REWORDED_BELOW or steps != pair.differences or not steps:
+        lines = f"; they differ in {lines_of(pair.differences)}" if pair.contrast.shared >= REWORDED_BELOW else ""
+        return Advice("merge", f"merge by hand: write one version that serves both, as {where}{lines * bool(steps)}")
+    branch = f"a parameter that tells the two callers apart, and branch on it where they differ ({lines_of(steps)})"
+    return Advice("merge", f"merge by hand: move {shared_code(pair)} into {where}; add {branch}")
 
 
 def rewrite_advice(pair: Pair, block: Block | None) -> Advice | None:
     """For a helper that seems to do the other side's job in other words. Only a person can tell that it does."""
-    if block and block.whole_method and (call := _call(pair.turned())):
+    if block and block.whole_method and any(each.line for each in pair.differences) and (call := _call(pair.turned())):
         lines = f"lines {block.match_lines.start}-{block.match_lines.end} of {method_name(pair.there, pair.here)}"
-        differs = f", once you have settled what differs: {_differences(pair)}" if pair.differences else ""
+        differs = f", once it also covers what differs ({lines_of(pair.differences)})"
         return Advice("merge", f"merge by hand: call the new {call} in place of {lines}{differs}")
-    if block is None and pair.contrast.shared < LEAST_SHARED and _is_rewrite(pair) and (call := _call(pair)):
+    if block is None and pair.contrast.shared < REWRITTEN_BELOW and _is_rewrite(pair) and (call := _call(pair)):
         return Advice("merge", f"merge by hand: check that the two wordings give the same results, then call {call}")
     return None
-
-
-def _differences(pair: Pair) -> str:
-    clauses = what_differs(pair) or ["what the two return, throw or take from their classes"]
-    shown = clauses if len(clauses) <= MOST_CLAUSES + 1 else clauses[:MOST_CLAUSES]
-    return "; ".join([*shown, *[f"and {len(clauses) - len(shown)} more"] * (shown != clauses)])
 
 
 def _call(pair: Pair) -> str | None:
@@ -73,16 +67,3 @@ def _values(side: Side) -> set[str]:
     analysis = analysed(side.part)
     literals = (token for token, role in zip(analysis.tokens, analysis.roles, strict=True) if role >= Role.STRING)
     return {*literals, *side.fields} - _STRUCTURAL_NUMBERS
-
-
-def _common_type(pair: Pair) -> str:
-    """Code that calls the same methods on unrelated classes can be shared once they have an interface."""
-    for difference in outermost_types([each for each in pair.differences if each.kind == "type"]):
-        sides = (pair.here, difference.here), (pair.there, difference.there)
-        own, other = (pair.project.names.type(written, side.method.place).target for side, written in sides)
-        if called := pair.methods_called_on(difference.here):
-            methods = listed(map(code, called), 3)
-            if own and other and pair.project.hierarchy.common_superclass(own, other) is None:
-                return f"; give {code(difference.here)} and {code(difference.there)} an interface with {methods}"
-            return f"; pass it {methods} of {code(difference.here)} as {'functions' if called[1:] else 'a function'}"
-    return ""

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from clonegate.java.facts.declared import Member, TypeFacts
+from clonegate.java.facts.values import is_shareable
 from clonegate.project.jdk import OBJECT_METHODS
 from clonegate.refactor.pairs import Pair
 
@@ -12,6 +13,7 @@ _Need = Literal["pass", "bring"] | None
 class Needs(NamedTuple):
     fields: list[str]  # of which each side has its own
     assigned: list[str]  # those of the fields that it writes
+    statics: list[str]  # those of the fields that are static, and so would be one if they moved
     constants: list[str]  # that are the same for both, or equal
     helpers: list[str]  # of which each side has a copy
     calls: list[str]  # methods of the object that are not the same code, or cannot be seen
@@ -28,12 +30,19 @@ def needs_of(pair: Pair, home: TypeFacts | None, inherited: bool = False) -> Nee
     parts = list(pair.with_twins())
     fields = {name: need for part in parts for name in part.fields if (need := destination.of_field(part, name))}
     calls = {name: need for part in parts for name in part.here.helpers if (need := destination.of_call(part, name))}
+    above = [f"super.{call.name}" for part in parts for call in part.here.uses.calls if call.receiver == "super"]
     return Needs(
         fields=[name for name, need in fields.items() if need == "pass"],
         assigned=[name for part in parts for name in part.here.assigned_fields if fields.get(name) == "pass"],
+        statics=[
+            name
+            for part in parts
+            for name, (own, _) in part.fields.items()
+            if fields.get(name) == "pass" and own.target and own.target.static
+        ],
         constants=[name for name, need in fields.items() if need == "bring"],
         helpers=[name for name, need in calls.items() if need == "bring"],
-        calls=[name for name, need in calls.items() if need == "pass"],
+        calls=[name for name, need in calls.items() if need == "pass"] + ([] if inherited else above),
         this=not inherited and any(part.here.uses.this for part in parts),
     )
 
@@ -49,7 +58,7 @@ class _Destination(NamedTuple):
             return None
         if own.target is None:  # a supertype outside the repository has it
             return None if self.inherited or name.isupper() else "pass"
-        if own.target.constant:
+        if own.target.constant and (own.target is other.target or is_shareable(own.target)):
             return None if self._has(own.target) or self._has(other.target) else "bring"
         return None if own.target is other.target and self._has(own.target) else "pass"
 
@@ -61,7 +70,9 @@ class _Destination(NamedTuple):
         if name in part.twin_helpers:
             return None if self._has(target) or self._has(other_target) else "bring"
         if name in part.other_helpers:
-            return "pass"
+            held = [each for each in (target, other_target) if each and self._has(each)]
+            is_overridden = self.inherited and any(not each.static and each.visibility != "private" for each in held)
+            return None if is_overridden else "pass"
         if target is not other_target:  # it calls back into the code that is being shared
             return None
         if target is None:

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from clonegate.java.comparing.contrast import Difference, contrast
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
-from clonegate.java.facts.type_names import element_of, is_same_but_for_raw, names_in, unqualified
-from clonegate.java.facts.values import is_argument, on_one_line
+from clonegate.java.facts.type_names import is_same_but_for_raw, names_in, unqualified
+from clonegate.java.facts.values import is_shareable, on_one_line
 from clonegate.project.names import FieldAnswer
 from clonegate.project.project import Project
 from clonegate.project.types import TypeAnswer
@@ -105,6 +105,8 @@ class Pair:
         )
         if (is_logger(here) and is_logger(there)) or (own and other and own.same_as(other)):
             return True
+        if any(answer and answer.target and not is_shareable(answer.target) for answer in (own, other)):
+            return False
         return (self._value(own) or here) == (self._value(other) or there) and here != there
 
     def _is_same_type(self, here: str, there: str) -> bool:
@@ -206,25 +208,6 @@ class Pair:
             )
             if written and other_written and self.shares(self.contrast.names[name]):
                 yield from self._type_difference(written, own, other_written, other)
-
-    def methods_called_on(self, written_type: str) -> list[str]:
-        """Those that both sides call, and this side on a local or a field of that type."""
-        simple = element_of(written_type).rpartition(".")[2]
-        types = {
-            name: answer.target.type for name, answer in self.here.fields.items() if answer.target
-        } | self.here.locals
-        others = {call.name for call in self.there.uses.calls}
-        calls = ((types.get(call.receiver.removeprefix("this."), ""), call.name) for call in self.here.uses.calls)
-        typed = (name for written, name in calls if name in others and element_of(written).rpartition(".")[2] == simple)
-        return list(dict.fromkeys(typed))
-
-    def is_only_passed_on(self, written_type: str) -> bool:
-        """Whether the shared code never hands a local of that type to a method that may need just that type."""
-        names = {name for name, written in self.here.locals.items() if written == written_type}
-        shared = self.here.part.code
-        for difference in self.differences:
-            shared = on_one_line(shared).replace(difference.here, "") if difference.kind != "type" else shared
-        return not any(is_argument(name, shared) for name in names)
 
 
 def pair_of(project: Project, method: Method, match: Match) -> Pair | None:

@@ -1,100 +1,129 @@
 """Which differences a shared helper could take as parameters."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from clonegate.java.comparing.contrast import Difference
-from clonegate.java.facts.block_flow import leaves_or_declares
-from clonegate.java.facts.type_names import element_of, erased
+from clonegate.java.facts.block_flow import leaves_its_method
+from clonegate.java.facts.uses import uses_of
 from clonegate.java.facts.values import is_reworded
-from clonegate.java.roles import PRIMITIVES
+from clonegate.refactor.generics import MOST_LAMBDAS, Generic, generics_of
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.sides import is_logger
-from clonegate.refactor.wording import alternatives, code, listed, stated
+from clonegate.refactor.wording import alternatives, code, lines_of, listed, series
 
-# Beyond these, a helper is harder to read than the two copies.
-MOST_VALUES, MOST_FUNCTIONS, MOST_TYPES, LEAST_SHARED = 5, 2, 2, 0.6
+# In shared tokens, what a helper loses by each. One that takes too much is harder to read than the two copies.
+VALUE_COST, TYPE_COST, STEP_COST = 5, 10, 25
+MOST_UNIFIED, MOST_STEPS = 2, 4
+MOST_QUOTED = 3  # more values or lambdas than this go by their lines
 
 
 class Parameters(NamedTuple):
     values: list[Difference]
-    functions: list[Difference]
-    types: list[str]  # phrases
+    lambdas: list[Difference]
+    switches: list[Difference]  # statements that no lambda can hold, since they leave or set a local
+    types: list[Generic]
+    unified: list[Generic]  # types that must be made one beforehand
     logging: bool  # differs too, which is worth no parameter
 
+    @property
+    def cost(self) -> int:
+        steps = len(self.lambdas) + 2 * len(self.switches)
+        types = sum(1 + each.lambdas for each in self.types) + 5 * len(self.unified)
+        return VALUE_COST * len(self.values) + TYPE_COST * types + STEP_COST * steps
+
+    @property
+    def preparation(self) -> str:
+        return f"{series([each.preparation for each in self.unified])}; then " if self.unified else ""
+
     def phrases(self) -> list[str]:
-        found = []
-        for noun, differences in (("parameter", self.values), ("function parameter", self.functions)):
-            if differences:
-                article = f"a {noun}" if len(differences) == 1 else f"{noun}s"
-                found.append(f"{article} for {listed(map(alternatives, differences))}")
-        return [*found, *self.types]
+        values = f"parameters for the {len(self.values)} values that differ ({lines_of(self.values)})"
+        is_short = len(self.values + self.lambdas) + len(self.types) <= MOST_QUOTED + 1
+        if len(self.values) <= (MOST_QUOTED if is_short else 1):
+            noun = "parameters" if self.values[1:] else "a parameter"
+            values = f"{noun} for {listed(map(alternatives, self.values))}"
+        lambdas = [f"a lambda for each step that differs ({lines_of(self.lambdas)})"]
+        if len(self.lambdas) < (MOST_QUOTED if is_short else 2):
+            lambdas = [f"a lambda{_taking(each)} for {alternatives(each)}" for each in self.lambdas]
+        switches = [f"a boolean that {_switching(each)}" for each in self.switches]
+        return [*[values] * bool(self.values), *lambdas, *switches, *(each.phrase for each in self.types)]
 
     @property
     def may_be_rewordings(self) -> bool:
         """As `a.equals(b)` and `b == a` may be."""
-        both = [each for each in self.functions if each.here and each.there]
-        return bool(both) and both == self.functions and all(is_reworded(each.here, each.there) for each in both)
+        both = [each for each in self.lambdas if each.here and each.there]
+        return bool(both) and both == self.lambdas and all(is_reworded(each.here, each.there) for each in both)
+
+
+def _taking(difference: Difference) -> str:
+    given = [*["the chain so far"] * (difference.kind == "link"), *map(code, difference.inner)]
+    return f" of {listed(given)}" if given else ""
+
+
+def _switching(difference: Difference) -> str:
+    return f"{'chooses' if difference.here and difference.there else 'turns on'} {alternatives(difference)}"
 
 
 def parameters_for(pair: Pair) -> Parameters | None:
-    """None if the two are too far apart for one helper, or differ in what no parameter can stand for."""
-    values, types = ([each for each in pair.differences if each.kind == kind] for kind in ("value", "type"))
-    code_differences = [each for each in pair.differences if each.kind in ("expression", "statement")]
-    functions = [each for each in code_differences if not _is_logging(each)]
-    if any(each.kind == "order" for each in pair.differences):
+    """None if the two differ in what no parameter can stand for."""
+    generics = generics_of(pair)
+    found = _openings(pair)
+    if found is None or not all(each.is_possible for each in generics):
         return None
-    if len(values) > MOST_VALUES or len(functions) > MOST_FUNCTIONS or pair.contrast.shared < LEAST_SHARED:
-        return None
-    if any(each.kind == "statement" and any(map(leaves_or_declares, each[1:3])) for each in functions):
-        return None
-    if any(each.here in pair.here.locals and each.there in pair.there.locals for each in values):
-        return None  # the same variables in other roles
-    phrases = [_general_type(pair, each) for each in outermost_types(types)]
-    if len(phrases) > MOST_TYPES or not all(phrases):
-        return None
-    return Parameters(values, functions, phrases, logging=functions != code_differences)
+    for generic in generics:
+        if receivers := _receivers(pair, generic, found.values):
+            for receiver in receivers:
+                found.values.remove(receiver)
+                found.lambdas.extend(
+                    receiver._replace(here=f"{receiver.here}.{name}", there=f"{receiver.there}.{name}")
+                    for name in generic.methods
+                )
+        else:
+            (found.unified if generic.lambdas > MOST_LAMBDAS else found.types).append(generic)
+    return (
+        found if len(found.unified) <= MOST_UNIFIED and len(found.lambdas) + len(found.switches) <= MOST_STEPS else None
+    )
+
+
+def _receivers(pair: Pair, generic: Generic, values: list[Difference]) -> list[Difference]:
+    """Fields of unrelated types that are only there to be called: a lambda for the call stands for field and type."""
+    if not 0 < generic.lambdas <= MOST_LAMBDAS or generic.difference.here in pair.here.uses.types:
+        return []
+    return [each for each in values if pair.here.type_of(each.here) == generic.difference.here]
+
+
+def _openings(pair: Pair) -> Parameters | None:
+    found = Parameters([], [], [], [], [], logging=False)
+    for each in pair.differences:
+        if each.kind == "type":
+            continue
+        if each.kind != "value" and _is_logging(each):
+            found = found._replace(logging=True)
+        elif each.kind == "order" or each.binds == "declares":
+            return None
+        elif each.binds or (each.kind == "statement" and any(map(leaves_its_method, (each.here, each.there)))):
+            if not _can_stand_in_a_helper(pair, each):
+                return None
+            found.switches.append(each)
+        elif each.inner or not (each.kind == "value" or each.early):
+            found.lambdas.append(each)
+        else:
+            found.values.append(each)
+    return found
+
+
+def _can_stand_in_a_helper(pair: Pair, statements: Difference) -> bool:
+    """Outside their class, they must need nothing of it."""
+    if (pair.here.facts and pair.here.facts.constructor) or (pair.here.flow.exit or pair.there.flow.exit) == "return":
+        return False
+    for side, text in ((pair.here, statements.here), (pair.there, statements.there)):
+        uses = uses_of(f"{{{text}\n}}")
+        names = {name.removeprefix("this.").partition(".")[0] for name in uses.names}
+        names |= {call.name for call in uses.calls}
+        if pair.here.owner is not pair.there.owner and (uses.this or names & {*side.fields, *side.helpers}):
+            return False
+    return True
 
 
 def _is_logging(difference: Difference) -> bool:
-    return all(is_logger(text.partition(".")[0]) for text in (difference.here, difference.there) if text)
-
-
-def outermost_types(types: Sequence[Difference]) -> list[Difference]:
-    """Without `List<A>` against `List<B>`, where `A` against `B` says it all."""
-    found: dict[tuple[str, str], Difference] = {}
-    for each in types:
-        here, there = each.here, each.there
-        while "<" in here and "<" in there and erased(here) == erased(there) and "," not in here + there:
-            here, there = (name[name.index("<") + 1 : name.rindex(">")] for name in (here, there))
-        found.setdefault((here, there), each._replace(here=here, there=there))
-    return list(found.values())
-
-
-def _general_type(pair: Pair, difference: Difference) -> str:
-    """How a helper could take both types, or "" if it could not."""
-    sides = (pair.here, difference.here), (pair.there, difference.there)
-    if any(element_of(written) in (*PRIMITIVES, "void", "") or "|" in written for _, written in sides):
-        return ""
-    called = pair.methods_called_on(difference.here)
-    own, other = (pair.project.names.type(written, side.method.place).target for side, written in sides)
-    if own and other:
-        hierarchy, names = pair.project.hierarchy, pair.project.names
-        for above in (own, *hierarchy.ancestors(own)):
-            if called and hierarchy.is_subtype(other, above) and all(names.methods_of(above, n).target for n in called):
-                return f"a type parameter that extends {code(above.name)} for {alternatives(difference)}"
-    # A lambda's parameter, or the result of a call, may be of the type as well.
-    untyped = any(not pair.here.locals.get(call.receiver, "known") for call in pair.here.uses.calls)
-    thrown = difference.here.endswith(("Exception", "Error", "Throwable"))
-    if called or untyped or thrown or not pair.is_only_passed_on(difference.here):
-        return ""
-    return f"a type parameter for {alternatives(difference)}"
-
-
-def what_differs(pair: Pair) -> list[str]:
-    """Clauses, with values last."""
-    weighty_first = sorted(pair.differences, key=lambda each: (each.kind in ("value", "order"), not each.line))
-    return [
-        *dict.fromkeys(stated(each, bool(pair.here.span)) for each in weighty_first),
-        *(f"each class has its own {code(name)}" for name in pair.other_helpers),
-    ]
+    texts = (text for text in (difference.here, difference.there) if text)
+    return all(is_logger(text.partition(".")[0]) and ";" not in text.rstrip(";") for text in texts)

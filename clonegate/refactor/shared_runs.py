@@ -1,81 +1,101 @@
-"""Where two methods differ too much for one helper, a run of their statements may still make one."""
+"""The runs of statements that two sides share, of which one may make a plainer helper than their whole bodies."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import count, islice
-
-from rapidfuzz.distance import Indel
+from itertools import accumulate, islice
+from typing import NamedTuple
 
 from clonegate.java.analysis import analysed
-from clonegate.java.roles import Role
+from clonegate.java.comparing.comparison import compared
+from clonegate.java.variables import variables_of
 from clonegate.records.methods import Span
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.parameters import Parameters, parameters_for
 from clonegate.refactor.sides import Side
 
-LEAST_TOKENS, LEAST_SHARE = 28, 0.25  # of the smaller side
-LEAST_SHARE_WITH_EXIT = 0.45  # a helper that must say when to return has to be worth it
-LIKENESSES = (0.75, 1.0)  # of paired statements: edited ones make longer runs, and the same ones plainer helpers
-MOST_TRIED, MOST_TRIMMED, MOST_STATEMENTS = 4, 3, 150
+LEAST_TOKENS = 16
+LEAST_LIKENESS = 0.55  # of the statements that begin and end a run
+# In shared tokens, what a run loses by each statement that is edited, and by each gap of statements with no match.
+EDIT_COST, GAP_COST = 6, 25
+MOST_WEIGHED, MOST_TRIED, MOST_STATEMENTS = 16, 3, 150
 MOST_INPUTS, MOST_RESULTS = 6, 1
-Run = tuple[Span, Span]
-Statement = tuple[tuple[str, ...], Span]
 
 
-def shared_run(pair: Pair) -> tuple[Pair, Parameters] | None:
-    """The longest that a plain helper could hold: with few inputs, and one result or one early exit at most."""
-    size = min(pair.here.part.token_count, pair.there.part.token_count)
-    own, others = _statements(pair.here), _statements(pair.there)
-    for likeness in LIKENESSES:
-        runs = {run for run in _runs(own, others, likeness) if run[0].size >= max(LEAST_TOKENS, LEAST_SHARE * size)}
-        longest = sorted(runs, key=lambda run: (-run[0].size, run))[: MOST_TRIED * MOST_TRIMMED**2]
-        sides = ((_block(pair.here, span), _block(pair.there, other_span)) for span, other_span in longest)
-        for here, there in islice((both for both in sides if all(_is_plain(side, size) for side in both)), MOST_TRIED):
-            run = Pair(here, there)
-            parameters = parameters_for(run) if len(run.results) <= MOST_RESULTS else None
-            if parameters and (len(parameters.functions) <= 1 or parameters.may_be_rewordings):
-                return run, parameters
-    return None
+class _Step(NamedTuple):
+    """Two statements that are alike."""
+
+    span: Span
+    other_span: Span
+    worth: int
+
+
+def shared_runs(pair: Pair) -> Iterator[Pair]:
+    """The most promising of those with few inputs, and one result or one early exit at most."""
+    runs = sorted((run for steps in _alike_siblings(pair) for run in _runs(steps)), key=lambda run: -run.worth)
+    last_uses = {variable: at for at, variable in enumerate(variables_of(analysed(pair.here.method))) if variable}
+
+    def results(span: Span) -> int:
+        return sum(span.start <= variable < span.end <= last for variable, last in last_uses.items())
+
+    few_results = (run for run in runs if results(run.span) <= MOST_RESULTS)
+    parts = (run for run in islice(few_results, MOST_WEIGHED) if run[:2] != (pair.here.extent, pair.there.extent))
+    plain = (
+        Pair(here, there)
+        for run in parts
+        if _is_plain(here := _block(pair.here, run.span)) and _is_plain(there := _block(pair.there, run.other_span))
+    )
+    return islice(plain, MOST_TRIED)
 
 
 def _block(side: Side, span: Span) -> Side:
     return Side(side.project, side.method, side.owner, span)
 
 
-def _is_plain(side: Side, whole_size: int) -> bool:
+def _is_plain(side: Side) -> bool:
     flow = side.flow
-    if flow.exit and (flow.gives or side.part.token_count < LEAST_SHARE_WITH_EXIT * whole_size):
-        return False
-    return not flow.calls_constructor and len(flow.takes) <= MOST_INPUTS and len(flow.gives) <= MOST_RESULTS
+    few = len(flow.takes) <= MOST_INPUTS and len(flow.gives) + bool(flow.exit) <= MOST_RESULTS
+    return few and not flow.calls_constructor
 
 
-def _runs(own: list[Statement], others: list[Statement], likeness: float) -> Iterator[Run]:
-    """Of sibling statements that are alike one by one, each also less a few at either end."""
-    alike = {
-        (at, other_at)
-        for at, (key, _) in enumerate(own)
-        for other_at, (other_key, _) in enumerate(others)
-        if key and Indel.normalized_similarity(key, other_key, score_cutoff=likeness)
-    }
-    for at, other_at in (start for start in alike if (start[0] - 1, start[1] - 1) not in alike):
-        size = next(step for step in count() if (at + step, other_at + step) not in alike)
-        for first in range(min(MOST_TRIMMED, size)):
-            for last in range(max(size - MOST_TRIMMED, first), size):
-                yield (
-                    Span(own[at + first][1].start, own[at + last][1].end),
-                    Span(others[other_at + first][1].start, others[other_at + last][1].end),
-                )
-
-
-def _statements(side: Side) -> list[Statement]:
-    """Each with its tokens, masked. An empty entry ends every list of siblings."""
-    analysis, within = analysed(side.method), side.extent
-    masked = [
-        "" if role >= Role.LOCAL or role is Role.CONSTANT else token
-        for token, role in zip(analysis.tokens, analysis.scoped_roles, strict=True)
+def _runs(steps: list[_Step]) -> Iterator[_Step]:
+    gaps = [
+        GAP_COST * (before.span.end < step.span.start or before.other_span.end < step.other_span.start)
+        for before, step in zip([steps[0], *steps], steps, strict=False)
     ]
-    found: list[Statement] = []
-    for siblings in analysis.statements:
-        inside = (span for span in siblings if within.start <= span.start and span.end <= within.end)
-        found += ((tuple(token for token in masked[slice(*span)] if token != "final"), span) for span in inside)
-        found.append(((), within))
-    return found[:MOST_STATEMENTS]
+    totals = list(accumulate((step.worth - gap for step, gap in zip(steps, gaps, strict=True)), initial=0))
+    for first, (span, other_span, _) in enumerate(steps):
+        for last, step in enumerate(steps[first:], first):
+            if (worth := totals[last + 1] - totals[first] + gaps[first]) >= LEAST_TOKENS:
+                yield _Step(Span(span.start, step.span.end), Span(other_span.start, step.other_span.end), worth)
+
+
+def _alike_siblings(pair: Pair) -> Iterator[list[_Step]]:
+    """For each list of statements here and each there, those that the comparison aligns."""
+    comparison = compared(pair.here.method, pair.there.method, (pair.here.extent, pair.there.extent))
+    tokens = sorted({(word.token, other.token) for word, other in comparison.counterparts.items()})
+    own, others = [at for at, _ in tokens], [at for _, at in tokens]
+    other_lists = [[(span, _among(others, span)) for span in spans] for spans in _statements(pair.there)]
+    for spans in _statements(pair.here):
+        for other_list in other_lists:
+            steps = []
+            for span, aligned in ((span, _among(own, span)) for span in spans):
+                for other_span, other_aligned in other_list:
+                    shared = min(aligned.end, other_aligned.end) - max(aligned.start, other_aligned.start)
+                    if 2 * shared >= LEAST_LIKENESS * (span.size + other_span.size):
+                        apart = max(span.size, other_span.size) - shared
+                        steps.append(_Step(span, other_span, shared - apart - EDIT_COST * (apart > 0)))
+                        break
+            if steps:
+                yield steps
+
+
+def _among(tokens: list[int], span: Span) -> Span:
+    return Span(bisect_left(tokens, span.start), bisect_left(tokens, span.end))
+
+
+def _statements(side: Side) -> Iterator[list[Span]]:
+    room = MOST_STATEMENTS
+    for siblings in analysed(side.method).statements:
+        if inside := [span for span in siblings if side.extent.start <= span.start and span.end <= side.extent.end]:
+            if room > 0:
+                yield inside[:room]
+            room -= len(inside)

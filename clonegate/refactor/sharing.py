@@ -4,7 +4,13 @@ from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.records.advice import Action, Advice
-from clonegate.refactor.homes import can_share_new_superclass, ground_for, new_superclass, shared_superclass
+from clonegate.refactor.homes import (
+    can_share_new_superclass,
+    ground_for,
+    libraries_for,
+    new_superclass,
+    shared_superclass,
+)
 from clonegate.refactor.needs import Needs, needs_of
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.parameters import Parameters
@@ -26,7 +32,8 @@ class Home(NamedTuple):
         return brings + (f"; declare {listed(map(code, self.abstract))} abstract there" if self.abstract else "")
 
 
-def sharing_advice(pair: Pair, home: Home, parameters: Parameters) -> Advice:
+def sharing_advice(pair: Pair, parameters: Parameters) -> Advice:
+    home = home_for(pair)
     flow, results = pair.here.flow, listed(map(code, pair.results))
     takes = [*filter(None, [listed(map(code, pair.inputs), 6)]), *home.takes, *parameters.phrases()]
     verb = {"pull-up": "pull {} up into", "move": "move {} into"}.get(home.action, "extract {} into")
@@ -42,7 +49,7 @@ def sharing_advice(pair: Pair, home: Home, parameters: Parameters) -> Advice:
         steps.append("return its result from both")
     if leaves := flow.exit or pair.there.flow.exit:
         steps.append(f"let its result tell the caller when to {code(leaves)}")
-    return Advice(home.action, "; ".join(steps) + home.afterword)
+    return Advice(home.action, parameters.preparation + "; ".join(steps) + home.afterword)
 
 
 def shared_code(pair: Pair) -> str:
@@ -94,8 +101,9 @@ def _in_superclass(pair: Pair, superclass: TypeFacts, constructors: bool) -> Hom
     if constructors or calls_super or needs.assigned or len(needs.fields) > MOST_PASSED_FIELDS:
         return None
     phrase = f"a protected {'static ' * static}method of {located(superclass, pair.here, pair.there)}"
+    home = pair.project.modules.source_set(superclass.path)
     extends = "" if superclass in (pair.here.owner, pair.there.owner) else ", which both extend"
-    return Home("pull-up", phrase + extends, _passed(needs), _brought(needs))
+    return Home("pull-up", phrase + extends + libraries_for(home, [pair]), _passed(needs), _brought(needs))
 
 
 def _in_new_class(pair: Pair, constructors: bool) -> Home:
@@ -104,15 +112,17 @@ def _in_new_class(pair: Pair, constructors: bool) -> Home:
     needs = needs_of(pair, None)
     only_reads_fields = not (needs.assigned or needs.this or needs.calls or constructors)
     if only_reads_fields or not can_share_new_superclass(pair) or pair.here.static or pair.there.static:
-        takes = [*_passed(needs._replace(fields=[])), *["`this`"] * needs.this]
-        brings = [*filter(None, [named("field", needs.fields)]), *_brought(needs)]
-        phrase = f"a new class that both delegate to, {ground.phrase}"
+        read = [name for name in needs.fields if name not in needs.assigned]
+        takes = [*_passed(needs._replace(fields=read)), *["`this`"] * needs.this]
+        brings = [*filter(None, [named("field", needs.assigned)]), *_brought(needs)]
+        phrase = f"a method of a new class that both delegate to, {ground.phrase}"
         return Home("move" if ground.elsewhere else "extract", phrase, takes, brings)
     parent = pair.project.hierarchy.superclass(pair.here.owner)
     needs = needs_of(pair, parent.target if parent else None, inherited=True)
     phrase = f"{'the constructor' if constructors else 'a method'} of {new_superclass(pair, ground)}"
-    brings = [named("field", needs.fields), *_brought(needs)]
-    return Home("pull-up", phrase, [], list(filter(None, brings)), tuple(needs.calls))
+    brings = [named("field", [name for name in needs.fields if name not in needs.statics]), *_brought(needs)]
+    takes = list(filter(None, [named("field", needs.statics)]))
+    return Home("pull-up", phrase, takes, list(filter(None, brings)), tuple(needs.calls))
 
 
 def _holder(pair: Pair) -> TypeFacts | None:
@@ -136,7 +146,7 @@ def _least_visibility(pair: Pair, holder: TypeFacts) -> str:
 
 
 def _passed(needs: Needs) -> list[str]:
-    calls = f"{listed(map(code, needs.calls))} as {'functions' if len(needs.calls) > 1 else 'a function'}"
+    calls = f"{listed(map(code, needs.calls))} as {'lambdas' if len(needs.calls) > 1 else 'a lambda'}"
     return list(filter(None, [named("field", needs.fields), calls if needs.calls else ""]))
 
 

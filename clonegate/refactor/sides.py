@@ -86,6 +86,13 @@ class Side:
         names = dict.fromkeys([*self.uses.types, *before_dots])
         return {name: self.project.names.type(name, self.method.place) for name in names}
 
+    def type_of(self, name: str) -> str:
+        """As it is written for a local or a field, or the name itself for a class. "" if it is not known."""
+        if name in self.locals:
+            return self.locals[name]
+        answer = self.fields.get(name.removeprefix("this."))
+        return answer.target.type if answer and answer.target else name if name in self.types else ""
+
     def is_own(self, member: FieldFacts | MethodFacts) -> bool:
         """Whether its class, or one around it, declares or inherits the member."""
         return any(self.project.hierarchy.is_subtype(around, member.owner) for around in self.owner.enclosing)

@@ -1,36 +1,29 @@
 """The phrases that advice is made of."""
 
-import re
 from collections.abc import Iterable, Sequence
 
-from rapidfuzz.distance import Prefix
-
+from clonegate.detect.explaining import quoting
 from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.project.modules import SourceSet
 from clonegate.refactor.sides import Side
 
-LONGEST_CODE = 44
+LONGEST_EXCERPT = 44
 MOST_LISTED = 4
-_LEAD_IN = 6  # characters kept before the first that differs
-_WORD = re.compile(r"\w+")
 
 
 def code(text: str) -> str:
-    return "`" + text.replace("`", "'") + "`"
+    """Whole, since it is to be typed."""
+    return quoting.code(text, len(text))
 
 
 def listed(phrases: Iterable[str], most: int = MOST_LISTED) -> str:
-    """Says so if it leaves any out."""
-    shown = list(dict.fromkeys(phrases))
-    if len(shown) > most + 1:
-        shown[most:] = [f"{len(shown) - most} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return quoting.listed(list(dict.fromkeys(phrases)), most)
 
 
-def named(noun: str, names: Sequence[str]) -> str:
+def named(noun: str, names: Sequence[str], most: int = MOST_LISTED) -> str:
     """Such as "the fields `a` and `b`", or "" for no names."""
-    return f"the {noun}{'s' * (len(names) > 1)} {listed(map(code, names))}" if names else ""
+    return f"the {noun}{'s' * (len(names) > 1)} {listed(map(code, names), most)}" if names else ""
 
 
 def type_name(facts: TypeFacts) -> str:
@@ -44,37 +37,24 @@ def module_name(source_set: SourceSet) -> str:
     return f"the {source_set.name} sources of {module}" if source_set.name != "main" else module
 
 
-def excerpt(text: str, other: str = "") -> str:
-    """Shortened between words, but never before the place where it parts from `other`."""
-    if len(text) > LONGEST_CODE and (parting := Prefix.similarity(text, other)) > LONGEST_CODE // 2:
-        starts = (word.start() for word in _WORD.finditer(text, 0, parting + 1))
-        start = max((at for at in starts if at <= parting - _LEAD_IN), default=0)
-        text = f"...{text[start:]}" if start else text
-    if len(text) > LONGEST_CODE:
-        cut = _WORD.search(text, LONGEST_CODE - 8)
-        end = min(cut.end() if cut else 0, LONGEST_CODE + 24) or LONGEST_CODE
-        text = text[:end] + "..." * (end < len(text))
-    return code(text)
-
-
 def alternatives(difference: Difference) -> str:
     """As the thing that a parameter stands for."""
-    _, here, there, line, _ = difference
-    if not (here and there):
-        return f"{excerpt(here or there)} (only {'here' if here else 'there'}, line {line})"
-    return f"{excerpt(here, there)} ({excerpt(there, here)} there)"
+    if not (difference.here and difference.there):
+        excerpt = quoting.code(difference.here or difference.there, LONGEST_EXCERPT)
+        return f"{excerpt} (only {lines_of([difference])})"
+    return "{} ({} there)".format(*quoting.contrasted(difference.here, difference.there, LONGEST_EXCERPT))
 
 
-def stated(difference: Difference, in_block: bool) -> str:
-    """As a clause."""
-    kind, here, there, line, _ = difference
-    where = f" (line {line})" if line else ""
-    if kind == "order":
-        return f"the two have statements like {excerpt(here or there)} in different places"
-    if not (here and there):
-        sides = ("this block", "the other block") if in_block else ("this one", "the match")
-        return f"only {sides[not here]} has {excerpt(here or there)}{where}"
-    return f"{excerpt(here, there)} here{where} is {excerpt(there, here)} there"
+def lines_of(differences: Sequence[Difference]) -> str:
+    """Such as "lines 3 and 7-9 here, line 20 there". What both sides have goes by its lines here."""
+    found = []
+    for where, is_here in (("here", True), ("there", False)):
+        placed = (each for each in differences if each.line and bool(each.here) == is_here)
+        spans = sorted((each.line, each.last_line) for each in placed)
+        if lines := list(dict.fromkeys(f"{first}-{last}" if last > first else str(first) for first, last in spans)):
+            found.append(f"line{'s' * (len(lines) > 1 or '-' in lines[0])} {listed(lines, 2 * MOST_LISTED)} {where}")
+    named_only = (code(each.here) for each in differences if not each.line)  # constants, which differ elsewhere
+    return ", ".join([*found, *filter(None, [listed(named_only)])])
 
 
 def series(phrases: list[str]) -> str:

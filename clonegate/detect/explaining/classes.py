@@ -9,6 +9,7 @@ from clonegate.records.methods import Method
 
 MOST_CLAUSES = 4
 MOST_NAMES = 4
+LONGEST_CLAUSES = 220  # in characters, together
 _MEANINGS = {"value": "the values of {}", "type": "the types behind {}", "helper": "the code of the helpers {}"}
 
 Explained = Sequence[tuple[Method, Explanation]]
@@ -25,6 +26,8 @@ def class_differences(explained: Explained) -> str:
     counts = Counter(text for _, texts in edits for text in texts)
     room = max(MOST_CLAUSES - len(clauses), 2)
     told = [text for text, count in counts.most_common(room) if count > 1 or len(counts) <= room]
+    while len(told) > 1 and sum(map(len, (*clauses, *told))) > LONGEST_CLAUSES:
+        told.pop()
     for text in told:
         name = next(method.name for method, texts in edits if text in texts)
         clauses.append(f"{text} (in {counts[text]} methods)" if counts[text] > 1 else f"in {code(name)}, {text}")

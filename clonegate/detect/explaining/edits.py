@@ -113,6 +113,8 @@ def _words_of(pairing: Pairing, hunk: Hunk) -> tuple[Phrase, Phrase]:
     """Where a qualified name gains or loses a part, all of that name."""
     sides = (pairing.own, hunk.own), (pairing.other, hunk.other)
     own, others = (phrase[span.start : span.end] for phrase, span in sides)
+    if own and others and all(span.start and phrase[span.start - 1].text == "@" for phrase, span in sides):
+        return pairing.own[hunk.own.start - 1 : hunk.own.end], pairing.other[hunk.other.start - 1 : hunk.other.end]
     if not (own and others) and all(word.text == "." or word.role in _NAMES for word in own + others):
         own, others = (_qualified_name(phrase, span) for phrase, span in sides)
     return own, others
@@ -135,7 +137,7 @@ def _qualified_name(phrase: Phrase, span: Span) -> Phrase:
 
 def _stands_alone(words: Phrase) -> bool:
     def is_value(word: Word) -> bool:
-        return word.role is not Role.SYNTAX or word.text in ("true", "false", "null", "this", "void")
+        return word.role is not Role.SYNTAX or word.text in ("true", "false", "null", "this", "void", "@")
 
     is_whole = bool(words and words[0].text and is_value(words[0]) and (is_value(words[-1]) or words[-1].text == ")"))
     return is_whole and is_balanced(words)

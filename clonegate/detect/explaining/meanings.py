@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from clonegate.detect.explaining.quoting import code, contrasted
+from clonegate.detect.explaining.quoting import code, contrasted, listed
 from clonegate.java.analysis import analysed_code
 from clonegate.java.comparing.pairing import Pairing
 from clonegate.java.comparing.sides import OWN_NAME, Side
+from clonegate.java.facts.class_annotations import written_from_class
 from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place
 from clonegate.java.phrases import Word, argument_count, calls_in, dotted_name, has_receiver
 from clonegate.java.roles import Role
@@ -29,6 +30,21 @@ def differing_meanings(project: Project, pairings: Sequence[Pairing], one: Side,
     helpers = {(words[at].text, argument_count(words, at)): words[at] for at in own_calls}
     found += (_of_helper(project, word, arguments, places) for (_, arguments), word in helpers.items())
     return [difference for difference in found if difference]
+
+
+def differing_classes(project: Project, one: Side, other: Side) -> list[Difference]:
+    """What either method gets from the annotations of its class, and the other does not."""
+
+    def annotations(side: Side) -> list[str]:
+        file, facts = project.files.facts(side.method.path), project.files.method_at(side.method.place)
+        return written_from_class(file, facts) if file and facts else []
+
+    if project.files.type_at(one.method.place) is project.files.type_at(other.method.place):
+        return []
+    here, there = annotations(one), annotations(other)
+    sides = ("this one's", here, there), ("the match's", there, here)
+    alone = ((whose, [code(each) for each in own if each not in others]) for whose, own, others in sides)
+    return [Difference("annotation", f"{whose} class has {listed(own, 2)}") for whose, own in alone if own]
 
 
 def _names(words: Sequence[Word], shared: set[Word]) -> dict[str, Word]:

@@ -1,25 +1,36 @@
 """Code and lists of names, short enough for a sentence."""
 
+import re
 from collections.abc import Sequence
 
 from clonegate.detect.explaining.rows import differing_part
 
 LONGEST_QUOTE = 60
-LEAD = 12  # characters that are kept before a difference
+LEAD = 8  # characters that are kept before a difference, at least
+LONGEST_WORD = 14  # a quotation is cut between words, unless one is longer than this
+_WORD = re.compile(r"\w+")
 
 
-def code(text: str) -> str:
+def code(text: str, longest: int = LONGEST_QUOTE) -> str:
     """A backtick of the source would end the quotation."""
-    short = text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3].rstrip() + "..."
-    return f"`{short.replace('`', chr(0x2CB))}`"
+    if len(text) > longest:
+        end = _word_around(text, longest - 3)[1]
+        text = text[:end].rstrip(" .") + "..." if end < len(text) else text
+    return f"`{text.replace('`', chr(0x2CB))}`"
 
 
-def contrasted(text: str, other: str) -> tuple[str, str]:
+def contrasted(text: str, other: str, longest: int = LONGEST_QUOTE) -> tuple[str, str]:
     """Both quoted, and neither cut before they differ."""
-    start = differing_part(text, other).start
-    if max(len(text), len(other)) > LONGEST_QUOTE and start > LONGEST_QUOTE // 2:
-        text, other = (f"...{each[start - LEAD :]}" for each in (text, other))
-    return code(text), code(other)
+    parting = differing_part(text, other).start
+    start = _word_around(text, parting - LEAD)[0]
+    if max(len(text), len(other)) > longest and parting > longest // 2 and start:
+        text, other = (f"...{each[start:].lstrip(' .')}" for each in (text, other))
+    return code(text, longest), code(other, longest)
+
+
+def _word_around(text: str, at: int) -> tuple[int, int]:
+    start, end = next((word.span() for word in _WORD.finditer(text) if word.start() < at < word.end()), (at, at))
+    return max(start, at - LONGEST_WORD), min(end, at + LONGEST_WORD)
 
 
 def listed(items: Sequence[str], most: int) -> str:

@@ -1,21 +1,18 @@
 """Lifts a comparison from words to syntax: the expressions, types and statements that one helper could not share."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from clonegate.java.analysis import analysed
-from clonegate.java.blocks import cut_block, own_span
+from clonegate.java.comparing.bodies import Body
+from clonegate.java.comparing.chains import Nodes, paired_links
 from clonegate.java.comparing.comparison import Compared, compared
 from clonegate.java.comparing.pairing import side_by_side, weight_of
-from clonegate.java.comparing.replaceable import Kind, kind_of, parts_in_step
-from clonegate.java.comparing.sides import Side
+from clonegate.java.comparing.replaceable import Kind, can_be_read_early, kind_of, parts_in_step
 from clonegate.java.facts.values import on_one_line
-from clonegate.java.phrases import Phrase
-from clonegate.java.syntax import member_of, parts_of, text_of
+from clonegate.java.syntax import parts_of, text_of
 from clonegate.records.methods import Method, Span
 
 _LEAST_LIKENESS = 0.4  # of two statements, to be taken for one that was edited
@@ -27,102 +24,71 @@ class Difference(NamedTuple):
     here: str  # "" for a statement that only the other side has
     there: str
     line: int = 0  # of `here`, or else of `there`; 0 if it stands nowhere in particular
-    inner: tuple[str, ...] = ()  # the locals that it reads and the shared code declares, by their names here
+    last_line: int = 0
+    inner: tuple[str, ...] = ()  # the locals that it reads and the shared code sets, by their names here
+    binds: Literal["", "declares", "assigns"] = ""  # a local that other code uses
+    early: bool = False  # an expression that only reads, and that a caller could as well work out beforehand
 
 
 class Contrast(NamedTuple):
     differences: tuple[Difference, ...]  # in source order, each once
     names: dict[str, str]  # for each local there, the one in its place here
     shared: float  # the share of the two bodies that is outside all differences but values
+    shared_size: int  # how many tokens stand here outside all differences
     shared_words: frozenset[str]  # the tokens that stand here outside all differences
 
 
 class _Found(NamedTuple):
-    kind: Kind
-    here: Node | None
-    there: Node | None
+    """One node on each side, unless they are statements or links of a chain: of those there may be several, or none."""
 
-
-class _Stretch(NamedTuple):
     kind: Kind
-    here: tuple[Node, ...]
-    there: tuple[Node, ...]
+    here: Nodes
+    there: Nodes
 
 
 def contrast(first: Method, second: Method, spans: tuple[Span, Span]) -> Contrast:
     comparison = compared(first, second, spans)
-    one, other = _Body(comparison.one, spans[0]), _Body(comparison.other, spans[1])
+    one, other = Body(comparison.one, spans[0]), Body(comparison.other, spans[1])
     walk = _Walk(comparison, one, other)
     found = _joined(_outermost(walk.differences()))
     words = [(one.words_of(*each.here), other.words_of(*each.there)) for each in found]
     shared = set(one.words).difference(*(own for own, _ in words))
-    inner = {one.side.keys[word]: word.text for word in shared if one.declares(word.variable)}
+    inner = {one.side.keys[word]: word.text for word in shared if one.sets(word)}
     differences: dict[tuple[str, ...], Difference] = {}
     apart = 0
     for (kind, here, there), (own, others) in zip(found, words, strict=True):
         keys = one.side.keys_of(own), other.side.keys_of(others)
-        apart += len(own + others) * (kind in ("expression", "statement"))
-        if not (own and others) and (other if own else one).holds(keys[0] or keys[1]):
+        apart += len(own + others) * (kind in ("expression", "statement", "link"))
+        if kind == "statement" and not (own and others) and (other if own else one).holds(keys[0] or keys[1]):
             kind = "order"
-        texts = [on_one_line("\n".join(map(text_of, nodes))) for nodes in (here, there)]
+        texts = [on_one_line(_text(kind, nodes)) for nodes in (here, there)]
         reads = tuple(dict.fromkeys(inner[key] for key in keys[0] + keys[1] if key in inner))
-        line = next((word.line for word in own + others), 0)
-        differences.setdefault((kind, *texts), Difference(kind, texts[0], texts[1], line, reads))
+        lines = [word.line for word in own or others] or [0]
+        binds = max(one.binding(own), other.binding(others))  # "declares" is the graver
+        sides = (here, one.node), (there, other.node)
+        early = kind == "expression" and all(can_be_read_early(nodes[0], body) for nodes, body in sides)
+        difference = Difference(kind, texts[0], texts[1], lines[0], lines[-1], reads, binds, early)
+        differences.setdefault((kind, *texts), difference)
     share = 1 - apart / max(len(one.words) + len(other.words), 1)
-    return Contrast(tuple(differences.values()), walk.names, share, frozenset(word.text for word in shared))
-
-
-class _Body:
-    """The syntax of a method's body or of a block, with the words of each node."""
-
-    def __init__(self, side: Side, span: Span) -> None:
-        method, analysis = side.method, analysed(side.method)
-        is_whole = span == own_span(method)
-        code = method.code if is_whole else cut_block(method, span).code
-        member = member_of(code)
-        self.side, self._source, self._start_byte = side, code.encode(errors="replace"), member.start_byte
-        self._shift = len(method.modifiers) + (0 if is_whole else analysis.offsets[span.start] - 1)
-        self._offsets = [word.offset for word in side.words]
-        self._own_tokens = range(max(span.start, analysis.body.start), span.end)
-        self.node = member.nodes[0].child_by_field_name("body") or member.nodes[0]
-        self.words = self.words_of(self.node)
-
-    def words_of(self, *nodes: Node) -> Phrase:
-        """From the first to the last."""
-        if not nodes:
-            return ()
-        return tuple(self.side.words[self._position(nodes[0].start_byte) : self._position(nodes[-1].end_byte)])
-
-    def keys_of(self, node: Node) -> tuple[str, ...]:
-        return self.side.keys_of(self.words_of(node))
-
-    def declares(self, variable: int | None) -> bool:
-        return variable is not None and variable in self._own_tokens
-
-    def holds(self, keys: tuple[str, ...]) -> bool:
-        return "\0".join(("", *keys, "")) in "\0".join(("", *self.side.keys_of(self.words), ""))
-
-    def _position(self, byte: int) -> int:
-        before = self._source[: max(byte - self._start_byte, 0)]
-        return bisect_left(self._offsets, self._shift + len(before.decode(errors="replace")))
+    texts_shared = frozenset(word.text for word in shared)
+    return Contrast(tuple(differences.values()), walk.names, share, len({word.token for word in shared}), texts_shared)
 
 
 class _Walk:
-    def __init__(self, comparison: Compared, one: _Body, other: _Body) -> None:
+    def __init__(self, comparison: Compared, one: Body, other: Body) -> None:
         self._counterparts, self._one, self._other = comparison.counterparts, one, other
         used = {word.text for word in other.words}
         self.names = {theirs: own for own, theirs in comparison.names.items() if theirs in used}
 
     def differences(self) -> Iterator[_Found]:
         """A part that cannot be replaced alone is blamed on the expression or statement around it."""
-        bodies = _Found("statement", self._one.node, self._other.node)
+        bodies = _Found("statement", (self._one.node,), (self._other.node,))
         pending = [(bodies, bodies)]
         while pending:
             pair, around = pending.pop()
-            _, here, there = pair
-            if here is None or there is None:
+            if pair.kind == "link" or not (pair.here and pair.there):
                 yield pair
-            elif self._one.keys_of(here) != self._other.keys_of(there):
+            elif self._one.keys_of(here := pair.here[0]) != self._other.keys_of(there := pair.there[0]):
                 kind = kind_of(here, there)
                 around = pair._replace(kind=kind) if kind else around
                 parts = self._paired_parts(here, there)
@@ -135,8 +101,10 @@ class _Walk:
         if here.type in _STATEMENT_LISTS or there.type in _STATEMENT_LISTS:
             is_lambda = here.parent is not None and here.parent.type == "lambda_expression"
             return None if is_lambda and here.type != there.type else self._paired_statements(here, there)
+        if links := paired_links(here, there):
+            return [_Found("link" if is_apart else "statement", own, others) for is_apart, own, others in links]
         parts = parts_in_step(here, there)
-        return None if parts is None else [_Found("statement", *pair) for pair in parts]
+        return None if parts is None else [_Found("statement", (own,), (other,)) for own, other in parts]
 
     def _paired_statements(self, here: Node, there: Node) -> list[_Found]:
         own, others = (parts_of(node) if node.type in _STATEMENT_LISTS else [node] for node in (here, there))
@@ -153,15 +121,15 @@ class _Walk:
             if 2 * weight >= _LEAST_LIKENESS * sum(map(weight_of, words[at] + other_words[other_at]))
         }
         return [
-            _Found("statement", None if at is None else own[at], None if other_at is None else others[other_at])
+            _Found("statement", () if at is None else (own[at],), () if other_at is None else (others[other_at],))
             for at, other_at in side_by_side(alike, len(own), len(others))
         ]
 
 
 def _outermost(found: Iterator[_Found]) -> list[_Found]:
     def holds(outer: _Found, inner: _Found) -> bool:
-        node, around = (inner.here, outer.here) if inner.here else (inner.there, outer.there)
-        return bool(node and around and around.start_byte <= node.start_byte and node.end_byte <= around.end_byte)
+        nodes, around = (inner.here, outer.here) if inner.here else (inner.there, outer.there)
+        return bool(around) and around[0].start_byte <= nodes[0].start_byte <= nodes[-1].end_byte <= around[-1].end_byte
 
     kept: list[_Found] = []
     for each in found:
@@ -172,23 +140,28 @@ def _outermost(found: Iterator[_Found]) -> list[_Found]:
     return kept
 
 
-def _joined(found: list[_Found]) -> list[_Stretch]:
+def _joined(found: list[_Found]) -> list[_Found]:
     """Statements that differ and follow each other are one step."""
 
-    def follows(node: Node | None, earlier: tuple[Node, ...]) -> bool:
-        before = node.prev_sibling if node else None
+    def follows(node: Node, earlier: Node) -> bool:
+        before = node.prev_sibling
         while before and before.is_extra:
             before = before.prev_sibling
-        return bool(earlier) and before == earlier[-1]
+        return before == earlier
 
-    stretches: list[_Stretch] = []
-    for kind, here, there in found:
-        own, others = (here,) if here else (), (there,) if there else ()
-        last = stretches[-1] if stretches and kind == stretches[-1].kind == "statement" else None
-        sides = ((here, last.here), (there, last.there)) if last else ()
-        joins = [follows(node, earlier) for node, earlier in sides if node and earlier]
-        if last and joins and all(joins):
-            stretches[-1] = _Stretch(kind, last.here + own, last.there + others)
+    steps = found[:1]
+    for each in found[1:]:
+        last = steps[-1]
+        sides = (each.here, last.here), (each.there, last.there)
+        joins = [follows(nodes[0], earlier[-1]) for nodes, earlier in sides if nodes and earlier]
+        if each.kind == last.kind == "statement" and joins and all(joins):
+            steps[-1] = _Found(each.kind, last.here + each.here, last.there + each.there)
         else:
-            stretches.append(_Stretch(kind, own, others))
-    return stretches
+            steps.append(each)
+    return steps
+
+
+def _text(kind: Kind, nodes: Nodes) -> str:
+    if kind == "link":
+        return "".join("." * (node.type == "identifier") + text_of(node) for node in nodes)
+    return "\n".join(map(text_of, nodes))

@@ -4,16 +4,24 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from clonegate.java.facts.uses import dotted_name
-from clonegate.java.syntax import parts_of
+from clonegate.java.facts.uses import dotted_name, uses_of
+from clonegate.java.syntax import parts_of, text_of
+from clonegate.java.tokens import lex
 
-Kind = Literal["value", "expression", "type", "statement", "order"]
+Kind = Literal["value", "expression", "type", "statement", "link", "order"]
 
 _TYPES = frozenset(
     """type_identifier scoped_type_identifier generic_type array_type integral_type floating_point_type boolean_type
     void_type catch_type""".split()
 )
 _CALLS = ("method_invocation", "object_creation_expression", "method_reference")
+_READERS = ("get", "is", "has", "size", "length", "name", "empty")
+_FACTORIES = ("of", "asList", "singleton", "singletonList")
+_CONDITIONAL = frozenset(
+    """if_statement for_statement enhanced_for_statement while_statement do_statement switch_expression try_statement
+    try_with_resources_statement synchronized_statement ternary_expression lambda_expression class_body""".split()
+)
+_HEADED = {"if_statement": "condition", "enhanced_for_statement": "value", "switch_expression": "condition"}
 _LITERALS = ("true", "false", "text_block")
 
 
@@ -26,6 +34,34 @@ def parts_in_step(here: Node, there: Node) -> list[tuple[Node, Node]] | None:
     if not parts or is_name or _is_literal(here) or (here.type in _TYPES and here.type != "generic_type"):
         return None
     return list(zip(parts, other_parts, strict=True))
+
+
+def can_be_read_early(expression: Node, body: Node) -> bool:
+    """It only reads, nothing before it touches what it reads, and no condition, `try` or lock guards it."""
+    if not _only_reads(expression):
+        return False
+    node = expression
+    while node != body and (parent := node.parent):
+        is_head = parent.type in _HEADED and node == parent.child_by_field_name(_HEADED[parent.type])
+        is_short_circuit = text_of(parent.child_by_field_name("operator")) in ("&&", "||")
+        follows_if = any(each.type == "if_statement" and each.end_byte <= node.start_byte for each in parent.children)
+        if is_short_circuit or follows_if or (parent.type in _CONDITIONAL and not is_head):
+            return False
+        node = parent
+    earlier = set(lex((body.text or b"")[: expression.start_byte - body.start_byte].decode(errors="replace")))
+    uses = uses_of(f"{{return {text_of(expression)};}}")
+    is_touched = any(name[0].islower() and name.removeprefix("this.").split(".")[0] in earlier for name in uses.names)
+    reads_its_object = any(call.receiver in ("", "this") for call in uses.calls)
+    return not is_touched and not (reads_its_object and ";" in earlier)
+
+
+def _only_reads(node: Node) -> bool:
+    if node.type != "method_invocation":
+        return _is_value(node)
+    receiver, name, arguments = map(node.child_by_field_name, ("object", "name", "arguments"))
+    given = parts_of(arguments) if arguments else []
+    reads = text_of(name) in _FACTORIES or (text_of(name).startswith(_READERS) and not given)
+    return reads and all(map(_only_reads, [*given, *filter(None, [receiver])]))
 
 
 def _operands(node: Node) -> int:

@@ -37,15 +37,24 @@ def sides_of(first: Method, second: Method, spans: tuple[Span, Span]) -> tuple[S
     for side, calls in zip((one, other), recursions, strict=True):
         names = [side.phrases.name, *(calls if all(recursions) and first.name != second.name else ())]
         side.keys.update((word, OWN_NAME) for word in names if word)
-    partners = _partners(one, other)
-    numbers = {partner: variable for variable, partner in partners.items()}
-    one.keys.update((word, f"$local {word.variable}") for word in one.words if word.variable is not None)
-    other.keys.update(
-        (word, f"$local {numbers[word.variable]}" if word.variable in numbers else f"$other {word.variable}")
-        for word in other.words
-        if word.variable is not None
-    )
+    names, other_names = ({word.text for word in side.words if word.variable is not None} for side in (one, other))
+    # By position alone, an added argument shifts every local after it. By name alone, swapped names would differ.
+    by_position, by_name = (_keys(one, other, _partners(one, other, kept)) for kept in (set(), names & other_names))
+    for side, keys in zip(
+        (one, other), max(by_position, by_name, key=lambda both: LCSseq.similarity(*both)), strict=True
+    ):
+        side.keys.update(zip(side.words, keys, strict=True))
     return one, other
+
+
+def _keys(one: Side, other: Side, partners: dict[int, int]) -> tuple[list[str], list[str]]:
+    numbers: dict[int | None, int] = {partner: variable for variable, partner in partners.items()}
+    own = [one.keys[word] if word.variable is None else f"$local {word.variable}" for word in one.words]
+    others = [
+        other.keys[word] if word.variable is None else f"$local {numbers.get(word.variable, ~word.variable)}"
+        for word in other.words
+    ]
+    return own, others
 
 
 def _side(method: Method, span: Span, title: str, block_title: str) -> Side:
@@ -71,9 +80,12 @@ def _recursions(side: Side) -> list[Word]:
     return [words[at] for at in namesakes if argument_count(words, at) == parameters]
 
 
-def _partners(one: Side, other: Side) -> dict[int, int]:
-    """Each local with the other side's that most often stands in its place. One to one, so that a swap shows."""
-    keys, other_keys = ([side.keys[word] for word in side.words] for side in (one, other))
+def _partners(one: Side, other: Side, kept: set[str]) -> dict[int, int]:
+    """Each local with the other side's that most often stands in its place. One to one, so that a swap shows.
+
+    Those with a `kept` name line up only with their namesakes.
+    """
+    keys, other_keys = ([w.text if w.text in kept else side.keys[w] for w in side.words] for side in (one, other))
     votes: Counter[tuple[int, int]] = Counter()
     for start, other_start, size in LCSseq.editops(keys, other_keys).as_matching_blocks():
         for word, other_word in zip(one.words[start : start + size], other.words[other_start:], strict=False):

@@ -1,6 +1,5 @@
 """What passes into and out of a run of statements: the signature that a helper for it would need."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -8,8 +7,10 @@ from tree_sitter import Node
 from clonegate.java.analysis import analysed
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.syntax import member_of, parts_of, text_of
+from clonegate.java.variables import variables_of
 from clonegate.records.methods import Method, Span
 
+_LOOPS = frozenset(("for", "while", "do"))  # whose next round may read what this one set
 _OWN_FLOW = ("lambda_expression", "class_body")
 _JUMP_TARGETS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement", "switch_expression")
 
@@ -28,10 +29,21 @@ def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
     uses, outer = uses_of(block.code), uses_of(method.code).locals
     body, later = member_of(block.code).nodes[0], analysed(method).tokens[span.end :]
     statements = parts_of(body)
-    takes = dict.fromkeys(first for name in uses.names if (first := name.partition(".")[0]) in outer)
+    tokens, variables = analysed(method).tokens, variables_of(analysed(method))
+    named = dict.fromkeys(first for name in uses.names if (first := name.partition(".")[0]) in outer)
+    declared = {tokens[at]: variable for at in range(*span) if (variable := variables[at]) is not None}
+    firsts = {tokens[at]: at for at in reversed(range(*span)) if variables[at] is not None}
+    # A local that has no value yet cannot be passed, and a name outside its scope is a field's.
+    unset = {name for name, at in firsts.items() if tokens[at + 1] == "=" and tokens[declared[name] + 1] == ";"}
+    takes = [name for name in named if name in declared and name not in unset]
     written = dict.fromkeys([*_declared_by(statements), *(name for name in uses.assigned if name in outer)])
-    read_later = {token for before, token in pairwise(["", *later]) if before != "."}
-    gives = tuple(name for name in written if name in read_later)
+    read_later = set(variables[span.end :])
+    gives = tuple(
+        name
+        for name in written
+        if name in declared
+        and (declared[name] in read_later or not _LOOPS.isdisjoint(tokens[declared[name] : span.start]))
+    )
     leaves = _exit_in(body)
     ends_the_method = leaves == "return" and (later == ["}"] or statements[-1].type == "return_statement")
     return BlockFlow(
@@ -50,12 +62,11 @@ def _declared_by(statements: list[Node]) -> list[str]:
     return [text_of(each.child_by_field_name("name")) for each in declarators]
 
 
-def leaves_or_declares(statement: str) -> bool:
-    """Such a statement cannot be handed over as a function."""
-    body = member_of(f"{{{statement}\n}}").nodes[0]
-    bound = ("local_variable_declaration", "explicit_constructor_invocation", "ERROR")
-    assigns = uses_of(f"{{{statement}\n}}").assigned
-    return bool(_exit_in(body) or assigns) or any(part.type in bound for part in parts_of(body))
+def leaves_its_method(statements: str) -> bool:
+    """Or its loop, or calls a constructor. Such statements cannot be handed over as a lambda."""
+    body = member_of(f"{{{statements}\n}}").nodes[0]
+    bound = ("explicit_constructor_invocation", "ERROR")
+    return bool(_exit_in(body)) or any(part.type in bound for part in parts_of(body))
 
 
 def _exit_in(body: Node) -> str:

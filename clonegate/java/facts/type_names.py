@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from clonegate.java.roles import PRIMITIVES
+
 _ANNOTATION = re.compile(r"@[\w.$]+\s*(?:\([^()]*\))?")
 _ARGUMENTS = re.compile(r"<[^<>]*>")
 _NAME = re.compile(r"[\w$]+(?:\.[\w$]+)*")
@@ -36,3 +38,8 @@ def is_same_but_for_raw(written: str, other: str) -> bool:
 def unqualified(written: str) -> str:
     """`java.util.List<a.B>` gives `List<B>`."""
     return _NAME.sub(lambda name: name[0].rpartition(".")[2], written)
+
+
+def is_plain_type(written: str) -> bool:
+    """No type parameter or supertype can stand for a primitive, or for the alternatives of a `catch`."""
+    return element_of(written) in (*PRIMITIVES, "void", "") or "|" in written

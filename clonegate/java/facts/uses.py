@@ -30,7 +30,7 @@ class Uses(NamedTuple):
     types: tuple[str, ...]  # where only a type can stand; the `Math` of `Math.abs(x)` is among the names
     assigned: tuple[str, ...]  # those of the names that the code writes to
     locals: dict[str, str]  # with parameters; each with its type as written, or ""
-    this: bool  # `this` as a value, or `super`
+    this: bool  # `this` as a value, or `super` other than before a call
 
 
 @lru_cache(maxsize=1 << 10)
@@ -102,7 +102,7 @@ def _used_parts(node: Node) -> list[Node]:
         return parts[1:]
     if node.type == "switch_label":  # a bare name there is an enum constant, which the switch's type resolves
         return [part for part in parts if part.type != "identifier"]
-    if node.type in ("method_invocation", "method_reference") and parts and parts[0].type == "this":
+    if node.type in ("method_invocation", "method_reference") and parts and parts[0].type in ("this", "super"):
         parts = parts[1:]
     if node.type == "method_reference":
         return [part for part in parts if part != node.children[-1]]

@@ -2,15 +2,27 @@
 
 from itertools import pairwise
 
+from clonegate.java.facts.declared import FieldFacts
+from clonegate.java.facts.type_names import erased, is_plain_type
 from clonegate.java.tokens import lex, without_comments
 
 _PLAIN_CALLS = frozenset(
     """equals isEmpty isNotEmpty isBlank isNotBlank isNullOrEmpty hasText hasLength isNull nonNull size length valueOf
     toString toList collect""".split()
 )
-_TAKE_ANYTHING = frozenset(
-    "add put offer contains remove equals of ofNullable requireNonNull debug info warn error".split()
+_UNCHANGING = frozenset(
+    """String Integer Long Double Boolean Character BigDecimal BigInteger Duration Pattern Charset Locale ZoneId UUID
+    URI DateTimeFormatter Class Comparator ObjectMapper Gson TypeReference Type Random SecureRandom""".split()
 )
+_FROZEN = ("of", "copyOf", "asList", "unmodifiable", "singleton", "empty", "valueOf")
+
+
+def is_shareable(constant: FieldFacts) -> bool:
+    """Whether two with one initializer could be one. Two caches that both start empty could not."""
+    tokens = lex(constant.initializer or "")
+    makers = [token for token, after in pairwise(tokens) if token == "new" or after == "("]
+    is_value = is_plain_type(constant.type) or erased(constant.type).rpartition(".")[2] in _UNCHANGING
+    return constant.constant and bool(tokens) and (is_value or not makers or makers[0].startswith(_FROZEN))
 
 
 def parts_of_value(expression: str) -> list[str]:
@@ -25,23 +37,10 @@ def parts_of_value(expression: str) -> list[str]:
 
 
 def on_one_line(code: str) -> str:
-    lines = (line.strip() for line in without_comments(code).split("\n"))
-    return "".join(line if line.startswith((".", ")")) else f" {line}" for line in lines if line).strip()
-
-
-def is_argument(name: str, code: str) -> bool:
-    """Whether the variable is passed to a call, other than to one that takes anything, as collections do."""
-    tokens = lex(code)
-    called: list[str] = []
-    for at, token in enumerate(tokens[1:-1], 1):
-        if token == "(":
-            called.append(tokens[at - 1])
-        elif token == ")" and called:
-            called.pop()
-        stands_alone = tokens[at - 1] in ("(", ",") and tokens[at + 1] in (",", ")")
-        if token == name and stands_alone and called and called[-1] not in _TAKE_ANYTHING:
-            return True
-    return False
+    joined = ""
+    for line in filter(None, map(str.strip, without_comments(code).split("\n"))):
+        joined += line if not joined or line.startswith((".", ")")) or joined.endswith("(") else f" {line}"
+    return joined
 
 
 def is_reworded(code: str, other: str) -> bool:

@@ -1,0 +1,130 @@
+"""How one helper can work on a type that differs between the two sides."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from clonegate.java.comparing.contrast import Difference
+from clonegate.java.facts.declared import TypeFacts
+from clonegate.java.facts.type_names import element_of, erased, is_plain_type, names_in
+from clonegate.java.facts.uses import Call
+from clonegate.project.jdk import OBJECT_METHODS
+from clonegate.refactor.pairs import Pair
+from clonegate.refactor.wording import alternatives, code, listed
+
+MOST_LAMBDAS = 2  # for one type; more call for an interface
+
+
+class Generic(NamedTuple):
+    difference: Difference
+    types: tuple[TypeFacts | None, TypeFacts | None]  # None for a library's
+    bound: str  # a supertype of both that has all the methods called
+    methods: tuple[str, ...]  # that the shared code calls on it, or that take just that type
+
+    @property
+    def is_possible(self) -> bool:
+        written = self.difference.here, self.difference.there
+        return not any(is_plain_type(name) or name.endswith(("Exception", "Error", "Throwable")) for name in written)
+
+    @property
+    def lambdas(self) -> int:
+        return 0 if self.bound else len(self.methods)
+
+    @property
+    def phrase(self) -> str:
+        extends = f" that extends {code(self.bound)}" if self.bound else ""
+        if not any(self.types) and not self.methods:  # the code may hand it to a method that needs one
+            extends = ", bounded by their common supertype,"
+        lambdas = f" with {'lambdas' if self.lambdas > 1 else 'a lambda'} for {self._methods}" if self.lambdas else ""
+        return f"a type parameter{extends} for {alternatives(self.difference)}{lambdas}"
+
+    @property
+    def preparation(self) -> str:
+        """What makes one type of the two, where lambdas would be too many."""
+        own, other = self.types
+        both = f"{code(self.difference.here)} and {code(self.difference.there)}"
+        if own and other and own.name == other.name:
+            return f"make the two classes {code(own.name)} one"
+        if own and other:
+            return f"give {both} a common interface with {self._methods}"
+        return f"wrap {both} in one interface with {self._methods}, unless they have such a supertype"
+
+    @property
+    def _methods(self) -> str:
+        return listed(map(code, self.methods), 3)
+
+
+def generics_of(pair: Pair) -> list[Generic]:
+    """A type variable of one side's superclass already stands for the type that the subclass writes."""
+    hierarchy, owners = pair.project.hierarchy, (pair.here.owner, pair.there.owner)
+    inherited = {
+        name
+        for own, other in (owners, owners[::-1])
+        if own in hierarchy.ancestors(other)
+        for name in own.type_parameters
+    }
+    return [
+        _generic(pair, each) for each in _innermost(pair.differences) if inherited.isdisjoint((each.here, each.there))
+    ]
+
+
+def _innermost(differences: Sequence[Difference]) -> list[Difference]:
+    """Those of types. Of `Map<K, A>` against `Map<K, B>`, `A` against `B` says it all."""
+    found: dict[tuple[str, str], Difference] = {}
+    for each in (each for each in differences if each.kind == "type"):
+        own, others = names_in(each.here), names_in(each.there)
+        in_step = "<" in each.here and erased(each.here) == erased(each.there) and len(own) == len(others)
+        for here, there in zip(own, others, strict=True) if in_step else [(each.here, each.there)]:
+            if here != there:
+                found.setdefault((here, there), each._replace(here=here, there=there))
+    return list(found.values())
+
+
+def _generic(pair: Pair, difference: Difference) -> Generic:
+    names, hierarchy = pair.project.names, pair.project.hierarchy
+    own = names.type(difference.here, pair.here.method.place).target
+    other = names.type(difference.there, pair.there.method.place).target
+    called = tuple(dict.fromkeys(_methods_bound_to(pair, _simple(difference.here), own)))
+    supertypes = (own, *hierarchy.ancestors(own)) if own and other else ()
+    shared = (above for above in supertypes if other and hierarchy.is_subtype(other, above))
+    bound = next((above.name for above in shared if all(_has_method(pair, above, name) for name in called)), "")
+    return Generic(difference, (own, other), bound, called)
+
+
+def _methods_bound_to(pair: Pair, simple: str, facts: TypeFacts | None) -> Iterator[str]:
+    others = {call.name for call in pair.there.uses.calls}
+    for call in pair.here.uses.calls:
+        if call.name in others and pair.shares(call.name) and call.name not in OBJECT_METHODS:
+            written = pair.here.type_of(call.receiver)
+            if written:
+                is_on_it = _simple(written) == simple
+            elif facts:  # on a lambda's parameter, or on the result of a call
+                is_on_it = call.receiver not in ("", "this") and _has_method(pair, facts, call.name)
+            else:
+                is_on_it = call.receiver in pair.here.locals
+            if is_on_it or _takes_just(pair, call, simple):
+                yield call.name
+
+
+def _has_method(pair: Pair, facts: TypeFacts, name: str) -> bool:
+    """Or a field for which Lombok may write it."""
+    field = name.removeprefix("get").removeprefix("set").removeprefix("is")
+    names = pair.project.names
+    return bool(names.methods_of(facts, name).target or names.field_of(facts, field[:1].lower() + field[1:]).target)
+
+
+def _takes_just(pair: Pair, call: Call, simple: str) -> bool:
+    """Each side calls an overload of its own."""
+    names, place = pair.project.names, pair.here.method.place
+    written = pair.here.type_of(call.receiver)
+    owner = names.type(written, place).target if written else None
+    if owner is None or owner is not names.type(written, pair.there.method.place).target:
+        overloads = names.methods(call.name, place).target if call.receiver in ("", "this") else None
+        if call.name in pair.other_helpers:  # it is passed anyway
+            return False
+    else:
+        overloads = names.methods_of(owner, call.name).target
+    return any(_simple(parameter.type) == simple for each in overloads or () for parameter in each.parameters)
+
+
+def _simple(written: str) -> str:
+    return element_of(written).rpartition(".")[2]
