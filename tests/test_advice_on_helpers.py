@@ -52,6 +52,7 @@ def test_a_step_at_the_edge_stays_behind():
     ("calls", "expected"),
     [
         ("", "a type parameter for `Cat` (`Dog` there)"),
+        ("PET first = all.get(0); use(first.age);", "with a lambda for `age`"),
         ("all.forEach(pet -> pet.setName(null));", "for `Cat` (`Dog` there) with a lambda for `setName`"),
         (
             "all.forEach(pet -> pet.setName(pet.getAge() + pet.getSize()));",
@@ -61,7 +62,7 @@ def test_a_step_at_the_edge_stays_behind():
 )
 def test_what_is_called_on_a_type_that_differs_is_named(calls, expected):
     body = "List<{0}> all = Json.list(shop.text(), {0}.class); if (all.isEmpty()) {{ return null; }} {1} return all;"
-    assert expected in between(body.format("Cat", calls), body.format("Dog", calls), *TYPES)
+    assert expected in between(*(body.format(pet, calls.replace("PET", pet)) for pet in ("Cat", "Dog")), *TYPES)
 
 
 def test_a_later_local_of_the_same_name_is_no_result():

@@ -208,3 +208,14 @@ def test_a_helper_or_a_type_of_the_same_name_can_differ(repo):
     assert repo.json("check")["findings"][0]["differs"] == (
         "`Date` is `java.sql.Date` here and `java.util.Date` there; each calls its own `gap`, and those differ"
     )
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "said"),
+    [
+        ("@NonNull Row r = f();", "@Nullable Row r = f();", "`@NonNull` here is `@Nullable` there (line 2)"),
+        ("Bag<Cat> c = f();", "Box<Dog> c = f();", "`Bag<Cat>` here is `Box<Dog>` there (line 2)"),
+    ],
+)
+def test_annotations_and_types_are_quoted_whole(one, other, said):
+    assert differs(method(one), method(other)) == said

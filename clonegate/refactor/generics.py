@@ -6,11 +6,12 @@ from typing import NamedTuple
 from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.java.facts.type_names import element_of, erased, is_plain_type, names_in
-from clonegate.java.facts.uses import Call
+from clonegate.java.facts.uses import Call, fields_read_of
 from clonegate.project.jdk import OBJECT_METHODS
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.wording import alternatives, code, listed
 
+_FAMILIES = frozenset("List Set Map Queue Deque ExecutorService Future InputStream OutputStream Reader Writer".split())
 MOST_LAMBDAS = 2  # for one type; more call for an interface
 
 
@@ -87,10 +88,27 @@ def _generic(pair: Pair, difference: Difference) -> Generic:
     supertypes = (own, *hierarchy.ancestors(own)) if own and other else ()
     shared = (above for above in supertypes if other and hierarchy.is_subtype(other, above))
     bound = next((above.name for above in shared if all(_has_method(pair, above, name) for name in called)), "")
+    if not (own or other):
+        bound = _jdk_supertype(pair, difference)
     return Generic(difference, (own, other), bound, called)
 
 
+def _jdk_supertype(pair: Pair, difference: Difference) -> str:
+    """As `List` is that of `ArrayList`."""
+    sides = (pair.here, difference.here), (pair.there, difference.there)
+    names = sorted((pair.project.names.type(written, side.method.place).name for side, written in sides), key=_length)
+    general = _simple(names[0])
+    is_family = general in _FAMILIES and all(name.startswith("java.") and name.endswith(general) for name in names)
+    return general if is_family else ""
+
+
+def _length(name: str) -> int:
+    return len(_simple(name))
+
+
 def _methods_bound_to(pair: Pair, simple: str, facts: TypeFacts | None) -> Iterator[str]:
+    typed = {name for name, written in pair.here.locals.items() if _simple(written) == simple}
+    yield from filter(pair.shares, fields_read_of(pair.here.part, typed))
     others = {call.name for call in pair.there.uses.calls}
     for call in pair.here.uses.calls:
         if call.name in others and pair.shares(call.name) and call.name not in OBJECT_METHODS:
@@ -100,7 +118,7 @@ def _methods_bound_to(pair: Pair, simple: str, facts: TypeFacts | None) -> Itera
             elif facts:  # on a lambda's parameter, or on the result of a call
                 is_on_it = call.receiver not in ("", "this") and _has_method(pair, facts, call.name)
             else:
-                is_on_it = call.receiver in pair.here.locals
+                is_on_it = call.receiver in pair.here.locals and simple in pair.here.uses.types
             if is_on_it or _takes_just(pair, call, simple):
                 yield call.name
 

@@ -24,7 +24,7 @@ def merge_advice(pair: Pair) -> Advice:
     where = f"{home.phrase}{given}{home.afterword}"
     steps = [each for each in pair.differences if each.kind != "type"]
     if pair.contrast.shared < REWORDED_BELOW or steps != pair.differences or not steps:
-        lines = f"; they differ in {lines_of(pair.differences)}" if pair.contrast.shared >= REWORDED_BELOW else ""
+        lines = f"; they differ in {lines_of(steps)}" if pair.contrast.shared >= REWORDED_BELOW else ""
         return Advice("merge", f"merge by hand: write one version that serves both, as {where}{lines * bool(steps)}")
     branch = f"a parameter that tells the two callers apart, and branch on it where they differ ({lines_of(steps)})"
     return Advice("merge", f"merge by hand: move {shared_code(pair)} into {where}; add {branch}")

@@ -98,7 +98,7 @@ def _openings(pair: Pair) -> Parameters | None:
             continue
         if each.kind != "value" and _is_logging(each):
             found = found._replace(logging=True)
-        elif each.kind == "order" or each.binds == "declares":
+        elif each.kind == "order" or each.binds == "declares" or _sets_a_final_field(pair, each):
             return None
         elif each.binds or (each.kind == "statement" and any(map(leaves_its_method, (each.here, each.there)))):
             if not _can_stand_in_a_helper(pair, each):
@@ -109,6 +109,16 @@ def _openings(pair: Pair) -> Parameters | None:
         else:
             found.values.append(each)
     return found
+
+
+def _sets_a_final_field(pair: Pair, difference: Difference) -> bool:
+    """Only the constructor itself may."""
+    for side, text in ((pair.here, difference.here), (pair.there, difference.there)):
+        if side.facts and side.facts.constructor and difference.kind != "value":
+            fields = (side.fields.get(name.removeprefix("this.")) for name in uses_of(f"{{{text};\n}}").assigned)
+            if any(field and field.target and "final" in field.target.modifiers for field in fields):
+                return True
+    return False
 
 
 def _can_stand_in_a_helper(pair: Pair, statements: Difference) -> bool:

@@ -53,8 +53,8 @@ def lines_of(differences: Sequence[Difference]) -> str:
         spans = sorted((each.line, each.last_line) for each in placed)
         if lines := list(dict.fromkeys(f"{first}-{last}" if last > first else str(first) for first, last in spans)):
             found.append(f"line{'s' * (len(lines) > 1 or '-' in lines[0])} {listed(lines, 2 * MOST_LISTED)} {where}")
-    named_only = (code(each.here) for each in differences if not each.line)  # constants, which differ elsewhere
-    return ", ".join([*found, *filter(None, [listed(named_only)])])
+    named_only = (quoting.code(each.here) for each in differences if not each.line)  # constants, which differ elsewhere
+    return ", ".join([*found, *filter(None, [listed(named_only, 1)])])
 
 
 def series(phrases: list[str]) -> str:

@@ -115,9 +115,18 @@ def _words_of(pairing: Pairing, hunk: Hunk) -> tuple[Phrase, Phrase]:
     own, others = (phrase[span.start : span.end] for phrase, span in sides)
     if own and others and all(span.start and phrase[span.start - 1].text == "@" for phrase, span in sides):
         return pairing.own[hunk.own.start - 1 : hunk.own.end], pairing.other[hunk.other.start - 1 : hunk.other.end]
+    if (unclosed := _unclosed(own)) and unclosed == _unclosed(others):
+        closed = [phrase[span.start : span.end + unclosed] for phrase, span in sides]
+        if not any(map(_unclosed, closed)):
+            return closed[0], closed[1]
     if not (own and others) and all(word.text == "." or word.role in _NAMES for word in own + others):
         own, others = (_qualified_name(phrase, span) for phrase, span in sides)
     return own, others
+
+
+def _unclosed(words: Phrase) -> int:
+    """How many lists of type arguments they open, and leave open."""
+    return max(sum((word.text == "<") - (word.text == ">") for word in words), 0)
 
 
 def _qualified_name(phrase: Phrase, span: Span) -> Phrase:
@@ -139,7 +148,8 @@ def _stands_alone(words: Phrase) -> bool:
     def is_value(word: Word) -> bool:
         return word.role is not Role.SYNTAX or word.text in ("true", "false", "null", "this", "void", "@")
 
-    is_whole = bool(words and words[0].text and is_value(words[0]) and (is_value(words[-1]) or words[-1].text == ")"))
+    is_closed = bool(words) and (words[-1].text == ")" or (words[-1].text == ">" and "<" in quoted(words)))
+    is_whole = bool(words and words[0].text and is_value(words[0]) and (is_value(words[-1]) or is_closed))
     return is_whole and is_balanced(words)
 
 

@@ -7,7 +7,7 @@ from clonegate.detect.explaining.rows import differing_part
 
 LONGEST_QUOTE = 60
 LEAD = 8  # characters that are kept before a difference, at least
-LONGEST_WORD = 14  # a quotation is cut between words, unless one is longer than this
+LONGEST_WORD = 16  # a quotation is cut between words, unless that takes more characters than this
 _WORD = re.compile(r"\w+")
 
 
@@ -30,7 +30,7 @@ def contrasted(text: str, other: str, longest: int = LONGEST_QUOTE) -> tuple[str
 
 def _word_around(text: str, at: int) -> tuple[int, int]:
     start, end = next((word.span() for word in _WORD.finditer(text) if word.start() < at < word.end()), (at, at))
-    return max(start, at - LONGEST_WORD), min(end, at + LONGEST_WORD)
+    return start if at - start <= LONGEST_WORD else at, end if end - at <= LONGEST_WORD else at
 
 
 def listed(items: Sequence[str], most: int) -> str:

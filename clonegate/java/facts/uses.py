@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from clonegate.java.syntax import member_of, parts_of, text_of
+from clonegate.java.syntax import member_of, parts_of, preorder, text_of
+from clonegate.records.methods import Method
 
 _DECLARING = frozenset(
     """variable_declarator formal_parameter catch_formal_parameter enhanced_for_statement resource
@@ -56,6 +57,12 @@ def uses_of(code: str) -> Uses:
     written = tuple(name for name in free if name in assigned)
     named_types = tuple(dict.fromkeys(name for name in types if name != "var"))
     return Uses(tuple(dict.fromkeys(calls)), tuple(free), named_types, written, declared, this)
+
+
+def fields_read_of(method: Method, variables: set[str]) -> list[str]:
+    """The `b` of each `a.b`, where `a` is one of these."""
+    accesses = (dotted_name(node).split(".") for node in preorder(method.code) if node.type == "field_access")
+    return [parts[1] for parts in accesses if parts[0] in variables]
 
 
 def dotted_name(node: Node | None) -> str:
