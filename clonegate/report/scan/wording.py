@@ -64,7 +64,7 @@ def change_headline(change: GroupChange) -> str:
 
 
 def since_summary(since: Since, scan: Scan) -> str:
-    kinds = Counter(change.kind for change in since.changes)
+    kinds: Counter[str] = Counter(change.kind for change in since.changes)
     seen = [kind for kind in CHANGE_KINDS if kinds[kind]]
     told = [f"{counted(kinds[kind], 'group') if kind == seen[0] else f'{kinds[kind]:,}'} {kind}" for kind in seen]
     before, after = since.totals.cloned_methods, scan.totals.cloned_methods
