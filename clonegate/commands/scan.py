@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
             scan = _ratcheted(scan, survey)
         scan = _with_past(scan, survey, remote, arguments)
         is_page = any(report.format == "html" for report in reports)
-        scan = for_page(scan, survey) if is_page else for_top(scan, survey, arguments.top)
+        scan = (for_page if is_page else for_top)(scan, survey, arguments.top)
     for report in reports:
         emit(_render(scan, report, sources, arguments.top), report.output)
     return 0 if scan.passed else 1

@@ -13,7 +13,7 @@ from clonegate.records.clones import Explanation, Match
 from clonegate.records.patches import Offer
 from clonegate.records.scan import MOST_COPIES, Group, Link, Scan, ValueTable
 from clonegate.scan.hosting import hosted
-from clonegate.scan.notebook import key_of
+from clonegate.scan.notebook import content_of, key_of
 from clonegate.scan.savings import values_of
 from clonegate.scan.survey import Survey
 from clonegate.snapshot.base import Snapshot
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 LINKS_IN_A_BATCH = 150
+MOST_ADVISED = 2_000  # pairs of a page; advice costs several times what judging a pair does
 
 
 @dataclass
@@ -62,20 +63,21 @@ class _Reader:
 
 def for_top(scan: Scan, survey: Survey, top: int | None) -> Scan:
     """For the first groups and their first copies, or for all."""
-    groups = (*map(_with_values, scan.groups[:top]), *(scan.groups[top:] if top else ()))
+    groups = (*_with_values(scan.groups[:top], survey), *(scan.groups[top:] if top else ()))
     links = [copy.link for group in groups[:top] for copy in group.copies[: top and MOST_COPIES]]
     return replace(scan, groups=groups, advice=_advice(links, survey))
 
 
-def for_page(scan: Scan, survey: Survey) -> Scan:
-    groups, repository = tuple(map(_with_values, scan.groups)), survey.sources.repository
+def for_page(scan: Scan, survey: Survey, top: int | None) -> Scan:
+    groups, repository = tuple(_with_values(scan.groups, survey)), survey.sources.repository
     links = [link for group in groups for link in group.shown_links]
+    copies = [copy.link for group in groups for copy in group.copies]
     explanations = _each(_Reader.of(survey).explanation, "aligning", links)
     return replace(
         scan,
         groups=groups,
         explanations=dict(zip((link.id for link in links), explanations, strict=True)),
-        advice=_advice(links, survey),
+        advice=_advice(list(dict.fromkeys([*copies, *links]))[: top and MOST_ADVISED], survey),
         hosted=repository and hosted(repository, survey.sources.files, os.environ),
     )
 
@@ -94,10 +96,13 @@ def _advice(links: Sequence[Link], survey: Survey) -> dict[Link, Advice]:
     return found if survey.sources.repository else {pair: one._replace(fixable=False) for pair, one in found.items()}
 
 
-def _with_values(group: Group) -> Group:
-    parts = group.parts
-    tables = (ValueTable(family, tuple(values_of([parts[at] for at in family]))) for family in group.families)
-    return replace(group, values=tuple(table for table in tables if table.rows))
+def _with_values(groups: Sequence[Group], survey: Survey) -> Iterator[Group]:
+    families = [list(map(group.parts.__getitem__, family)) for group in groups for family in group.families]
+    keys = [key_of(["values", *map(content_of, parts)]) for parts in families]
+    answers = iter(survey.notebook.answers(keys, families, partial(map, values_of)))
+    for group in groups:
+        tables = [ValueTable(family, tuple(map(tuple, next(answers)))) for family in group.families]
+        yield replace(group, values=tuple(table for table in tables if table.rows))
 
 
 def _each(work: Callable[[Link], Result], verb: str, links: Sequence[Link]) -> Iterator[Result]:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from clonegate.arrayfile import ArrayFile
 from clonegate.index.store import Store
+from clonegate.records.parts import Part
 
 Question = TypeVar("Question")
 FILE_NAME = "groups.memo"
@@ -20,6 +21,11 @@ SPARE_ANSWERS = 5_000  # about other branches and commits
 
 def key_of(texts: Iterable[str]) -> str:
     return blake2b("\0".join(texts).encode(errors="backslashreplace"), digest_size=10).hexdigest()
+
+
+def content_of(part: Part) -> str:
+    """Blind to where the method stands."""
+    return f"{part.method.code}{part.block and [line - part.method.code_line for line in part.block]}"
 
 
 class Notebook:

@@ -11,7 +11,7 @@ from clonegate.policy.ids import Ids
 from clonegate.records.parts import Part
 from clonegate.records.scan import Copy, Group, Link
 from clonegate.scan.clusters import Cluster, position
-from clonegate.scan.notebook import Notebook, key_of
+from clonegate.scan.notebook import Notebook, content_of, key_of
 from clonegate.scan.savings import Member, Saving, savings_of
 from clonegate.scope import is_test
 
@@ -96,10 +96,8 @@ def _spokes_from(first: Part, links: Sequence[Link]) -> Iterator[Link]:
 
 
 def _key(tree: _Tree) -> str:
-    texts = [str(tree.has_helper)]
-    for (method, block), match, is_rewrite in tree.members:
-        texts += (method.code, f"{block and [line - method.code_line for line in block]}{match}{is_rewrite}")
-    return key_of(texts)
+    members = (f"{content_of(part)} {match} {is_rewrite}" for part, match, is_rewrite in tree.members)
+    return key_of([str(tree.has_helper), *members])
 
 
 def _measured(trees: list[_Tree]) -> list[list[Saving]]:

@@ -1,6 +1,7 @@
 // One group: its members, their values, and the chosen pair with what to do about it.
 
 const MOST_VALUE_ROWS = 200;
+const NO_ADVICE = "none was worked out this far down the list, and no patch was tried; `--top all` does both";
 let [reason, isKeeping] = ["", false];
 
 const typesOf = (group) => [...new Set(group.pairs.slice(0, group.members.length - 1).map((pair) => pair.type))].sort();
@@ -35,7 +36,7 @@ function memberRow(group, member) {
 
 function valueTable(group, { members, rows }, isOpen) {
   const body = rows.slice(0, MOST_VALUE_ROWS).map((values, at) => {
-    const name = element("th", { scope: "row" }, group.members[members[at]].name);
+    const name = element("th", { scope: "row" }, nameLabel(group.members[members[at]].name));
     return element("tr", {}, name, values.map((value) => element("td", {}, element("code", {}, value))));
   });
   const unshown = rows.length > body.length ? ` (the first ${MOST_VALUE_ROWS} are shown)` : "";
@@ -110,7 +111,7 @@ function drawPair(group, pair) {
     element(
       "dl",
       {},
-      row("Advice", element("span", { id: "advice" }, prose(capitalised(pair.advice)), ".")),
+      row("Advice", element("span", { id: "advice" }, prose(capitalised(pair.advice ?? NO_ADVICE)), ".")),
       row("Differs", prose(pair.differs)),
       row("Shared", prose(pair.shared)),
       fixes.length ? row("Fix", element("div", { class: "commands" }, fixes)) : [],

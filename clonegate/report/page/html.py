@@ -36,7 +36,7 @@ _IN_A_SCRIPT = str.maketrans({"<": "\\u003c", "#": "\\u0023"})
 
 
 def render_scan(scan: Scan) -> str:
-    """Every pair must have its explanation and its advice."""
+    """Every pair must have its explanation."""
     script = "".join(map(_asset, SCRIPTS))
     return Template(_asset("scan.html")).substitute(
         style=_asset("scan.css"),
@@ -156,7 +156,7 @@ def _source(lines: dict[int, str], wanted: Lines, sources: dict[str, int]) -> di
 
 
 def _pair(link: Link, scan: Scan, numbers: dict[Part, int], texts: dict[Part, dict[int, str]]) -> dict[str, Any]:
-    explanation, advice = scan.explanations[link.id], scan.advice[link]
+    explanation, advice = scan.explanations[link.id], scan.advice.get(link)
     return {
         "id": link.id,
         "copy": numbers[link.part],
@@ -165,8 +165,8 @@ def _pair(link: Link, scan: Scan, numbers: dict[Part, int], texts: dict[Part, di
         "score": link.score,
         "shared": _shown(explanation.shared),
         "differs": _shown(explanation.differs),
-        "advice": _shown(advice.text),
-        "fixable": advice.fixable,
+        "advice": advice and _shown(advice.text),
+        "fixable": scan.is_fixable(link),
         "rows": [_row(row, texts[link.part], texts[link.match]) for row in explanation.alignment],
     }
 
