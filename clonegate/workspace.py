@@ -11,7 +11,7 @@ from clonegate.gate.loosening import loosened_rules
 from clonegate.gate.shortcut import reason_to_check_nothing, with_what_is_left_out
 from clonegate.git import Repository
 from clonegate.policy.decision_files import decision_path
-from clonegate.policy.rules import decisions_elsewhere, read_decisions, read_settings
+from clonegate.policy.rules import decisions_elsewhere, read_decisions, read_settings, staging_command
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.disk import WorkingTree
@@ -76,7 +76,7 @@ class Workspace:
     def check(self, change: Change) -> Verdict:
         verdict = with_what_is_left_out(self._verdict_on_code(change), change, self.settings)
         loosened = (*loosened_rules(change, self.settings), *verdict.loosened)
-        notices = (*verdict.notices, *_unstaged_decisions(verdict, change))
+        notices = (*verdict.notices, *_unstaged_decisions(self.repository, verdict, change))
         return verdict._replace(loosened=loosened, notices=notices, base=change.base)
 
     def _verdict_on_code(self, change: Change) -> Verdict:
@@ -123,9 +123,9 @@ def only_in(paths: Collection[str], verdict: Verdict) -> Verdict:
     )
 
 
-def _unstaged_decisions(verdict: Verdict, change: Change) -> list[str]:
+def _unstaged_decisions(repository: Repository, verdict: Verdict, change: Change) -> list[str]:
     """Decisions are read from the working tree, so one could pass the hook and be missing in CI."""
     used = sorted({decision_path(f.decision.id) for f in verdict.accepted if f.decision and change.is_staged})
     staged = change.head.read_all(used)
-    missing = (path for path in used if path not in staged)
-    return [f"{path} is not staged; run `git add {path}`, or the finding returns in CI" for path in missing]
+    missing = {path: staging_command(repository, [path]) for path in used if path not in staged}
+    return [f"{path} is not staged; run `{add}`, or the finding returns in CI" for path, add in missing.items()]

@@ -25,6 +25,12 @@ class Tree(Protocol):
     def read_all(self, paths: Iterable[str]) -> dict[str, bytes]: ...
 
 
+def remember_only(most: int) -> None:
+    """Of the parsed files, those that were used last."""
+    while len(_remembered) > most:
+        _remembered.popitem(last=False)
+
+
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
@@ -109,9 +115,8 @@ class Files:
             if (text := self.text(path)) is None:
                 return None
             _remembered[path] = version, read_facts(path, text)
-            if len(_remembered) > _MOST_REMEMBERED:
-                _remembered.popitem(last=False)
         _remembered.move_to_end(path)
+        remember_only(_MOST_REMEMBERED)
         return _remembered[path][1]
 
 

@@ -4,6 +4,10 @@ import gc
 import multiprocessing
 import sys
 
+from clonegate.project.files import remember_only
+
+FILES_REMEMBERED = 200  # the advice on one finding can read a hundred
+
 
 def prepare_to_serve() -> None:
     # A forked worker would inherit the lock of the thread that waits on stdin, and hang.
@@ -17,4 +21,5 @@ def forget() -> None:
             for value in vars(module).values():
                 if hasattr(value, "cache_clear") and value.cache_parameters()["maxsize"] is not None:
                     value.cache_clear()
+    remember_only(FILES_REMEMBERED)
     gc.collect()
