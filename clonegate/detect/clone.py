@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from clonegate.features.differences import local_names_of
-from clonegate.features.profile import profile_of
 from clonegate.java.blocks import cut_block, own_span
 from clonegate.records.clones import Block, CloneType
 from clonegate.records.methods import Method, Span
@@ -33,7 +31,9 @@ class Clone(NamedTuple):
     @property
     def names(self) -> dict[str, str]:
         """The match's name for each local of the method, one to one."""
-        return local_names_of(*map(profile_of, self.sides))
+        from clonegate.java.comparing.comparison import compared  # a check without findings needs none of it
+
+        return compared(self.method, self.match, self.spans).names
 
     def turned(self) -> "Clone":
         return self._replace(method=self.match, match=self.method, block=self.block and self.block.turned())

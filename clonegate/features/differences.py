@@ -90,19 +90,3 @@ def are_opposites(one: str, other: str) -> bool:
     if not (words and other_words):
         return bool((words | other_words) & {"last", "not", "reverse", "un"})
     return not OPPOSITES.isdisjoint(product(words, other_words))
-
-
-def local_names_of(first: Profile, second: Profile) -> dict[str, str]:
-    """Each local of `first` with the local of `second` that most often stands in its place. No name serves twice."""
-    runs = LCSseq.editops(first.sequence("renamed"), second.sequence("renamed")).as_matching_blocks()
-    votes = Counter(
-        (first.tokens[start + step], second.tokens[other_start + step])
-        for start, other_start, size in runs
-        for step in range(size)
-        if first.roles[start + step] is Role.LOCAL
-    )
-    names: dict[str, str] = {}
-    for (name, other_name), _ in votes.most_common():
-        if name not in names and other_name not in names.values():
-            names[name] = other_name
-    return names
