@@ -36,7 +36,7 @@ _TEST_CLASS = re.compile(r"/tests?/(?:.*/)?(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase
 # A module, one of its source roots, and the path of a class below that.
 _IN_SOURCE_ROOT = re.compile(
     r"(.*/|)(src(?:[-_\d][^/]*)?/(?:.*META-INF/versions/\d+/|"
-    r"(?:[^/]+/){0,2}?(?:(?:java(?:[-_.\d][^/]*)?|classes)/)+)?)(.+)"
+    r"(?:[^/]+/){0,2}?(?:(?:java(?:[-_.\d][^/]*)?|kotlin|classes)/)+)?)(.+)"
 )
 
 

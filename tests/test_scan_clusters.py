@@ -12,9 +12,7 @@ from clonegate.scan.clusters import clusters_of
 
 
 def link(one, other, score=1.0):
-    parts = (
-        Part(Method(f"{n}.java", "A", "m", "", "method", "", 1, 9, 0, 99, "", "", 50, n, None)) for n in (one, other)
-    )
+    parts = (Part(Method(f"{n}.java", "A", "m", "", "method", "", 1, 9, 0, 99, "", "", 50, n)) for n in (one, other))
     return Link(f"{one}-{other}", *parts, "T3", score)
 
 

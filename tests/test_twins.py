@@ -43,3 +43,10 @@ def test_an_added_guard_is_missed_only_where_it_was_not_added(twins):
 def test_other_edits_get_no_notice(twins, change):
     twins.stage(**change)
     assert twins.json("check")["missed_twins"] == []
+
+
+def test_a_migration_that_has_run_is_no_twin_to_be_corrected(twins):
+    twins.commit(V2__Wrap=WRAP)
+    twins.stage(Text=fixed(WRAP))
+    [missed] = twins.json("check")["missed_twins"]
+    assert [twin["name"] for twin in missed["twins"]] == ["Mail.fold", "Page.wrap"]

@@ -1,5 +1,7 @@
 """Markers, patterns, exemptions and files that could not be read, as `check` treats them."""
 
+from types import SimpleNamespace
+
 import pytest
 from in_process import report_of, without_cache
 from samples import CHECKSUM, RENAMED_WRAP, WRAP
@@ -139,13 +141,24 @@ def test_a_variant_is_counted_where_it_also_repeats_another_class(project):
     assert [finding["counted"] for finding in check(project)["findings"]] == [False, True]
 
 
+def test_a_migration_is_known_through_a_teams_own_base_classes(project):
+    project.write("db/Change.java", "interface Change extends liquibase.change.custom.CustomTaskChange {}")
+    project.write("db/Base.java", "abstract class Base<T> implements Change, Base {}")
+    project.write("web/Base.java", "class Base {}")
+    project.commit()
+    project.write("db/v2/Rewrap.java", f"class Rewrap extends Base<String> {{{WRAP}}}")
+    project.write("web/Form.java", f"class Form extends Base {{{CHECKSUM}}}")
+    assert [finding["exemption"] for finding in check(project)["findings"]] == ["migration", None]
+
+
 def test_which_clones_only_warn():
+    no_bases = SimpleNamespace(ancestors_of=lambda method: method.supertypes.split())
 
     def exemption(path, heading="A", other="app/src/main/java/shop/A.java"):
         [one], [match] = (parse_text(p, f"class {h} {{{WRAP}}}").methods for p, h in ((path, heading), (other, "A")))
-        return exemption_of(one, match, Settings())
+        return exemption_of(one, match, Settings(), no_bases)
 
-    for root in ("main/java11", "java9/java", "paid/java", "main/resources/META-INF/versions/17"):
+    for root in ("main/java11", "java9/java", "paid/java", "paid/kotlin", "main/resources/META-INF/versions/17"):
         assert exemption(f"app/src/{root}/shop/A.java") == "variant"
     for path in ("lib/src/main/java/shop/A.java", "app/src/main/java/mall/A.java", "app/src/paid/java/shop/B.java"):
         assert exemption(path) is None

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
-from clonegate.config import Settings
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
 from clonegate.detect.screen import MOST_MATCHES
@@ -42,14 +41,14 @@ def findings_of(
     clones: Iterable[Clone], detector: Detector, history: History, decisions: Decisions, project: LazyProject
 ) -> list[Finding]:
     settled = {clone: decisions.settling(clone.method, clone.match, clone.block) for clone in clones}
-    listed = _listed_by_method(settled, detector.settings)
+    listed = _listed_by_method(settled, detector)
     copied: dict[str, Counter[str]] = defaultdict(Counter)
     for method, own in listed.items():
         copied[method.path].update({clone.match.path for clone in own})
     return [_finding(own, settled, detector, history, project(), copied[m.path]) for m, own in listed.items()]
 
 
-def _listed_by_method(settled: Mapping[Clone, Decision | None], settings: Settings) -> dict[Method, list[Clone]]:
+def _listed_by_method(settled: Mapping[Clone, Decision | None], detector: Detector) -> dict[Method, list[Clone]]:
     by_method: dict[Method, dict[Method, Clone]] = defaultdict(dict)
     for clone in sorted(settled, key=_strongest_first):
         # Of several blocks in one match the strongest is shown, unless a decision settles it and not another.
@@ -65,17 +64,17 @@ def _listed_by_method(settled: Mapping[Clone, Decision | None], settings: Settin
         if own:
             # Cut first, or accepting the matches that were shown would bring up the next ones.
             shown = own[:MOST_MATCHES]
-            listed[method] = _counted_if_any([clone for clone in shown if not settled[clone]] or shown, settings)
+            listed[method] = _counted_if_any([clone for clone in shown if not settled[clone]] or shown, detector)
     return listed
 
 
-def _counted_if_any(clones: list[Clone], settings: Settings) -> list[Clone]:
+def _counted_if_any(clones: list[Clone], detector: Detector) -> list[Clone]:
     """A finding that stops a commit names the matches that would each stop it, and a nearer one that just fell short.
 
     Copies of one original score almost alike, so chance decides which of them pass the threshold.
     """
     sure = [clone for clone in clones if clone.sure]
-    counting = [clone for clone in clones if not exemption_of(clone.method, clone.match, settings)]
+    counting = [c for c in clones if not exemption_of(c.method, c.match, detector.settings, detector.index)]
     if not (stopping := [clone for clone in counting if clone.sure]):
         return sure or clones
     nearest = max(clone.method.nearness_to(clone.match) for clone in stopping)
@@ -105,7 +104,7 @@ def _finding(
     matches, advice, offer = advise(project, method, [Match(c.match, c.type, c.score, c.block) for c in clones], hints)
     best = next(clone for clone in clones if clone.match == matches[0].method)
     earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
-    exemption = exemption_of(method, best.match, detector.settings) if clones[0].sure else "doubtful"
+    exemption = exemption_of(method, best.match, detector.settings, detector.index) if clones[0].sure else "doubtful"
     return Finding(
         id=Ids(detector.index).of_pair(method, best.match, best.block),
         method=method,

@@ -18,7 +18,7 @@ from clonegate.index.tree import Index
 from clonegate.java.analysis import analysed
 from clonegate.java.roles import Role
 from clonegate.java.statements import Clause
-from clonegate.policy.budgets import are_apart, is_counted
+from clonegate.policy.budgets import are_apart, is_counted, is_migration
 from clonegate.policy.decisions import Decisions
 from clonegate.ragged import numbered
 from clonegate.records.methods import Method
@@ -55,7 +55,9 @@ def missed_twins(
         others = [
             twin
             for twin in map(detector.method, numbers)
-            if not twin.overlaps(method) and not are_apart(method.path, twin.path, settings)
+            if not twin.overlaps(method)
+            and not are_apart(method.path, twin.path, settings)
+            and not is_migration(twin, detector.index)
         ]
         is_told = any(map(method.overlaps, reported))  # as part of the method around it
         if others and not is_told and (missed := _missed(old, method, others, detector, decisions)):

@@ -12,9 +12,10 @@ from clonegate.java.methods import ParsedFile
 from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, run_starts
 from clonegate.records.methods import Lines, Marker, Method
 
-FILE_COLUMNS = ("keys", "states", "row_counts", "generated_counts")
+FILE_COLUMNS = ("keys", "states", "row_counts", "generated_counts", "headings")
 ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")
 ROW_LISTS = ("terms", "labels", "records")
+HEADING_BYTES = 128
 BLOB_WEIGHT = 100  # in terms
 _FIELD_SEPARATOR = "\x1f"
 
@@ -43,6 +44,7 @@ class Rows(NamedTuple):
                 "states": np.array([file.state for file in files], np.uint8),
                 "row_counts": np.array([len(file.methods) for file in files], np.int32),
                 "generated_counts": np.array([file.generated for file in files], np.int32),
+                "headings": _padded([file.heading for file in files]),
                 "token_counts": np.array([method.token_count for method in methods], np.int32),
                 "is_initializer": np.array([method.kind == "initializer" for method in methods], bool),
                 "norms": np.sqrt(searched).astype(np.float32),
@@ -92,6 +94,13 @@ class Segment:
         positions = locate(self.arrays["sorted_keys"], keys)
         return np.where(positions < 0, -1, self.arrays["key_order"][positions])
 
+    def supertypes_of(self, name: str) -> dict[int, list[str]]:
+        """By slot, for each blob that declares a type of this name."""
+        headings, wanted = self.arrays["headings"], np.frombuffer(f"{name} ".encode()[:HEADING_BYTES], np.uint8)
+        slots = np.flatnonzero(headings[:, len(wanted) - 1] == wanted[-1])
+        slots = slots[(headings[slots, : len(wanted)] == wanted).all(axis=1)]
+        return {slot: headings[slot].tobytes().decode(errors="replace").split()[1:] for slot in slots.tolist()}
+
     def rows_of(self, slots: Array) -> Array:
         return ranges(self.arrays["first_rows"][slots], self.arrays["row_counts"][slots])
 
@@ -109,14 +118,19 @@ class Segment:
 
     def method(self, row: int, path: str) -> Method:
         facts, _, code = self.records.at(row).tobytes().decode().partition(_FIELD_SEPARATOR)
-        *head, token_count, digest, suppression, marked = json.loads(facts)
+        *head, token_count, digest, marked = json.loads(facts)
         markers = tuple(Marker._make((*facts, lines and Lines(*lines))) for *facts, lines in marked) if marked else ()
-        return Method._make((path, *head, code, token_count, digest, suppression, markers))
+        return Method._make((path, *head, code, token_count, digest, markers))
 
 
 def _encode(method: Method) -> bytes:
-    _, *head, code, token_count, digest, suppression, markers = method
-    return f"{json.dumps([*head, token_count, digest, suppression, markers])}{_FIELD_SEPARATOR}{code}".encode()
+    _, *head, code, token_count, digest, markers = method
+    return f"{json.dumps([*head, token_count, digest, markers])}{_FIELD_SEPARATOR}{code}".encode()
+
+
+def _padded(headings: Sequence[str]) -> Array:
+    rows = (heading.encode()[:HEADING_BYTES].ljust(HEADING_BYTES) for heading in headings)
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(headings), HEADING_BYTES)
 
 
 def _stored(name: str, lists: Ragged) -> dict[str, Array]:

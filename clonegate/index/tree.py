@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from posixpath import commonpath
 
 import numpy as np
 
@@ -22,6 +23,7 @@ class Index:
         self.listing = listing
         self._segments, self._homes, self._slots = store.locate(listing.keys)
         self._files_by_slot: dict[int, Ragged] = {}  # one blob can stand at several paths, or at none
+        self._declared: dict[str, dict[str, list[str]]] = {}  # supertypes by the name of a type, and by its path
         self.states = np.full(len(listing), FileState.ABSENT, np.uint8)
         self.generated_counts = np.zeros(len(listing), np.int32)  # of the methods left out of files that are parsed
         method_counts = np.zeros(len(listing), np.int64)
@@ -66,6 +68,25 @@ class Index:
 
     def methods(self) -> list[Method]:
         return [method for file in range(len(self.listing)) for method in self.methods_in(file)]
+
+    def ancestors_of(self, method: Method) -> list[str]:
+        """The names of all the supertypes of its class. Of several types with one name, the nearest is meant."""
+        names = method.supertypes.split()
+        for name in names:
+            if declared := self._declarations_of(name):
+                nearest = max(declared, key=lambda path: (len(commonpath([path, method.path])), path))
+                names += [above for above in declared[nearest] if above not in names]
+        return names
+
+    def _declarations_of(self, name: str) -> dict[str, list[str]]:
+        if name not in self._declared:
+            self._declared[name] = {
+                self.listing.path(file): supertypes
+                for home, files_by_slot in self._files_by_slot.items()
+                for slot, supertypes in self._segments[home].supertypes_of(name).items()
+                for file in files_by_slot.at(slot).tolist()
+            }
+        return self._declared[name]
 
     def left_out(self, files: Sequence[int] | None = None) -> list[LeftOut]:
         """What was not read of those of the files (all, by default) that are not skipped whole."""

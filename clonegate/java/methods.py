@@ -37,6 +37,7 @@ class ParsedFile(NamedTuple):
     analyses: list[AnalysedMethod]  # of each method
     generated: int = 0  # how many further methods are left out
     source: bytes = b""  # decoded, as UTF-8
+    heading: str = ""  # the name of its first type and those of that type's supertypes, separated by spaces
 
 
 class _Scope(NamedTuple):
@@ -109,7 +110,7 @@ def parse_text(path: str, text: str, *, with_generated: bool = False) -> ParsedF
     if extents and not methods:
         return ParsedFile(FileState.GENERATED, [], [])
     state = FileState.PARTLY_PARSED if has_lost_code(source, root, extents) else FileState.PARSED
-    return ParsedFile(state, methods, analyses, len(extents) - len(methods), source=source)
+    return ParsedFile(state, methods, analyses, len(extents) - len(methods), source, _heading(source, root))
 
 
 def _method(path: str, source: bytes, member: _Member, suppressions: Suppressions) -> tuple[Method, AnalysedMethod]:
@@ -118,7 +119,7 @@ def _method(path: str, source: bytes, member: _Member, suppressions: Suppression
     code = source[code_start:end].decode(errors="replace")
     if end == node.end_byte:
         keep_member(code, node, code_start)
-    analysis, markers = analysed_code(code), suppressions.markers_of(start, code_start, end)
+    analysis = analysed_code(code)
     method = Method(
         path,
         scope.owner,
@@ -133,8 +134,7 @@ def _method(path: str, source: bytes, member: _Member, suppressions: Suppression
         code,
         len(analysis.tokens),
         digest_of(analysis.tokens),
-        markers[0].label if markers else None,
-        markers,
+        suppressions.markers_of(start, code_start, end),
     )
     return method, analysis
 
@@ -166,9 +166,19 @@ def _members(source: bytes, root: Node, authorship: Authorship) -> Iterator[_Mem
                 scopes.append(_inner(scope, node, *_anonymous_name(node)))
         elif (body := node.child_by_field_name("body")) and (name := node.child_by_field_name("name")):
             named_bodies.add(body.start_byte)
-            heading = _without_type_arguments(source[name.end_byte : body.start_byte].decode(errors="replace"))
-            supertypes = _SUPERTYPE.findall(heading.rpartition(")")[2].partition("permits")[0])
-            scopes.append(_inner(scope, node, text_of(name), " ".join(supertypes)))
+            scopes.append(_inner(scope, node, text_of(name), _supertypes(source, name, body)))
+
+
+def _heading(source: bytes, root: Node) -> str:
+    for node in root.named_children:
+        if (body := node.child_by_field_name("body")) and (name := node.child_by_field_name("name")):
+            return f"{text_of(name)} {_supertypes(source, name, body)}"
+    return ""
+
+
+def _supertypes(source: bytes, name: Node, body: Node) -> str:
+    between = _without_type_arguments(source[name.end_byte : body.start_byte].decode(errors="replace"))
+    return " ".join(_SUPERTYPE.findall(between.rpartition(")")[2].partition("permits")[0]))
 
 
 def _after_modifiers(node: Node) -> int:

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import TYPE_CHECKING
 
 from clonegate.config import Settings
 from clonegate.records.methods import Method
 from clonegate.records.policy import Budget
 from clonegate.records.verdict import Exemption
 from clonegate.scope import are_variants, is_test, matcher
+
+if TYPE_CHECKING:  # a check that needs no index imports this module too
+    from clonegate.index.tree import Index
 
 # Flyway finds its migrations by their names. Liquibase's changes may have any, and are known by what they extend.
 _MIGRATION_FILE = r"(?:^|/)(?:[VUB]\d[\d_]*|R)__\w+\.java$"
@@ -32,18 +36,19 @@ def is_counted(path: str, settings: Settings) -> bool:
     return settings.tests == "fail" or not is_test(path)
 
 
-def exemption_of(method: Method, match: Method, settings: Settings) -> Exemption | None:
+def exemption_of(method: Method, match: Method, settings: Settings, index: "Index") -> Exemption | None:
     """Why a clone of `match` in `method` only warns, if it does."""
     if not is_counted(method.path, settings):
         return "test"
-    if _is_migration(method) or _is_migration(match):
+    if is_migration(method, index) or is_migration(match, index):
         return "migration"
     return "variant" if are_variants(method.path, match.path) else None
 
 
-def _is_migration(method: Method) -> bool:
+def is_migration(method: Method, index: "Index") -> bool:
     """Once it has run it must stay as it is, so it can share code with nothing that may change."""
-    return bool(re.search(_MIGRATION_FILE, method.path) or re.search(_MIGRATION_TYPE, method.supertypes))
+    ancestors = " ".join(index.ancestors_of(method))
+    return bool(re.search(_MIGRATION_FILE, method.path) or re.search(_MIGRATION_TYPE, ancestors))
 
 
 def are_apart(one: str, other: str, settings: Settings) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from posixpath import commonpath
 from typing import Literal, NamedTuple
 
-# A "lambda" is a field or an enum constant that is mostly lambdas. With less, it is an "initializer".
+# A "lambda" is a field or an enum constant that is mostly lambdas, or one lambda of it. With less, an "initializer".
 MethodKind = Literal["method", "constructor", "initializer", "lambda", "block"]
 
 
@@ -46,7 +46,6 @@ class Method(NamedTuple):
     code: str  # the rest of the declaration: what is compared
     token_count: int
     digest: int  # of the tokens of `code`: blind to layout and comments
-    suppression: str | None  # the label, possibly empty, of the first of its markers
     markers: tuple[Marker, ...] = ()  # those that cover all of it first
 
     @property
@@ -56,6 +55,11 @@ class Method(NamedTuple):
     @property
     def signature(self) -> str:
         return f"{self.qualified_name}({self.parameters})"
+
+    @property
+    def suppression(self) -> str | None:
+        """The label, possibly empty, of the first of its markers."""
+        return self.markers[0].label if self.markers else None
 
     @property
     def text(self) -> str:

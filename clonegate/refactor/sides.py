@@ -39,9 +39,7 @@ class Side:
         text = file.text_of(facts) if file else ""
         heading = facts.path, facts.owner.name, facts.name, ""
         extent = facts.line, facts.line + text.count("\n"), facts.start_byte, facts.end_byte
-        method = Method(
-            *heading, "method", "", *extent, modifiers="", code=text, token_count=0, digest=0, suppression=None
-        )
+        method = Method(*heading, "method", "", *extent, modifiers="", code=text, token_count=0, digest=0)
         return cls(project, method, facts.owner)
 
     @property

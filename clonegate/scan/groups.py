@@ -86,7 +86,7 @@ class Grouping:
             if is_marked or self.decisions.settling_parts(link.part, link.match):
                 self.accepted.add(frozenset(link.methods))
             else:
-                counted = not exemption_of(*link.methods, self.detector.settings)
+                counted = not exemption_of(*link.methods, self.detector.settings, self.detector.index)
                 standing.append(link._replace(id=self._ids.of_parts((link.part, link.match)), counted=counted))
         return standing
 

@@ -24,7 +24,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 def method_key(method: Method) -> int:
     """Blind only to where the method stands in its file, and to its marker."""
-    placeless = method._replace(start_line=0, end_line=0, start_byte=0, end_byte=0, suppression=None, code="")
+    placeless = method._replace(start_line=0, end_line=0, start_byte=0, end_byte=0, markers=(), code="")
     content = f"{tuple(placeless)!a}{method.code}".encode(errors="replace")
     return int.from_bytes(blake2b(content, digest_size=8).digest())
 
