@@ -57,6 +57,5 @@ class Notebook:
 
 @cache
 def _code_version() -> str:
-    package = Path(__file__).parent.parent
-    files = sorted(file for name in ("java", "project", "refactor", "scan") for file in (package / name).rglob("*.py"))
+    files = sorted(Path(__file__).parent.parent.rglob("*.py"))
     return blake2b(b"".join(file.read_bytes() for file in files), digest_size=8).hexdigest()

@@ -30,7 +30,7 @@ function drawTotals() {
 function drawWarnings() {
   const skipped = `${counted(scan.skipped.length, "file")} skipped or only partly read`;
   const warnings = [
-    scan.skipped.length ? listing(element("b", {}, skipped), scan.skipped) : [],
+    scan.skipped.length ? listing(element("b", {}, skipped), scan.skipped.map(prose)) : [],
     scan.notices.map((notice) => element("p", {}, element("b", {}, "Notice: "), prose(notice))),
   ].flat();
   refill(byId("warnings"), warnings);
