@@ -158,3 +158,10 @@ def test_a_body_without_its_return_is_not_whole(project):
     for pasted, is_whole in ((body, True), (body.rpartition("        return")[0] + "return true;\n", False)):
         project.stage(Web=host.format(work, pasted))
         assert project.json("check")["findings"][0]["matches"][0]["block"]["whole_body"] is is_whole
+
+
+def test_the_summary_counts_skipped_files_but_not_one_that_was_partly_checked(project):
+    project.write("src/main/java/app/Huge.java", "class Huge {}" + " " * 2_100_000)
+    project.write("src/main/java/app/Broken.java", "class Broken { void f() { if (a) { g(); }")
+    project.stage()
+    assert "Not checked: 1 skipped file." in project.run("check").stdout

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from clonegate.java.generated import is_generated_file
 from clonegate.java.tokens import COMMENT_OR_LITERAL, lex, without_comments
+from clonegate.records.methods import PARTLY_CHECKED
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
 # A file with none of these silences nothing.
@@ -37,7 +38,7 @@ class FileState(IntEnum):
 
 
 _REASONS = {
-    FileState.PARTLY_PARSED: "has syntax errors; checked as far as it parses",
+    FileState.PARTLY_PARSED: PARTLY_CHECKED,
     FileState.GENERATED: "generated code",
     FileState.TOO_LARGE: "larger than 2 MB",
     FileState.LFS_POINTER: "stored in Git LFS",

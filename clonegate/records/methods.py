@@ -102,6 +102,9 @@ class Span(NamedTuple):
         return self.end - self.start
 
 
+PARTLY_CHECKED = "has syntax errors; checked as far as it parses"  # the one reason that leaves a file in the check
+
+
 @dataclass(frozen=True)
 class Skipped:
     path: str

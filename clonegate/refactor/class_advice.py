@@ -29,7 +29,7 @@ def class_advice(project: Project, copies: Sequence[tuple[Method, Match]]) -> Ad
     if len(pairs) == len(copies) and all(map(_is_replaced_by_a_call, pairs)):
         original = located(pairs[0].there.owner, pairs[0].here, pairs[0].there)
         return Advice("call", f"delete the copied methods, and call those of {original}: they do the same")
-    if pairs and (advice := _one_class(pairs[0])):
+    if pairs and not any(pair.differences for pair in pairs) and (advice := _one_class(pairs[0])):
         return advice
     if len(shareable := _shareable(pairs)) < 2:
         method, match = max(copies, key=lambda copy: copy[1].block.span.size if copy[1].block else copy[0].token_count)
@@ -45,7 +45,7 @@ def _one_class(pair: Pair) -> Advice | None:
     texts = [(file.text_of(owner), owner.name) for owner in (own, other) if (file := files.facts(owner.path))]
     tokens = [["" if token == name else token for token in lex(text)] for text, name in texts]
     has_state = any(field.static and not is_shareable(field) for field in own.fields)
-    if tokens[0] != tokens[-1] or pair.differences or has_state or other.deprecated or not own.in_static_context:
+    if tokens[0] != tokens[-1] or has_state or other.deprecated or not own.in_static_context:
         return None
     original = located(other, pair.here, pair.there)
     if pair.project.access.to_type(other, pair.here.method.place):

@@ -37,12 +37,11 @@ def sides_of(first: Method, second: Method, spans: tuple[Span, Span]) -> tuple[S
     for side, calls in zip((one, other), recursions, strict=True):
         names = [side.phrases.name, *(calls if all(recursions) and first.name != second.name else ())]
         side.keys.update((word, OWN_NAME) for word in names if word)
-    names, other_names = ({word.text for word in side.words if word.variable is not None} for side in (one, other))
+    own, others = ({word.text for word in side.words if word.variable is not None} for side in (one, other))
     # By position alone, an added argument shifts every local after it. By name alone, swapped names would differ.
-    by_position, by_name = (_keys(one, other, _partners(one, other, kept)) for kept in (set(), names & other_names))
-    for side, keys in zip(
-        (one, other), max(by_position, by_name, key=lambda both: LCSseq.similarity(*both)), strict=True
-    ):
+    by_position, by_name = (_keys(one, other, _partners(one, other, kept)) for kept in (set[str](), own & others))
+    best = max(by_position, by_name, key=lambda both: LCSseq.similarity(*both))
+    for side, keys in zip((one, other), best, strict=True):
         side.keys.update(zip(side.words, keys, strict=True))
     return one, other
 

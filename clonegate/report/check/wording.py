@@ -7,7 +7,7 @@ from typing import Literal
 
 from clonegate.installation import shell_line
 from clonegate.records.clones import Match
-from clonegate.records.methods import Method
+from clonegate.records.methods import PARTLY_CHECKED, Method
 from clonegate.records.verdict import CopiedClass, Exemption, Finding, MissedTwins, Spending, Verdict, findings_in
 from clonegate.report.wording import TYPE_NAMES, counted
 
@@ -146,7 +146,9 @@ def missed_twin(missed: MissedTwins) -> str:
 
 def summary(verdict: Verdict) -> str:
     loosened = f" This change {'; '.join(verdict.loosened)}." if verdict.loosened else ""
-    left_out = ", ".join(counted(left.number, left.what) for left in verdict.left_out)
+    skipped = sum(file.reason != PARTLY_CHECKED for file in verdict.skipped)
+    unchecked = [counted(left.number, left.what) for left in verdict.left_out]
+    left_out = ", ".join([*unchecked, *[counted(skipped, "skipped file")] * bool(skipped)])
     left_out = left_out and f" Not checked: {left_out}."
     if verdict.nothing_checked:
         return f"Checked nothing: {verdict.nothing_checked}.{left_out}{loosened}"
