@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from clonegate.java.facts.declared import TypeFacts
-from clonegate.java.facts.values import is_shareable
-from clonegate.java.tokens import lex
+from clonegate.java.facts.values import is_shareable, tokens_without
 from clonegate.project.project import Project
 from clonegate.records.advice import Action, Advice
 from clonegate.records.clones import Match
@@ -42,8 +41,9 @@ def class_advice(project: Project, copies: Sequence[tuple[Method, Match]]) -> Ad
 def _one_class(pair: Pair) -> Advice | None:
     """For a class that is its original token for token, but for its name."""
     files, own, other = pair.project.files, pair.here.owner, pair.there.owner
-    texts = [(file.text_of(owner), owner.name) for owner in (own, other) if (file := files.facts(owner.path))]
-    tokens = [["" if token == name else token for token in lex(text)] for text, name in texts]
+    tokens = [
+        tokens_without(each.name, file.text_of(each)) for each in (own, other) if (file := files.facts(each.path))
+    ]
     has_state = any(field.static and not is_shareable(field) for field in own.fields)
     if tokens[0] != tokens[-1] or has_state or other.deprecated or not own.in_static_context:
         return None

@@ -10,6 +10,7 @@ from clonegate.java.comparing.pairing import Pairing
 from clonegate.java.comparing.sides import OWN_NAME, Side
 from clonegate.java.facts.class_annotations import written_from_class
 from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place
+from clonegate.java.facts.values import tokens_without
 from clonegate.java.phrases import Word, argument_count, calls_in, dotted_name, has_receiver
 from clonegate.java.roles import Role
 from clonegate.project.project import Project
@@ -75,7 +76,8 @@ def _of_name(project: Project, name: str, word: Word, places: tuple[Place, Place
 def _of_fields(project: Project, name: str, word: Word, field: FieldFacts, other: FieldFacts) -> Difference | None:
     value, other_value = (project.names.constant_value(each) or each.initializer or "" for each in (field, other))
     is_valued = value and other_value and analysed_code(value).tokens != analysed_code(other_value).tokens
-    if is_valued and _unowned(value, field) != _unowned(other_value, other):
+    # A logger's value differs only in the name of its class.
+    if is_valued and tokens_without(field.owner.name, value) != tokens_without(other.owner.name, other_value):
         written = _in_one_line(field.initializer), _in_one_line(other.initializer)
         # As they are written, unless the difference lies in the constants that they are made of.
         values = written if written[0] != written[1] else (_in_one_line(value), _in_one_line(other_value))
@@ -98,11 +100,6 @@ def _type_names(field: FieldFacts) -> list[str]:
     analysis = analysed_code(field.type)
     kept = zip(analysis.tokens, analysis.roles, strict=True)
     return [token for token, role in kept if role is not Role.VARIABLE and token != "."]
-
-
-def _unowned(value: str, field: FieldFacts) -> list[str]:
-    """A logger's value differs only in the name of its class."""
-    return ["" if token == field.owner.name else token for token in analysed_code(value).tokens]
 
 
 def _here_and_there(name: str, verb: str, meaning: str, other_meaning: str) -> str:

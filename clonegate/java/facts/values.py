@@ -36,6 +36,10 @@ def parts_of_value(expression: str) -> list[str]:
     return parts
 
 
+def tokens_without(name: str, code: str) -> list[str]:
+    return ["" if token == name else token for token in lex(code)]
+
+
 def on_one_line(code: str) -> str:
     joined = ""
     for line in filter(None, map(str.strip, without_comments(code).split("\n"))):
