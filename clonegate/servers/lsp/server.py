@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import reduce
 from importlib.metadata import version
 from itertools import count
 from typing import Any, TypeVar
@@ -46,7 +45,10 @@ class Server(LanguageServer):
         self._rounds, self._tokens = count(1), count()
 
     def can(self, capability: str) -> Any:
-        return reduce(lambda group, name: getattr(group, name, None), capability.split("."), self.client_capabilities)
+        found: Any = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
 
     def schedule(self, is_disk_stale: bool = False) -> None:
         self._is_due, self._is_disk_stale = True, self._is_disk_stale or is_disk_stale
