@@ -6,7 +6,7 @@ from clonegate.records.methods import Method
 
 LONGEST_DESCRIPTION = 360  # bytes; what a method does is said first
 _GAP = 120  # the most white space between a comment and what it documents
-_BLOCK_TAG = re.compile(r"^[ \t*]*@(?!return\b)", re.MULTILINE)
+_BLOCK_TAG = re.compile(rb"\n[ \t*]*+@(?!return\b)")
 _MARGIN = re.compile(r"^\s*(?:\*+|///)", re.MULTILINE)
 _INLINE_TAG = re.compile(r"\{@(?:(?:code|literal)\s+((?:[^{}]|\{[^{}]*\})*)|\w+\s*([^{}]*))\}")
 _MARKUP = re.compile(rf"{_INLINE_TAG.pattern}|</?[A-Za-z][^<>]*>")
@@ -21,22 +21,29 @@ def comment_above(source: bytes, start: int) -> bytes:
     if source.endswith(b"*/", 0, end):
         opening = source.rfind(b"/**", source.rfind(b"*/", 0, end - 2) + 1, end - 2)
         return source[opening + 3 : end - 2] if opening >= 0 else b""
+    if b"///" not in source[source.rfind(b"\n", 0, end) + 1 : end]:
+        return b""
     first = end + 1
     while first and source[(line := source.rfind(b"\n", 0, first - 1) + 1) : first].lstrip().startswith(b"///"):
         first = line
     return source[first:end]
 
 
-def description_words(source: bytes, start: int) -> list[str]:
-    """Split at white space only, so names and punctuation are as written."""
-    return _MARKUP_WORD.sub(" ", _description(source, start)).split()
+def description_above(source: bytes, start: int) -> bytes:
+    """The start of the comment, up to its first tag other than `@return`."""
+    text = b"\n" + comment_above(source, start)[:LONGEST_DESCRIPTION]
+    return text[: tag.start()] if b"@" in text and (tag := _BLOCK_TAG.search(text)) else text
+
+
+def without_markup(piece: bytes) -> str:
+    return _MARKUP_WORD.sub(" ", piece.decode(errors="ignore"))
 
 
 def first_sentence(source: bytes, method: Method) -> str:
     """As plain text on one line."""
     from html import unescape
 
-    text = _MARGIN.sub("", _description(source, method.start_byte))
+    text = _MARGIN.sub("", description_above(source, method.start_byte).decode(errors="ignore"))
     text = _MARKUP.sub(lambda tag: tag[1] or (tag[2] or "").lstrip("#"), _PARAGRAPH.split(text)[0])
     return _SENTENCE_END.split(" ".join(unescape(text).replace("@return", "Returns").split()))[0]
 
@@ -51,8 +58,3 @@ def is_deprecated(source: bytes, method: Method) -> bool:
     heading = rb"(?:@deprecated\b(?:[^*]|\*(?!/))*+\*/|^[ \t]*@Deprecated\b)(?:[^{;(]|\([^()]*\)){0,400}?"
     declared = re.compile(rb"%b\b(?:class|interface|enum|record)\s+(?:%b)\b" % (heading, owners), re.MULTILINE)
     return b"eprecated" in source and bool(declared.search(source, 0, method.start_byte))
-
-
-def _description(source: bytes, start: int) -> str:
-    text = comment_above(source, start)[:LONGEST_DESCRIPTION].decode(errors="ignore")
-    return text[: tag.start()] if "@" in text and (tag := _BLOCK_TAG.search(text)) else text
