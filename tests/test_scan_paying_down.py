@@ -67,6 +67,12 @@ def test_the_helper_leads_values_are_tabled_and_the_advised_fix_works(repo):
     assert [group["fixable"] for group in report_of(repo, "scan", "--top", "1")["groups"]][1:] == [None]
 
 
+def test_a_long_value_is_not_cut_before_its_difference(repo):
+    repo.write(".clonegate.toml", "threshold = 0.5")
+    repo.commit(**{name: query("find", f"{'a long shared start, ' * 4}then {name}", 1) for name in ("Old", "New")})
+    assert re.search(r'Old\.find +\.\.\..*then Old"', repo.run("scan").stdout)
+
+
 def test_remembered_advice_follows_a_file_that_holds_no_clone(repo):
     for name in ("orders.Cart", "orders.Quote"):
         repo.write(shop_path(name), shop_class(name, total("sum")).replace(" {", " extends Priced {", 1))

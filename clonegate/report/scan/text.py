@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz.distance import Prefix
+
 from clonegate.installation import command
 from clonegate.records.parts import Part
 from clonegate.records.scan import MOST_COPIES, Group, Scan, Since, TotalBudget, Totals, ValueTable
@@ -70,20 +72,24 @@ def _group(rank: int, group: Group, most: int | None, scan: Scan) -> Iterator[Li
 
 def _values(table: ValueTable, group: Group, most: int | None) -> Iterator[Line]:
     parts, limit = group.parts, most and most + 1
-    unshown = len(table.rows[0]) - len(table.rows[0][: most and MOST_COLUMNS])
-    rows = [
-        [
-            parts[at].method.qualified_name,
-            *(clipped(v, LONGEST_VALUE) if most else v for v in row[: len(row) - unshown]),
-        ]
-        for at, row in list(zip(*table, strict=True))[:limit]
-    ]
+    values = list(zip(*table.rows[:limit], strict=True))
+    names = [parts[at].method.qualified_name for at in table.members[:limit]]
+    columns = [_shortened(column) for column in values[:MOST_COLUMNS]] if most else values
+    rows, unshown = list(zip(names, *columns, strict=True)), len(values) - len(columns)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     more = f", and in {unshown:,} more" if unshown else ""
     yield [("   = values", "bold"), (f": {len(table.members):,} members differ only in these{more}", "")]
     for row in rows:
         yield plain("       " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)))
     yield from _more(len(table.rows), limit, "       ")
+
+
+def _shortened(values: tuple[str, ...]) -> tuple[str, ...]:
+    """Long ones lose the start that they share, so that the cut leaves what differs."""
+    start = (
+        Prefix.similarity(min(values), max(values)) - LONGEST_VALUE // 3 if max(map(len, values)) > LONGEST_VALUE else 0
+    )
+    return tuple(clipped(f"...{value[start:]}" if start > len("...") else value, LONGEST_VALUE) for value in values)
 
 
 def _advice(group: Group, scan: Scan, program: str) -> Iterator[Line]:
