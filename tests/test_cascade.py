@@ -7,7 +7,7 @@ import pytest
 
 from clonegate.errors import ClonegateError
 from clonegate.features.rows import FEATURE_NAMES
-from clonegate.model.bundle import CLASSES, default_model, load_model, make_model, save_model
+from clonegate.model.bundle import CLASSES, default_model, load_model, save_model
 from clonegate.model.cascade import Cascade, with_votes
 
 pytest.importorskip("sklearn")
@@ -36,7 +36,7 @@ def two_layers():
 
 def saved(cascade, path):
     base = default_model()
-    save_model(make_model("test", base.lexicon, cascade, 0.5, base.calibration), path)
+    save_model(replace(base, forest=cascade).named("test"), path)
     return path
 
 

@@ -6,9 +6,10 @@ import tarfile
 from random import Random
 
 import pytest
-from invented import invented_method
+from invented import invented_classes, invented_method
 from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RENAMED_WRAP, RETRY, REWRITTEN_OVERDUE, WRAP
-from workspace import assert_refused, run_clonegate
+from test_helpers import HELPER, HOST
+from workspace import Repo, assert_refused, path_of, run_clonegate
 
 from clonegate.model.bundle import DEFAULT_MODEL, load_model
 
@@ -55,6 +56,26 @@ def test_the_same_inputs_give_the_same_model(inputs):
     assert report["held_out"]["neighbours"]["pairs"] == 8
     assert report["held_out"]["copies"]["recall"] > 0.5
     assert "rewrites" in Table.load(examples_path(inputs / "1.model")).sources
+
+
+def test_an_application_is_read_at_the_commits_that_its_labels_name(inputs):
+    clone = Repo.create(inputs / "sources" / "gamma")
+    clone.commit(One=WRAP, Two=RENAMED_WRAP, Host=HOST, Helper=HELPER)
+    old = clone.git("rev-parse", "HEAD").stdout.strip()
+    clone.commit(One=None, Two=None, **invented_classes())
+    (inputs / "data" / "applications.json").write_text(json.dumps({"gamma": {"head": "HEAD"}}))
+    with (inputs / "data" / "applications.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(
+            [
+                [*COLUMNS[:8], "sure", "second_label", "sample"],
+                ["gamma", old, "method", path_of("One"), "6-7", path_of("Two"), "6-7", "clone", 0, "forced", "near"],
+                ["gamma", old, "inline", path_of("Helper"), "6-7", path_of("Host"), "6-7", "clone", 1, "", "inline"],
+            ]
+        )
+    done = run_clonegate(inputs, *TRAIN, "new.model", "--format", "json")
+    assert done.returncode == 0, done.stderr
+    held_out = json.loads(done.stdout)["held_out"]
+    assert [held_out[name]["clones"] for name in ("near", "second opinions", "inline")] == [1, 0, 1]
 
 
 def test_a_missing_release_is_named(inputs):

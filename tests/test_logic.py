@@ -18,6 +18,7 @@ def steps(body):
         ("Part first = pick(parts); return weigh(first);", "return weigh(pick(parts));"),
         ('LOG.debug("at {}", limit); Objects.requireNonNull(parts); go();', "go();"),
         ('throw new Failure("too " + limit);', 'throw new Failure("other words");'),
+        ('auditLog.warn("x"); getLog().info("x"); Log.d(TAG, "x"); FATAL_LOG.error("x"); go();', "go();"),
         ("return this.count;", "return getCount();"),
         ("return limit * 0xFF;", "return limit * 255L;"),
     ],
@@ -30,6 +31,10 @@ def test_same_steps(one, other):
     ("one", "other"),
     [
         ("return limit + 1;", "return limit - 1;"),
+        ("catalog.print(limit); go();", "go();"),
+        ("dialog.error(limit); go();", "go();"),
+        ("audit.log(limit); go();", "go();"),
+        ("checkArgument(limit > 0); go();", "go();"),
         ("return Math.log(limit);", "return limit;"),
         ("open(); close(parts); flush();", "flush(); close(parts); open();"),
     ],

@@ -10,6 +10,7 @@ from clonegate.detect.compare import compare
 from clonegate.detect.evidence import Evidence
 from clonegate.detect.judge import Judge
 from clonegate.errors import ClonegateError
+from clonegate.index.indexer import Indexer
 from clonegate.java.methods import read_file
 from clonegate.project.project import Project
 from clonegate.publishing.choice import choose_model
@@ -36,9 +37,9 @@ def run(arguments: Namespace) -> int:
     first, second = (_method_at(place, files.root, settings.encoding) for place in arguments.places)
     model, notices = choose_model(files, settings.model)
     notify(notices)
-    answer = compare(
-        Judge(Evidence(model), settings), first, second, Project(_tree(files, first, second), settings.encoding)
-    )
+    tree = _tree(files, first, second)
+    counts = Indexer(tree.repository, settings).index(tree).counts if isinstance(tree, WorkingTree) else None
+    answer = compare(Judge(Evidence(model), settings, counts), first, second, Project(tree, settings.encoding))
     if arguments.format == "json":
         emit(document.render_comparison(answer), arguments.output)
     else:

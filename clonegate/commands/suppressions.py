@@ -25,7 +25,8 @@ def run(arguments: Namespace) -> int:
     workspace = Workspace(repository, flags_of(arguments))
     model, notices = workspace.model_and_notices
     notify(notices)
-    detector = Detector(workspace.indexer.index(WorkingTree(repository)), Judge(Evidence(model), workspace.settings))
+    index = workspace.indexer.index(WorkingTree(repository))
+    detector = Detector(index, Judge(Evidence(model), workspace.settings, index.counts))
     listed = suppressions_in(detector, workspace.decisions)
     if arguments.format == "json":
         emit(suppressed.render_json(listed), arguments.output)

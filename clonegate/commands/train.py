@@ -36,7 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_output(parser)
     add_settings(parser, ("threshold", "exclude", "encoding", "model"))
     group = parser.add_argument_group("the default model", "These build the model that clonegate ships.")
-    group.add_argument("--sources", type=Path, metavar="DIR", help="the source releases to learn from; needs --save")
+    group.add_argument(
+        "--sources", type=Path, metavar="DIR", help="releases and clones to learn from; needs --save"
+    )
     group.add_argument("--data", type=Path, metavar="DIR", help="labels and rewrites (default training-data)")
     group.add_argument("--classifier", choices=("boosted", "random-forest", "cascade"), help="default: boosted")
 
@@ -79,4 +81,4 @@ def _build_default(arguments: Namespace) -> str:
     model, figures = build_default(arguments.sources, data, arguments.save, classifier, arguments.seed)
     if arguments.format == "json":
         return dump({"model": model.id, "held_out": {row.name: figures_json(row) for row in figures}})
-    return f"With each project left out in turn:\n{figures_table(figures)}Saved {model.id}.\n"
+    return f"With projects left out in turn:\n{figures_table(figures)}Saved {model.id}.\n"

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel
 
+from clonegate.features.copies import is_plain_copy
 from clonegate.features.lexicon import Embedded, Lexicon
 from clonegate.features.profile import Profile, profile_of
 from clonegate.features.rows import FEATURE_NAMES, feature_rows
-from clonegate.model.bundle import Model
+from clonegate.model.bundle import CERTAIN, Model
 from clonegate.parallel import batches_of, cores, map_batches
 from clonegate.ragged import Array
 from clonegate.records.clones import CloneType
@@ -68,4 +69,7 @@ def _describe(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
 def _classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
     embedded = _embed(model.lexicon, pairs)
     scores = model.scores(feature_rows(embedded)).tolist()
-    return [Rating(s, *type_of(a.profile, b.profile)) for s, (a, b) in zip(scores, embedded, strict=True)]
+    return [
+        Rating(CERTAIN if is_plain_copy(a.profile, b.profile) else score, *type_of(a.profile, b.profile))
+        for score, (a, b) in zip(scores, embedded, strict=True)
+    ]

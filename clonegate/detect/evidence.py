@@ -7,17 +7,20 @@ import numpy as np
 
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Pair, Rating, classify
+from clonegate.detect.regions import inline_block, is_helper
+from clonegate.detect.surroundings import shared_terms
+from clonegate.index.terms import terms_of
 from clonegate.java.blocks import cut_block
 from clonegate.model.bundle import Model
 from clonegate.parallel import batches_of, map_batches
-from clonegate.ragged import Array
+from clonegate.ragged import Array, Ragged
 from clonegate.records.clones import CLONE_TYPES, Block
 from clonegate.records.methods import Lines, Method, Span
 
 ALIGNMENTS_IN_A_BATCH = 500
 STEPS = 1000  # scores have three decimals
 # A row starts with a rating. That of a block goes on with its lines, counted from each method's first, and its spans.
-RATING_COLUMNS, BLOCK_COLUMNS = 3, 12
+RATING_COLUMNS, BLOCK_COLUMNS = 3, 13
 
 
 class Pairs(NamedTuple):
@@ -26,6 +29,7 @@ class Pairs(NamedTuple):
     method: Callable[[int], Method]
     firsts: Array
     seconds: Array
+    stored_terms: Callable[[Array], Ragged] | None = None  # by method number, if an index holds them
 
     @classmethod
     def of(cls, pairs: Sequence[Pair]) -> Self:
@@ -33,10 +37,16 @@ class Pairs(NamedTuple):
         return cls(methods.__getitem__, np.arange(0, len(methods), 2), np.arange(1, len(methods), 2))
 
     def keep(self, wanted: Array) -> "Pairs":
-        return Pairs(self.method, self.firsts[wanted], self.seconds[wanted])
+        return self._replace(firsts=self.firsts[wanted], seconds=self.seconds[wanted])
 
     def turned(self) -> "Pairs":
-        return Pairs(self.method, self.seconds, self.firsts)
+        return self._replace(firsts=self.seconds, seconds=self.firsts)
+
+    def shared_terms(self) -> Ragged:
+        sides = self.firsts, self.seconds
+        if self.stored_terms:
+            return shared_terms(*map(self.stored_terms, sides))
+        return shared_terms(*(terms_of(list(map(self.method, side.tolist()))) for side in sides))
 
     def listed(self) -> list[Pair]:
         return list(zip(map(self.method, self.firsts.tolist()), map(self.method, self.seconds.tolist()), strict=True))
@@ -56,7 +66,15 @@ class Evidence:
         listed = pairs.listed()
         batches = map_batches(_cut_blocks, batches_of(listed, ALIGNMENTS_IN_A_BATCH), "looking for pasted blocks")
         by_pair = (cuts for batch in batches for cuts in batch)
-        found = [(at, block, sides) for at, cuts in enumerate(by_pair) for block, sides in cuts]
+        return self._rated(listed, [(at, block, sides) for at, cuts in enumerate(by_pair) for block, sides in cuts])
+
+    def of_inline(self, pairs: Pairs) -> tuple[Array, Array]:
+        """The same for each first method's body, and the part of its second that is most like it."""
+        listed = pairs.listed()
+        blocks = ((at, inline_block(*pair)) for at, pair in enumerate(listed) if is_helper(pair[0]))
+        return self._rated(listed, [(at, block, sides_of(block, listed[at])) for at, block in blocks if block])
+
+    def _rated(self, listed: Sequence[Pair], found: Sequence[tuple[int, Block, Pair]]) -> tuple[Array, Array]:
         distinct = {frozenset(sides): sides for *_, sides in found}  # most blocks are found from both sides
         ratings = dict(zip(distinct, classify(self.model, list(distinct.values())), strict=True))
         rows = [(*_rating_row(ratings[frozenset(sides)]), *_block_row(block, listed[at])) for at, block, sides in found]
@@ -72,10 +90,10 @@ def rating_in(row: Sequence[int]) -> Rating:
 
 
 def block_in(row: Sequence[int], pair: Pair) -> Block:
-    start, end, match_start, match_end, *tokens, whole_match = row[RATING_COLUMNS:]
+    start, end, match_start, match_end, *tokens, whole_match, whole_method = row[RATING_COLUMNS:]
     first, match_first = (method.start_line for method in pair)
     lines = Lines(first + start, first + end), Lines(match_first + match_start, match_first + match_end)
-    return Block(*lines, Span(*tokens[:2]), Span(*tokens[2:]), bool(whole_match))
+    return Block(*lines, Span(*tokens[:2]), Span(*tokens[2:]), bool(whole_match), bool(whole_method))
 
 
 def _rating_row(rating: Rating) -> tuple[int, ...]:
@@ -84,14 +102,12 @@ def _rating_row(rating: Rating) -> tuple[int, ...]:
 
 def _block_row(block: Block, pair: Pair) -> tuple[int, ...]:
     lines = (line - method.start_line for side, method in zip(block[:2], pair, strict=True) for line in side)
-    return *lines, *block.span, *block.match_span, block.whole_match
+    return *lines, *block.span, *block.match_span, block.whole_match, block.whole_method
 
 
 def _cut_blocks(pairs: Sequence[Pair]) -> list[list[tuple[Block, Pair]]]:
-    return [
-        [
-            (block, (cut_block(one, block.span), cut_block(other, block.match_span)))
-            for block in shared_blocks(one, other)
-        ]
-        for one, other in pairs
-    ]
+    return [[(block, sides_of(block, pair)) for block in shared_blocks(*pair)] for pair in pairs]
+
+
+def sides_of(block: Block, pair: Pair) -> Pair:
+    return cut_block(pair[0], block.span), cut_block(pair[1], block.match_span)

@@ -8,15 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from clonegate.config import Settings
+from clonegate.detect.classify import Pair
 from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Evidence, Pairs, block_in, rating_in, scores_in
+from clonegate.detect.surroundings import Counts, lowered
 from clonegate.java.modifiers import is_private
 from clonegate.model.bundle import Model
 from clonegate.policy.budgets import are_apart
+from clonegate.ragged import Array
 from clonegate.records.methods import Method
 
 ALIKE_THROUGHOUT = 0.75  # token similarity
 IDIOM_TOKENS = 50
+PAIRS_AT_ONCE = 2000  # bounds the memory for their terms
 
 
 class Seek(Flag):
@@ -26,6 +30,7 @@ class Seek(Flag):
     BLOCKS = auto()  # of the first method, in the second
     TURNED_BLOCKS = auto()
     ANYTHING = WHOLES | BLOCKS | TURNED_BLOCKS
+    INLINE = auto()  # the first is a helper, and its logic stands in the second; asked only of new code
 
 
 def threshold_of(model: Model, settings: Settings) -> float:
@@ -40,6 +45,7 @@ def sure_threshold_of(model: Model, settings: Settings) -> float:
 class Judge(NamedTuple):
     evidence: Evidence
     settings: Settings
+    counts: Counts | None = None  # of the tree that the pairs stand in; without one, nothing is known to be common
 
     @property
     def threshold(self) -> float:
@@ -62,14 +68,19 @@ class Judge(NamedTuple):
         )
         rest = np.delete(np.arange(len(pairs.firsts)), [at for at, [clone] in found.items() if clone.sure])
         blocks: dict[int, list[Clone]] = {}
-        for direction, others in ((Seek.BLOCKS, pairs.keep(rest)), (Seek.TURNED_BLOCKS, pairs.keep(rest).turned())):
-            for at, clone in self._blocks(others, self.threshold) if direction in seek else ():
-                if self._is_reported(clone) and not _is_idiom(clone):
-                    blocks.setdefault(int(rest[at]), []).append(clone if direction is Seek.BLOCKS else clone.turned())
+        for direction in seek & ~Seek.WHOLES:
+            for at, clone in self._blocks(pairs.keep(rest), direction, self.threshold):
+                if self._is_reported(clone):
+                    blocks.setdefault(int(rest[at]), []).append(clone)
         for at, clones in blocks.items():
             # A doubt never hides what is sure: neither whole methods a block, nor one block another.
             found[at] = [clone for clone in clones if clone.sure] or found.get(at, clones)
         return dict(sorted(found.items()))
+
+    def score(self, pair: Pair) -> float:
+        """Of the whole methods, reported or not."""
+        pairs = Pairs.of([pair])
+        return next(self._reaching(0, pairs, scores_in(self.evidence.of_wholes(pairs))))[2]
 
     def objection(self, one: Method, other: Method) -> str | None:
         """Why the two are never reported, however alike they are."""
@@ -87,11 +98,10 @@ class Judge(NamedTuple):
 
     def _wholes(self, pairs: Pairs) -> Iterator[tuple[int, Clone]]:
         rows = self.evidence.of_wholes(pairs)
-        passing = np.flatnonzero(scores_in(rows) >= self.threshold)
         clones, loose = {}, []
-        for at, pair, row in zip(passing.tolist(), pairs.keep(passing).listed(), rows[passing].tolist(), strict=True):
+        for at, pair, score in self._reaching(self.threshold, pairs, scores_in(rows)):
             if all(method.kind != "initializer" for method in pair):
-                score, kind, similarity = rating_in(row)
+                _, kind, similarity = rating_in(rows[at].tolist())
                 clones[at] = Clone(*pair, score, kind, sure=score >= self.sure_threshold)
                 loose += [at] if kind in ("T3", "T4") and similarity < ALIKE_THROUGHOUT else []
         # Methods that owe their likeness to one pasted block are better shown, and advised on, as that block.
@@ -99,19 +109,31 @@ class Judge(NamedTuple):
             clones[loose[at]] = clones[loose[at]]._replace(type=longest.type, block=longest.block)
         yield from clones.items()
 
+    def _reaching(self, least: float, pairs: Pairs, scores: Array) -> Iterator[tuple[int, Pair, float]]:
+        """Each pair whose score reaches `least` even once its surroundings are weighed, with that score."""
+        model, hopeful = self.evidence.model, np.flatnonzero(scores >= least)
+        for start in range(0, len(hopeful), PAIRS_AT_ONCE):
+            some = hopeful[start : start + PAIRS_AT_ONCE]
+            final = scores[some]
+            if self.counts or model.disputes.size:
+                final = lowered(model, final, pairs.keep(some).shared_terms(), self.counts)
+            some, final = some[final >= least], final[final >= least]
+            yield from zip(some.tolist(), pairs.keep(some).listed(), final.tolist(), strict=True)
+
     def _longest_blocks(self, pairs: Pairs) -> dict[int, Clone]:
         """Sought from both sides, so that the order of a pair changes nothing."""
-        found = [*self._blocks(pairs, 0), *((at, clone.turned()) for at, clone in self._blocks(pairs.turned(), 0))]
+        found = [*self._blocks(pairs, Seek.BLOCKS, 0), *self._blocks(pairs, Seek.TURNED_BLOCKS, 0)]
         return dict(sorted(found, key=lambda entry: _block_rank(entry[1])))
 
-    def _blocks(self, pairs: Pairs, least: float) -> Iterator[tuple[int, Clone]]:
-        positions, rows = self.evidence.of_blocks(pairs)
-        passing = scores_in(rows) >= least
-        positions, rows = positions[passing], rows[passing]
-        for at, pair, row in zip(positions.tolist(), pairs.keep(positions).listed(), rows.tolist(), strict=True):
-            score, kind, _ = rating_in(row)
-            sure = score >= self.sure_threshold
-            yield at, Clone(*pair, score, kind, block_in(row, pair), scored_whole=False, sure=sure)
+    def _blocks(self, pairs: Pairs, direction: Seek, least: float) -> Iterator[tuple[int, Clone]]:
+        """Each clone faces the way of its pair. With a `least` of 0, even idioms."""
+        pairs = pairs.turned() if direction is Seek.TURNED_BLOCKS else pairs
+        positions, rows = (self.evidence.of_inline if direction is Seek.INLINE else self.evidence.of_blocks)(pairs)
+        for number, pair, score in self._reaching(least, pairs.keep(positions), scores_in(rows)):
+            at, row = int(positions[number]), rows[number].tolist()
+            clone = Clone(*pair, score, rating_in(row).type, block_in(row, pair), False, score >= self.sure_threshold)
+            if not least or direction is Seek.INLINE or not _is_idiom(clone):
+                yield at, clone.turned() if direction is Seek.TURNED_BLOCKS else clone
 
 
 def _block_rank(clone: Clone) -> tuple[int, bool, bool, int]:

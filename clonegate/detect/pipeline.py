@@ -12,7 +12,7 @@ from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Pairs
 from clonegate.detect.judge import Judge, Seek
 from clonegate.detect.screen import screen
-from clonegate.index.search import Candidates, search, search_fingerprints
+from clonegate.index.search import Candidates, search, search_fingerprints, search_hosts
 from clonegate.index.tree import Index
 from clonegate.model.bundle import Model
 from clonegate.ragged import Array, run_starts
@@ -49,6 +49,10 @@ class Detector:
         found = search_fingerprints(self.index, queries, self.settings.min_tokens)
         return Candidates.join([found, Candidates(long, long, np.zeros(len(long)))])
 
+    def host_candidates(self, helpers: Array, hidden: Sequence[int]) -> Candidates:
+        helpers = helpers[self.index.column("token_counts", helpers) >= self.settings.min_tokens]
+        return search_hosts(self.index, helpers, hidden) if len(helpers) else Candidates.join([])
+
     def whole_clones(self, found: Candidates) -> list[Clone]:
         """Each pair once, though it often comes from both sides."""
         unordered = np.minimum(found.queries, found.matches) << 32 | np.maximum(found.queries, found.matches)
@@ -62,6 +66,9 @@ class Detector:
             found = found.keep(np.array([places_of(*pair) not in taken for pair in pairs], bool))
         return self._judged(found, Seek.BLOCKS)
 
+    def inline_clones(self, found: Candidates) -> list[Clone]:
+        return self._judged(found, Seek.INLINE)
+
     def _judged(self, found: Candidates, seek: Seek) -> list[Clone]:
-        by_pair = self.judge.clones(Pairs(self.method, found.queries, found.matches), seek)
+        by_pair = self.judge.clones(Pairs(self.method, found.queries, found.matches, self.index.terms), seek)
         return [clone for clones in by_pair.values() for clone in clones]

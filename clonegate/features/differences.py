@@ -8,9 +8,12 @@ from itertools import permutations, product
 from rapidfuzz.distance import LCSseq
 
 from clonegate.features.profile import Profile
-from clonegate.java.roles import CONTROL_WORDS, PRIMITIVES, Role
+from clonegate.java.roles import CONTROL_WORDS, PRIMITIVES, PUNCTUATION, Role
 from clonegate.java.words import words_of
 
+PARAMETER_KINDS = ("value", "text", "type", "call", "insertion")
+LONG_RUN = 8  # tokens
+_STYLE = PUNCTUATION | {"this"}
 _PRIMITIVE_WORDS = PRIMITIVES | {"integer", "character", "bool", "ints", "longs", "doubles", "floats", "bytes", "chars"}
 _OPPOSITES = """min/max minimum/maximum first/last read/write reader/writer get/set get/put add/remove add/subtract
     start/end start/stop begin/end left/right lower/upper low/high lower/higher floor/ceiling head/tail next/previous
@@ -33,10 +36,12 @@ class Differences:
     insertions: int = 0  # hunks with nothing on one side
     longest_hunk: int = 0
     longest_run: int = 0
+    in_long_runs: int = 0  # tokens
     shared_structure: int = 0
     changed_structure: int = 0
     changed: Counter[Role] = field(default_factory=Counter)
-    swaps: dict[tuple[str, str], Role] = field(default_factory=dict)  # one token for another, in source order
+    # Each distinct hunk is what a shared helper would have to be given, by one of PARAMETER_KINDS.
+    parameters: dict[tuple[str, str], str] = field(default_factory=dict)
     swapped_tokens: int = 0
     primitive_tokens: int = 0
     mirrored_tokens: int = 0
@@ -48,28 +53,39 @@ class Differences:
 
 def differences_of(first: Profile, second: Profile) -> Differences:
     found = Differences()
-    runs = LCSseq.editops(first.sequence("renamed"), second.sequence("renamed")).as_matching_blocks()
+    text, other_text = first.sequence("renamed"), second.sequence("renamed")
     at_first = at_second = 0
-    for start_first, start_second, size in runs:
+    for start_first, start_second, size in LCSseq.editops(text, other_text).as_matching_blocks():
         old, new = first.tokens[at_first:start_first], second.tokens[at_second:start_second]
         if old or new:
+            roles = first.roles[at_first:start_first] + second.roles[at_second:start_second]
             found.hunks += 1
             found.insertions += not (old and new)
             found.longest_hunk = max(found.longest_hunk, len(old), len(new))
-            found.changed.update(first.roles[at_first:start_first] + second.roles[at_second:start_second])
+            found.changed.update(roles)
             found.changed_structure += sum(map(CONTROL_WORDS.__contains__, old + new))
-            if len(old) == len(new) <= 2:
-                for offset, swap in enumerate(zip(old, new, strict=True)):
-                    found.swaps.setdefault(swap, first.roles[at_first + offset])
-                    found.swapped_tokens += 2
-                    found.primitive_tokens += 2 * swaps_primitives(*swap)
-                    found.mirrored_tokens += 2 * are_opposites(*swap)
+            if not _STYLE.issuperset(old + new):
+                hunk = text[at_first:start_first], other_text[at_second:start_second]
+                found.parameters[hunk] = _parameter_kind(roles) if old and new else "insertion"
+            for swap in zip(old, new, strict=True) if len(old) == len(new) <= 2 else ():
+                found.swapped_tokens += 2
+                found.primitive_tokens += 2 * swaps_primitives(*swap)
+                found.mirrored_tokens += 2 * are_opposites(*swap)
         found.longest_run = max(found.longest_run, size)
+        found.in_long_runs += size * (size >= LONG_RUN)
         at_first, at_second = start_first + size, start_second + size
     found.shared_structure = (
         sum(map(CONTROL_WORDS.__contains__, first.tokens + second.tokens)) - found.changed_structure
     )
     return found
+
+
+def _parameter_kind(roles: list[Role]) -> str:
+    if Role.CALL in roles:
+        return "call"
+    if Role.TYPE in roles or Role.PRIMITIVE in roles:
+        return "type"
+    return "text" if Role.STRING in roles else "value"
 
 
 def _own_words(one: str, other: str) -> tuple[set[str], set[str]]:

@@ -11,7 +11,6 @@ import numpy as np
 from clonegate.features.profile import BAGS, Profile
 from clonegate.ragged import Array, locate
 
-MOST_ALIGNED_WORDS = 120
 WEIGHT_STEPS = 16  # weights are stored as whole sixteenths, so their sums are exact in any order
 UNSEEN_WEIGHT = 9 * WEIGHT_STEPS  # about the IDF of a term that one training method in 8,000 holds
 
@@ -26,9 +25,7 @@ class Embedded(NamedTuple):
     profile: Profile
     weights: tuple[dict[str, float], ...]  # by BAGS
     totals: tuple[float, ...]
-    means: Array  # unit vectors, shaped (3, dimensions): of the steps, of the names used, of the method's own name
-    vectors: Array  # of the words in the steps, each a unit vector
-    vector_weights: Array  # sums to 1
+    means: Array  # unit vectors, shaped (2, dimensions): of the words in the steps, and of the method's own name
 
     def weighted(self, bag: str) -> dict[str, float]:
         return self.weights[BAGS.index(bag)]
@@ -48,13 +45,10 @@ class Lexicon:
         found = locate(self.terms, np.fromiter(hashes, np.uint32))
         flat = iter((np.where(found < 0, UNSEEN_WEIGHT, self.term_weights[found]) / WEIGHT_STEPS).tolist())
         weights = tuple(dict(zip(bag, flat, strict=False)) for bag in bags)
-        step_words = list(dict.fromkeys(profile.sentence))[:MOST_ALIGNED_WORDS]
-        # Sorted, so that vectors are summed in the same order in every process.
-        texts = (step_words, sorted(profile.bag("words")), sorted(profile.bag("name_words")))
-        embedded = [self._vectors(words) for words in texts]
-        means = np.array([shares @ vectors for vectors, shares in embedded])
+        # The sums are of whole numbers, so they are exact in any order.
+        means = np.array([self._sum(words) for words in (set(profile.sentence), profile.bag("name_words"))])
         means /= np.sqrt((means * means).sum(axis=1, keepdims=True)) + 1e-9
-        return Embedded(profile, weights, tuple(sum(bag.values()) for bag in weights), means, *embedded[0])
+        return Embedded(profile, weights, tuple(sum(bag.values()) for bag in weights), means)
 
     def is_sound(self) -> bool:
         tables = ((self.terms, self.term_weights), (self.words, self.word_weights))
@@ -66,8 +60,7 @@ class Lexicon:
             and len(self.word_vectors) == len(self.words)
         )
 
-    def _vectors(self, words: list[str]) -> tuple[Array, Array]:
+    def _sum(self, words: Iterable[str]) -> Array:
         found = locate(self.words, np.array(term_hashes(0, words), np.uint32))
         found = found[found >= 0]
-        weights = self.word_weights[found].astype(np.float32)
-        return self.word_vectors[found] * np.float32(1 / 127), weights / (weights.sum() or 1)
+        return np.asarray(self.word_weights[found].astype(np.float64) @ self.word_vectors[found])

@@ -10,24 +10,24 @@ from typing import NamedTuple
 from clonegate.java.analysis import analysed
 from clonegate.java.idioms import BRANCH, LOOP, OBJECT_METHODS, TYPE_FAMILIES
 from clonegate.java.logic import Logic
-from clonegate.java.modifiers import overrides
+from clonegate.java.modifiers import is_annotated, is_private, is_public, is_static, overrides
 from clonegate.java.roles import Role, shape_of
 from clonegate.java.words import symbol, words_of
 from clonegate.records.methods import Method
 
 MOST_TOKENS = 4000  # of a longer method only these are aligned, since alignment is quadratic
 
-SEQUENCES = ("exact", "renamed", "api", "steps", "outline", "control", "call_order", "shape")
+SEQUENCES = ("exact", "renamed", "api", "steps", "control", "shape", "body")
 BAGS = (
     *("calls", "types", "fields", "constants", "literals", "words", "message_words", "name_words", "local_names"),
-    *("step_set", "step_pairs", "flows", "flow_outlines", "statements", "phrases"),
+    *("step_set", "step_pairs", "flows", "flow_outlines", "statements", "phrases", "typed_calls"),
 )
 SIZES = (
     *("tokens", "steps", "distinct_steps", "loops", "branches", "depth", "calls", "distinct_calls", "locals"),
     *("statements", "operators", "literals", "parameters", "cases", "catches", "throws", "returns", "noise"),
     *("field_write_share", "field_share", "call_statement_share", "variety", "statement_variety", "header_share"),
     *("is_constructor", "is_object_method", "overrides", "is_void", "calls_namesake"),
-    *("synchronizes", "has_inner_class", "is_block"),
+    *("is_block", "is_private", "is_static", "is_public", "is_annotated"),
 )
 _CONTROL = frozenset([LOOP, BRANCH, "catch", "throw", "break", "&&"])
 _ARITHMETIC = frozenset("+ - * / % << >> & | ^ ~ <".split())
@@ -66,9 +66,8 @@ def profile_of(method: Method) -> Profile:
         "$local" if role is Role.LOCAL else "$self" if token == method.name else token
         for token, role in zip(tokens, roles, strict=True)
     ]
-    outline = [_outline(step) for step in steps]
     calls = [step for step in steps if step.startswith("c:")]
-    sequences = [tokens, renamed, api, steps, outline, [step for step in steps if step in _CONTROL], calls]
+    sequences = [tokens, renamed, api, steps, [step for step in steps if step in _CONTROL]]
     sentence = list(chain.from_iterable(map(_step_words, steps)))
     name_words = words_of(method.name)
     bags: list[Iterable[str]] = [
@@ -87,12 +86,12 @@ def profile_of(method: Method) -> Profile:
         map(_flow_outline, logic.flows),
         logic.statements,
         map(" ".join, zip(api, api[1:], api[2:], strict=False)),
+        logic.typed_calls,
     ]
-    encoded = (*("".join(map(symbol, sequence)) for sequence in sequences), shape_of(tokens))
+    texts, shape = ["".join(map(symbol, sequence)) for sequence in sequences], shape_of(tokens)
     brace = bisect_left(kept, analysis.body.start - 1)
-    sizes = _sizes(
-        method, logic, brace / len(kept) if brace < len(kept) else 0, encoded[SEQUENCES.index("shape")], calls
-    )
+    encoded = (*texts, shape, texts[SEQUENCES.index("renamed")][brace:])
+    sizes = _sizes(method, logic, brace / len(kept) if brace < len(kept) else 0, shape, calls)
     return Profile(method, tokens, roles, encoded, tuple(map(frozenset, bags)), sizes, logic.returns, sentence)
 
 
@@ -135,5 +134,5 @@ def _sizes(method: Method, logic: Logic, header_share: float, shape: str, calls:
         *(method.kind == "constructor", method.name in OBJECT_METHODS, overrides(method)),
         logic.returns == "void",
         f"c:{method.name}" in steps or counts["explicit_constructor_invocation"] > 0,
-        *(counts["synchronized_statement"] + steps["c:lock"], counts["class_body"], method.kind == "block"),
+        *(method.kind == "block", is_private(method), is_static(method), is_public(method), is_annotated(method)),
     )

@@ -6,34 +6,47 @@ from math import sqrt
 import numpy as np
 from rapidfuzz.distance import Indel, LCSseq
 
-from clonegate.features.differences import are_opposites, differences_of, swaps_primitives
+from clonegate.features.differences import PARAMETER_KINDS, are_opposites, differences_of, swaps_primitives
 from clonegate.features.lexicon import Embedded
 from clonegate.features.profile import BAGS, SEQUENCES, SIZES, Profile
 from clonegate.java.roles import Role
 from clonegate.java.words import words_of
 from clonegate.ragged import Array
 
-FEATURES_VERSION = 1  # raise it when a feature changes its meaning but not its name
+FEATURES_VERSION = 2  # raise it when a feature changes its meaning but not its name
 
 _DIFFERENCES = (
     *("hunks", "insertions", "longest_hunk", "longest_run", "longest_run_share", "shared_structure"),
-    *("changed_structure", "changed_tokens", "swaps", "swapped_share", "primitive_share", "mirrored_share"),
-    *("mirrored_tokens", "unexplained_tokens", "shared_per_change"),
+    *(
+        "changed_structure",
+        "changed_tokens",
+        "in_long_runs",
+        "long_run_share",
+        "swapped_share",
+        "primitive_share",
+        "mirrored_share",
+    ),
+    *("mirrored_tokens", "unexplained_tokens", "shared_locals", "shared_calls"),
     *(f"changed_{role.name.lower()}_share" for role in Role),
-    *(f"{role.name.lower()}_swaps" for role in (Role.TYPE, Role.CONSTANT, Role.VARIABLE, Role.CALL, Role.STRING)),
+)
+_PARAMETERS = (*PARAMETER_KINDS, "all", "tokens_for_each", "work_for_each")
+_DEPENDENCE = (
+    *(f"own_{bag}_{side}" for bag in ("fields", "types", "calls") for side in ("least", "most")),
+    *("other_receivers", "other_receiver_share"),
 )
 _CONTEXT = (
-    *("same_file", "same_class", "same_name", "shared_supertype", "extends_other", "calls_other"),
+    *("same_file", "same_class", "same_name", "shared_supertype", "calls_other"),
     *("mirrored_names", "primitive_names", "same_return", "same_parameters", "shared_parameters"),
-    *("primitive_signatures", "name_likeness", "class_likeness", "mirrored_classes", "primitive_classes"),
+    *("primitive_signatures", "name_likeness", "class_likeness", "primitive_classes"),
 )
-_EMBEDDING = ("steps", "names", "method_name", "aligned_least", "aligned_most", "unshared_least", "unshared_most")
 FEATURE_NAMES = (
     *(f"sequence.{name}.{measure}" for name in SEQUENCES for measure in ("both", "shorter", "shared")),
     *(f"bag.{name}.{measure}" for name in BAGS for measure in ("both", "smaller", "shared", "lacking")),
     *(f"difference.{name}" for name in _DIFFERENCES),
+    *(f"parameters.{name}" for name in _PARAMETERS),
+    *(f"dependence.{name}" for name in _DEPENDENCE),
     *(f"context.{name}" for name in _CONTEXT),
-    *(f"embedding.{name}" for name in _EMBEDDING),
+    *(f"embedding.{name}" for name in ("steps", "method_name")),
     *(f"size.{name}.least" for name in SIZES),
     *(f"size.{name}.most" for name in SIZES),
     *(f"size.{name}.ratio" for name in SIZES[:5]),
@@ -59,8 +72,9 @@ def _row(one: Embedded, other: Embedded) -> list[float]:
         *_sequences(first, second),
         *_bags(one, other),
         *_differences(first, second),
+        *_dependence(first, second),
         *_context(first, second),
-        *_embedding(one, other),
+        *(one.means * other.means).sum(axis=1).tolist(),
         *least,
         *most,
         *((small + 1) / (large + 1) for small, large in zip(least[:5], most, strict=False)),
@@ -94,16 +108,22 @@ def _differences(first: Profile, second: Profile) -> list[float]:
     found = differences_of(first, second)
     total = found.total
     per_change = 1 / total if total else 0
-    swapped_roles = list(found.swaps.values())
+    shorter = min(len(first.tokens), len(second.tokens)) or 1
+    local, call = (
+        (first.roles.count(r) + second.roles.count(r) - found.changed[r]) / 2 for r in (Role.LOCAL, Role.CALL)
+    )
+    value, text, typed, called, inserted = map(list(found.parameters.values()).count, PARAMETER_KINDS)
+    needed = value + typed + called
     return [
         *(found.hunks, found.insertions, found.longest_hunk, found.longest_run),
-        found.longest_run / (min(len(first.tokens), len(second.tokens)) or 1),
-        *(found.shared_structure, found.changed_structure, total, len(found.swaps)),
+        found.longest_run / shorter,
+        *(found.shared_structure, found.changed_structure, total, found.in_long_runs, found.in_long_runs / shorter),
         *(found.swapped_tokens * per_change, found.primitive_tokens * per_change, found.mirrored_tokens * per_change),
-        *(found.mirrored_tokens, total - found.swapped_tokens),
-        (len(first.tokens) + len(second.tokens) - total) / (len(found.swaps) + found.insertions + 1),
+        *(found.mirrored_tokens, total - found.swapped_tokens, local, call),
         *(found.changed[role] * per_change for role in Role),
-        *map(swapped_roles.count, (Role.TYPE, Role.CONSTANT, Role.VARIABLE, Role.CALL, Role.STRING)),
+        *(value, text, typed, called, inserted, needed),
+        (len(first.tokens) + len(second.tokens) - total) / (needed + inserted + 1),
+        (call + found.shared_structure / 2) / (needed + typed + called + 1),
     ]
 
 
@@ -124,7 +144,6 @@ def _context(first: Profile, second: Profile) -> list[float]:
     return [
         *(same_file, same_file and one.owner == other.owner, one.name == other.name),
         bool(supertypes & other_supertypes),
-        one.owner.rpartition(".")[2] in other_supertypes or other.owner.rpartition(".")[2] in supertypes,
         *(calls_other(first, second), are_opposites(one.name, other.name)),
         swaps_primitives(one.qualified_name, other.qualified_name),
         *(first.returns == second.returns, parameters == other_parameters),
@@ -132,19 +151,16 @@ def _context(first: Profile, second: Profile) -> list[float]:
         swaps_primitives(f"{first.returns} {parameters}", f"{second.returns} {other_parameters}"),
         Indel.normalized_similarity(words_of(one.name), words_of(other.name)),
         Indel.normalized_similarity(words_of(one.owner), words_of(other.owner)),
-        *(are_opposites(one.owner, other.owner), swaps_primitives(one.owner, other.owner)),
+        swaps_primitives(one.owner, other.owner),
     ]
 
 
-def _embedding(one: Embedded, other: Embedded) -> list[float]:
-    """Cosines of the IDF-weighted means, then how well each word of one side is answered by some word of the other."""
-    row: list[float] = (one.means * other.means).sum(axis=1).tolist()
-    if not (len(one.vectors) and len(other.vectors)):
-        return [*row, *[UNDEFINED] * 4]
-    cosines = one.vectors @ other.vectors.T
-    aligned, unshared = [], []
-    for best, weights in ((cosines.max(axis=1), one.vector_weights), (cosines.max(axis=0), other.vector_weights)):
-        aligned.append(float(best @ weights))
-        lone = weights * (best < 0.97)
-        unshared.append(float(best @ lone) / lone_weight if (lone_weight := float(lone.sum())) else 1.0)
-    return [*row, *sorted(aligned), *sorted(unshared)]
+def _dependence(first: Profile, second: Profile) -> list[float]:
+    """Whether the two work on the same things: fields, types, and the declared types of what they call."""
+    row: list[float] = []
+    for bag in ("fields", "types", "calls"):
+        one, other = first.bag(bag), second.bag(bag)
+        row += sorted((len(one - other), len(other - one)))
+    called = first.bag("calls") & second.bag("calls")
+    retyped = called - {call.rpartition(" ")[2] for call in first.bag("typed_calls") & second.bag("typed_calls")}
+    return [*row, len(retyped), len(retyped) / len(called) if called else UNDEFINED]

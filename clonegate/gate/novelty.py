@@ -10,9 +10,11 @@ import numpy as np
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
+from clonegate.gate.helpers import helper_clones
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
 from clonegate.gate.old_pairs import is_new_block, without_old_pairs
+from clonegate.index.search import Candidates
 from clonegate.records.methods import Method, places_of
 
 CROWD, MOST_SEARCHED_AGAIN = 4, 500
@@ -24,9 +26,12 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     heritages = {number: history.heritage(method) for number, method in changed.items()}
     written = {number: changed[number] for number, heritage in heritages.items() if not heritage.is_edit}
     grown = [number for number, heritage in heritages.items() if _may_hold_new_block(heritage)]
-    whole = _whole_clones(detector, written) if written else []
+    near = detector.whole_candidates(np.array(list(written), np.int64)) if written else Candidates.join([])
+    whole = _whole_clones(detector, written, near) if written else []
     blocks = detector.block_clones(detector.block_candidates(np.array(grown, np.int64)), whole) if grown else []
-    return [_blame(clone, history) for clone in without_old_pairs([*whole, *blocks], detector.judge, history)]
+    new = {number: method for number, method in written.items() if heritages[number].is_new}
+    found = [*whole, *blocks, *(helper_clones(detector, new, near, [*whole, *blocks]) if new else ())]
+    return [_blame(clone, history) for clone in without_old_pairs(found, detector.judge, history)]
 
 
 def also_new_in(history: History, clones: list[Clone], detector: Detector) -> list[Clone]:
@@ -40,9 +45,9 @@ def also_new_in(history: History, clones: list[Clone], detector: Detector) -> li
     return [clone for clone in clones if places_of(clone.method, clone.match) in new]
 
 
-def _whole_clones(detector: Detector, written: Mapping[int, Method]) -> list[Clone]:
+def _whole_clones(detector: Detector, written: Mapping[int, Method], near: Candidates) -> list[Clone]:
     """Many new copies fill each other's shortlists, so they are searched for again among the old methods alone."""
-    clones = detector.whole_clones(detector.whole_candidates(np.array(list(written), np.int64)))
+    clones = detector.whole_clones(near)
     new = set(written.values())
     company = Counter(side for clone in clones if clone.match in new for side in (clone.method, clone.match))
     if crowded := [number for number, method in written.items() if company[method] >= CROWD][:MOST_SEARCHED_AGAIN]:

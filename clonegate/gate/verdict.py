@@ -39,7 +39,7 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     paths = [file.path for file in change.written_java_files if not is_left_out(file.path, settings)]
     skipped = _skipped(index, paths, settings.encoding)
     history = History.of(change, indexer)
-    detector = Detector(index, Judge(Evidence(model), settings))
+    detector = Detector(index, Judge(Evidence(model), settings, index.counts))
     checked = sorted({*paths, *(method.path for method in history.doubled)})
     files = [file for file in map(index.listing.find, checked) if file is not None]
     methods = dict(pair for file in files for pair in enumerate(index.methods_in(file), int(index.first_methods[file])))

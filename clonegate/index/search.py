@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clonegate.index.terms import Family, family_weights, is_fingerprint
+from clonegate.index.terms import FAMILY_SHIFT, Family, family_weights, is_fingerprint
 from clonegate.index.tree import Index
 from clonegate.parallel import cores
 from clonegate.progress import track
@@ -21,6 +21,9 @@ BLOCK_HOLDER_TOKENS = 85  # the shortest block that has lost a statement or two,
 BODY_SHARE = 0.5  # of a method's fingerprints; those that span its header cannot be shared
 BODY_API_SHARE = 0.4  # of its calls, types and constants, which also count its own name and signature
 WHOLE_SHARE = 0.85
+HOST_SHORTLIST, LEAST_HOSTED_SHARE = 3, 0.45
+HOST_SIZE = 1.2  # at least, in times the helper's
+_HOSTED = (Family.PHRASE, Family.API, Family.LITERAL)  # a helper's signature and its words stay behind in the host
 SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
 BLOCK = 500
 MOST_THREADS = 4
@@ -87,6 +90,20 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
         found, _ = _candidates(index, block, hits, sums, np.ones(len(block), np.int32))
         wanted = _may_share_block(index, found, min_tokens)
         return best_of(found.keep(wanted), BLOCK_SHORTLIST)
+
+    return _multiply(index, queries, prepared, shortlist)
+
+
+def search_hosts(index: Index, queries: Array, hidden: Sequence[int]) -> Candidates:
+    """For each query, the larger methods that hold the most of it, whatever else they hold."""
+    terms = index.terms(queries)
+    prepared = _prepare(index, terms.keep(np.isin(terms.values >> FAMILY_SHIFT, _HOSTED)), POSTINGS_BUDGET)
+
+    def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
+        found, positions = _candidates(index, block, hits, sums, (own_sums * LEAST_HOSTED_SHARE).astype(np.int32))
+        size, host_size = (index.column("token_counts", side) for side in (found.queries, found.matches))
+        wanted = (host_size >= HOST_SIZE * size) & ~np.isin(found.matches, hidden)
+        return best_of(found._replace(scores=found.scores / own_sums[positions]).keep(wanted), HOST_SHORTLIST)
 
     return _multiply(index, queries, prepared, shortlist)
 

@@ -30,6 +30,12 @@ def lines_of(method: Method, span: Span) -> Lines:
     return Lines(*(method.code_line + method.code.count("\n", 0, at) for at in analysed(method).characters_of(span)))
 
 
+def body_span(method: Method) -> Span | None:
+    """All the statements of its body, if it has any."""
+    body = next(iter(analysed(method).statements), [])
+    return Span(body[0].start, body[-1].end) if body else None
+
+
 def own_span(method: Method) -> Span:
     """All its tokens, less the braces that were put around a block."""
     margin = method.kind == "block"

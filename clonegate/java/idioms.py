@@ -2,6 +2,8 @@
 
 import re
 
+from clonegate.java.words import words_of
+
 LOOP, BRANCH, ELEMENT, LENGTH = "loop", "if", "at", "len"
 
 
@@ -42,7 +44,8 @@ CALL_STEPS = _table(
     }
 )
 
-OBJECT_METHODS = frozenset(["equals", "hashCode", "toString", "compareTo", "clone"])
+OBJECT_BOILERPLATE = frozenset(["equals", "hashCode", "toString"])
+OBJECT_METHODS = OBJECT_BOILERPLATE | {"compareTo", "clone"}
 
 TYPE_FAMILIES = {
     name: family
@@ -68,17 +71,21 @@ TYPE_FAMILIES = {
 # A comparison and its negation or mirror are one step: guard clauses and swapped branches flip them freely.
 OPERATOR_STEPS = {"!=": "==", ">": "<", ">=": "<", "<=": "<", "||": "&&", ">>>": ">>"}
 
-_LOGGER = re.compile(r"(?i)(?:^|[._])(?:get)?(?:\w*log(?:ger)?)(?:\(\))?$|^System\.(?:out|err)$")
-_LOG_CALLS = frozenset("log trace debug info warn warning error fatal fine finer finest severe println print".split())
+_LOGGERS = (("log",), ("logger",), ("timber",))  # the last word of a name
+_LOG_CALLS = frozenset(
+    "log trace debug info warn warning error fatal fine finer finest severe println print d e i v w".split()
+)
 _LOG_TEST = re.compile(r"is(?:Trace|Debug|Info|Warn|Error|Fatal)Enabled|isLoggable")
 _CHECKERS = frozenset(["Assert", "Validate", "Preconditions"])
 _CHECK_CALLS = frozenset(["requireNonNull", "checkNotNull", "checkArgument", "checkState", "notNull"])
 
 
 def is_logging(receiver: str, call: str) -> bool:
-    if call in ("printStackTrace", "log"):
-        return receiver not in ("Math", "StrictMath")
-    return (call in _LOG_CALLS or bool(_LOG_TEST.match(call))) and bool(_LOGGER.search(receiver))
+    if call not in _LOG_CALLS and not _LOG_TEST.match(call):
+        return call == "printStackTrace"
+    if receiver in ("System.out", "System.err") or (call, receiver) == ("log", ""):
+        return True
+    return any(words_of(name)[-1:] in _LOGGERS for name in receiver.split("."))
 
 
 def is_precondition(receiver: str, call: str) -> bool:

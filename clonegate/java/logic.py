@@ -24,6 +24,7 @@ _SILENT = frozenset(
     type_identifier generic_type scoped_type_identifier array_type integral_type floating_point_type boolean_type
     void_type dimensions this super""".split()
 )
+_CONDITIONS = ("binary_expression", "unary_expression", "instanceof_expression")
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Logic:
     steps: list[str] = field(default_factory=list)
     flows: set[str] = field(default_factory=set)
     statements: list[str] = field(default_factory=list)  # each simple statement's or condition's steps, joined
+    typed_calls: set[str] = field(default_factory=set)  # each with its receiver's declared type, or else its name
     locals: set[str] = field(default_factory=set)
     returns: str = ""
     counts: Counter[str] = field(default_factory=Counter)  # of node types, and of noise, field writes and depth
@@ -42,8 +44,23 @@ def logic_of(code: str, outer_locals: Iterable[str] = ()) -> Logic:
     for member in member_of(code).nodes:
         reader.logic.returns = reader.logic.returns or _type_name(member.child_by_field_name("type"))
         reader.visit(member)
-    reader.logic.locals = set(reader.origins)
+    reader.logic.locals = set(reader.origins) - {"->", "()"}
     return reader.logic
+
+
+def _checked_condition(statement: Node) -> Node | None:
+    """What a precondition tests, if that is more than a plain value."""
+    call = statement.named_children[0]
+    listed = call.child_by_field_name("arguments")
+    first = listed.named_child(0) if listed and listed.named_child_count else None
+    if first is None or not idioms.is_precondition(*_receiver_and_name(call)):
+        return None
+    is_query = first.type == "method_invocation" and not text_of(first).endswith("()")
+    return first if is_query or first.type in _CONDITIONS else None
+
+
+def _receiver_and_name(call: Node) -> tuple[str, str]:
+    return text_of(call.child_by_field_name("object"))[-40:], text_of(call.child_by_field_name("name"))
 
 
 def _type_name(node: Node | None) -> str:
@@ -77,6 +94,7 @@ class _Reader:
         self.logic = Logic()
         self.steps = self.logic.steps
         self.origins: dict[str, str] = {}  # for each local, the label of the value last put in it
+        self.types: dict[str, str] = {}  # of the locals that declare one
         self.depth = 0
         self.nesting = 0
 
@@ -117,20 +135,28 @@ class _Reader:
             self.visit(body)
         self.nesting -= 1
 
-    def bind(self, node: Node, label: str) -> None:
-        self.origins[text_of(node.child_by_field_name("name"))] = label
+    def bind(self, node: Node, label: str, declared: Node | None = None) -> None:
+        name = text_of(node.child_by_field_name("name"))
+        self.origins[name], self.types[name] = label, _type_name(declared)
 
     def method(self, node: Node) -> str:
         self.part(node, "parameters")
         return self.part(node, "body")
 
     def parameter(self, node: Node) -> str:
-        self.bind(node, "p:" + _type_name(node.child_by_field_name("type")))
+        declared = node.child_by_field_name("type")
+        self.bind(node, "p:" + _type_name(declared), declared)
         return ""
 
-    def declarator(self, node: Node) -> str:
-        self.bind(node, self.part(node, "value"))
+    def declarator(self, node: Node, declared: Node | None = None) -> str:
+        self.bind(node, self.part(node, "value"), declared or node.child_by_field_name("type"))
         return ""
+
+    def declaration(self, node: Node) -> str:
+        first_step, declared = len(self.steps), node.child_by_field_name("type")
+        for declarator in node.children_by_field_name("declarator"):
+            self.declarator(declarator, declared)
+        return self.close_statement(first_step)
 
     def identifier(self, node: Node) -> str:
         name = text_of(node)
@@ -146,8 +172,10 @@ class _Reader:
         return self.member(text_of(node.child_by_field_name("field")), self.part(node, "object"))
 
     def call(self, node: Node) -> str:
-        receiver = self.part(node, "object")
-        name = text_of(node.child_by_field_name("name"))
+        target = node.child_by_field_name("object")
+        receiver, name = self.visit(target), text_of(node.child_by_field_name("name"))
+        written = text_of(target) if target and target.type == "identifier" else ""
+        self.logic.typed_calls.add(f"{self.types.get(written) or receiver or written} {name}")
         listed = node.child_by_field_name("arguments")
         arguments = parts_of(listed) if listed else []
         if name in ("forEach", "forEachOrdered", "removeIf") and LOOP not in self.steps[-12:]:
@@ -235,7 +263,7 @@ class _Reader:
 
     def instanceof(self, node: Node) -> str:
         value = self.part(node, "left")
-        self.bind(node, value)
+        self.bind(node, value, node.child_by_field_name("right"))
         return self.step("instanceof", value, self.step(f"t:{_type_name(node.child_by_field_name('right'))}"))
 
     def class_literal(self, node: Node) -> str:
@@ -252,10 +280,14 @@ class _Reader:
         return self.step(node.type.partition("_")[0])
 
     def statement(self, node: Node) -> str:
-        if self.is_noise(node):
-            return self.noise(node)
         first_step = len(self.steps)
-        self.children(node)
+        if not self.is_noise(node):
+            self.children(node)
+        elif condition := _checked_condition(node):  # the same as a guard clause
+            self.step(BRANCH, self.visit(condition))
+            self.step("throw")
+        else:
+            self.noise(node)
         return self.close_statement(first_step)
 
     def noise(self, node: Node) -> str:
@@ -266,7 +298,7 @@ class _Reader:
         call = node.named_child(0) if node and node.named_child_count else None
         if call is None or call.type != "method_invocation":
             return False
-        receiver, name = text_of(call.child_by_field_name("object"))[-40:], text_of(call.child_by_field_name("name"))
+        receiver, name = _receiver_and_name(call)
         return idioms.is_logging(receiver, name) or idioms.is_precondition(receiver, name)
 
     def return_statement(self, node: Node) -> str:
@@ -308,7 +340,7 @@ class _Reader:
         if header[:1] == ["n:0"] and header[-4:] == [LENGTH, "<", "n:1", "+"]:  # a plain walk over a sequence
             self.steps[first_step:] = header[1:-4]
         if node.type == "enhanced_for_statement":
-            self.bind(node, ELEMENT)
+            self.bind(node, ELEMENT, node.child_by_field_name("type"))
         self.step(LOOP, source)
         self.close_statement(first_step)
         self.nested(node.child_by_field_name("body"))
@@ -345,7 +377,8 @@ class _Reader:
             "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal "
             "decimal_floating_point_literal hex_floating_point_literal": number,
             "true false null_literal break_statement": keyword,
-            "expression_statement local_variable_declaration explicit_constructor_invocation": statement,
+            "local_variable_declaration": declaration,
+            "expression_statement explicit_constructor_invocation": statement,
             "assert_statement": noise,
             "return_statement yield_statement": return_statement,
             "throw_statement": throw,

@@ -17,3 +17,12 @@ def is_static(method: Method) -> bool:
 
 def is_deprecated(method: Method) -> bool:
     return "@Deprecated" in method.modifiers
+
+
+def is_public(method: Method) -> bool:
+    return "public" in method.modifiers.split()
+
+
+def is_annotated(method: Method) -> bool:
+    """With anything but `@Override`."""
+    return method.modifiers.count("@") > overrides(method)

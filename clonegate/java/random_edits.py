@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from clonegate.java.analysis import analysed, analysed_code
-from clonegate.java.roles import Role
+from clonegate.java.roles import Role, role_of
 from clonegate.java.tokens import lex
 from clonegate.records.methods import Method, Span
 
@@ -92,6 +92,17 @@ def change_some(tokens: Tokens, lent: Tokens, chance: Random) -> Tokens:
         if choices and chance.random() < likelihood.get(role, 0):
             replacements[token] = chance.choice(choices)
     return [replacements.get(token, token) for token in tokens]
+
+
+def change_literals(tokens: Tokens, chance: Random) -> Tokens:
+    """Up to three strings and numbers get other values."""
+    literals = [token for token in dict.fromkeys(tokens) if role_of(token) in (Role.STRING, Role.NUMBER)]
+    chosen = chance.sample(literals, min(len(literals), chance.randint(1, 3)))
+    values = {
+        old: f'"{chance.choice(_NAMES)}"' if role_of(old) is Role.STRING else str(chance.randint(2, 99))
+        for old in chosen
+    }
+    return [values.get(token, token) for token in tokens]
 
 
 def reword_loops(tokens: Tokens) -> Tokens:

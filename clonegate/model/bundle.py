@@ -1,6 +1,6 @@
 """The model file: lexicon, forest and threshold, checked on loading."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
@@ -14,12 +14,14 @@ from clonegate.features.lexicon import Lexicon
 from clonegate.features.rows import FEATURE_NAMES, FEATURES_VERSION
 from clonegate.model.cascade import Cascade, Classifier
 from clonegate.model.forest import Forest
-from clonegate.ragged import Array
+from clonegate.ragged import Array, Ragged
 
 FORMAT = 1
 DATA_FOLDER = Path(__file__).parent / "data"
 DEFAULT_MODEL = DATA_FOLDER / "default.model"
 CLASSES = ("clone", "forced", "different")
+CERTAIN = 1.0  # the score of an exact copy; the forest stays below it
+NO_DISPUTES = Ragged(np.zeros(1, np.int64), np.zeros(0, np.uint32))
 MOST_TREES = 10_000  # over ten times the default's; with the bound on depth, it bounds the time of a prediction
 
 
@@ -34,7 +36,9 @@ class Model:
     forest: Classifier
     threshold: float  # a pair is reported from this score
     calibration: Array  # shaped (2, knots): the forest's vote for "clone", and the score that it stands for
-    sure_threshold: float = 0.8  # and stops a commit from this one
+    sure_threshold: float  # a pair stops a commit from this score
+    commonness: Array  # what each of the two measures of `detect.surroundings` takes off the log-odds
+    disputes: Ragged  # for each pair that a team called no clone, the terms that it shares
 
     def shares(self, rows: Array) -> Array:
         """For each feature row, the forest's vote for each of CLASSES."""
@@ -42,20 +46,21 @@ class Model:
 
     def scores(self, rows: Array) -> Array:
         scores: Array = np.interp(self.shares(rows)[:, 0], self.calibration[0], self.calibration[1])
-        return scores.round(3)
+        return np.minimum(scores.round(3), CERTAIN - 0.001)
 
     @cached_property
     def arrays(self) -> dict[str, Array]:
-        return _arrays_of(self.lexicon, self.forest, self.calibration)
+        disputes = {f"disputes.{name}": array for name, array in self.disputes._asdict().items()}
+        scaling = {"calibration": self.calibration, "commonness": self.commonness}
+        return _arrays_of(self.lexicon, self.forest) | scaling | disputes
 
-
-def make_model(name: str, lexicon: Lexicon, forest: Classifier, threshold: float, calibration: Array) -> Model:
-    checksum = arrayfile.checksum(_arrays_of(lexicon, forest, calibration))
-    return Model(f"{name}-{checksum:08x}", lexicon, forest, threshold, calibration)
+    def named(self, name: str) -> "Model":
+        """With an id that follows from what it holds."""
+        return replace(self, id=f"{name}-{arrayfile.checksum(self.arrays):08x}")
 
 
 def save_model(model: Model, path: Path) -> None:
-    facts = {"id": model.id, "threshold": model.threshold, **_compatibility()}
+    facts = {"id": model.id, "threshold": model.threshold, "sure_threshold": model.sure_threshold, **_compatibility()}
     arrayfile.write(path, arrayfile.ArrayFile(facts, model.arrays))
 
 
@@ -87,6 +92,9 @@ def model_from(content: arrayfile.ArrayFile) -> Model:
             _classifier_from(arrays),
             facts["threshold"],
             arrays["calibration"],
+            facts["sure_threshold"],
+            arrays["commonness"],
+            Ragged(arrays["disputes.offsets"], arrays["disputes.values"]),
         )
     except KeyError as error:
         raise arrayfile.DamagedFileError(f"it lacks {error}") from None
@@ -99,15 +107,14 @@ def _compatibility() -> dict[str, Any]:
     return {"format": FORMAT, "features_version": FEATURES_VERSION, "features": list(FEATURE_NAMES)}
 
 
-def _arrays_of(lexicon: Lexicon, forest: Classifier, calibration: Array) -> dict[str, Array]:
+def _arrays_of(lexicon: Lexicon, forest: Classifier) -> dict[str, Array]:
     parts: dict[str, Lexicon | Forest] = {"lexicon": lexicon}
     if isinstance(forest, Cascade):
         for depth, layer in enumerate(forest.layers):
             parts |= {f"cascade.{depth}.{place}": member for place, member in enumerate(layer)}
     else:
         parts["forest"] = forest
-    arrays = {f"{name}.{f.name}": getattr(part, f.name) for name, part in parts.items() for f in fields(part)}
-    return arrays | {"calibration": calibration}
+    return {f"{name}.{f.name}": getattr(part, f.name) for name, part in parts.items() for f in fields(part)}
 
 
 def _classifier_from(arrays: dict[str, Array]) -> Classifier:
@@ -122,12 +129,25 @@ def _classifier_from(arrays: dict[str, Array]) -> Classifier:
     return Cascade(layers) if layers else forest("forest")
 
 
+def _are_sound(lists: Ragged) -> bool:
+    offsets, values = lists
+    return bool(
+        (offsets.dtype, values.dtype, offsets.ndim, values.ndim) == (np.int64, np.uint32, 1, 1)
+        and offsets[:1].tolist() + offsets[-1:].tolist() == [0, len(values)]
+        and (lists.lengths() >= 0).all()
+    )
+
+
 def _is_sound(model: Model) -> bool:
     calibration = model.calibration
     return bool(
         isinstance(model.id, str)
         and isinstance(model.threshold, float)
-        and 0 < model.threshold <= 1
+        and isinstance(model.sure_threshold, float)
+        and 0 < model.threshold <= model.sure_threshold <= 1
+        and model.commonness.shape == (2,)
+        and ((model.commonness >= 0) & (model.commonness <= 10)).all()
+        and _are_sound(model.disputes)
         and sum(array.size for name, array in model.arrays.items() if name.endswith(".roots")) <= MOST_TREES
         and model.lexicon.is_sound()
         and model.forest.is_sound(len(FEATURE_NAMES), len(CLASSES))

@@ -121,7 +121,7 @@ class Survey:
         return methods if self._scans_tests else methods[~index.in_tests(methods)]
 
     def _grouping_of(self, index: Index, queries: Array) -> Grouping:
-        judge = Judge(RememberedEvidence(self.model, self._memo, len(index)), self.settings).sure_only()
+        judge = Judge(RememberedEvidence(self.model, self._memo, len(index)), self.settings, index.counts).sure_only()
         return Grouping(Detector(index, judge), Decisions(self._decisions, index), queries)
 
     def _groups_of(self, grouping: Grouping) -> list[Group]:

@@ -14,6 +14,7 @@ from clonegate.training.fit_lexicon import fit_lexicon
 from clonegate.training.fit_model import REFERENCE, fit_model
 
 REVIEW_LIKE = ("neighbours", "close")  # drawn without asking any model
+COMMIT_LIKE = ("findings", "near", "far")  # the best matches of new methods
 REFERENCE_SOURCES = ("close", "reported", "blocks", "rewrites", "strangers", "copies")
 ONE_REFERENCE_IN = 14
 
@@ -27,7 +28,7 @@ def build_default(sources: Path, data: Path, output: Path, classifier: str, seed
     model, scores = fit_model("default", lexicon, table, classifier, seed)
     shipped.save(examples_path(output))
     save_model(model, output)
-    return model, held_out_figures(table, scores >= model.threshold)
+    return model, held_out_figures(table, scores, model)
 
 
 def _with_references(examples: list[Example]) -> list[Example]:
@@ -44,8 +45,14 @@ def examples_path(model_path: Path) -> Path:
     return model_path.with_suffix(".examples.npz")
 
 
-def held_out_figures(table: Table, reported: Array) -> list[Figures]:
-    review = np.isin(table.sources, REVIEW_LIKE)
-    masks = {"review, sure labels": review & table.sure, "review, all labels": review}
-    headline = [figures_of(name, table.is_clone[mask], reported[mask]) for name, mask in masks.items()]
-    return headline + figures_by_kind(table.sources, table.is_clone, reported)[1:]
+def held_out_figures(table: Table, scores: Array, model: Model) -> list[Figures]:
+    """Of the scores alone: the rule for exact copies is not applied."""
+    sets = {"review": np.isin(table.sources, REVIEW_LIKE), "applications": np.isin(table.sources, COMMIT_LIKE)}
+    levels = {"": scores >= model.threshold, ", stopping": scores >= model.sure_threshold}
+    headline = [
+        figures_of(f"{name}, {labels} labels{level}", table.is_clone[mask], reported[mask])
+        for name, chosen in sets.items()
+        for level, reported in levels.items()
+        for labels, mask in (("sure", chosen & table.sure), ("all", chosen))
+    ]
+    return headline + figures_by_kind(table.sources, table.is_clone, levels[""])[1:]

@@ -1,7 +1,7 @@
 """A labelled pair to learn from, and many of them as arrays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -22,6 +22,7 @@ class Example(NamedTuple):
     source: str  # how the pair was come by
     group: str  # examples that share code share a group, and are held out together
     sure: bool = True
+    commonness: tuple[int, ...] = (0, 0)  # of what the two share, in their project
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Table:
     sources: Array
     groups: Array
     sure: Array
+    commonness: Array
 
     @classmethod
     def of(cls, examples: Sequence[Example], lexicon: Lexicon) -> Self:
@@ -42,12 +44,13 @@ class Table:
             np.array([example.source for example in examples], str),
             np.array([example.group for example in examples], str),
             np.array([example.sure for example in examples], bool),
+            np.array([example.commonness for example in examples], np.int8),
         )
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path, allow_pickle=False) as arrays:
-            return cls(arrays["columns"].T, *(arrays[name] for name in ("labels", "sources", "groups", "sure")))
+            return cls(arrays["columns"].T, *(arrays[field.name] for field in fields(cls)[1:]))
 
     def save(self, path: Path) -> None:
         arrays = {name: array for name, array in vars(self).items() if name != "rows"}

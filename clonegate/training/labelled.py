@@ -6,11 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from clonegate.detect.classify import Pair
+from clonegate.detect.evidence import Pairs, sides_of
+from clonegate.detect.regions import inline_block
+from clonegate.detect.surroundings import Counts, commonness_of
 from clonegate.errors import ClonegateError
 from clonegate.index.tree import Index
 from clonegate.java.blocks import block_at
 from clonegate.records.methods import Lines, Method
 from clonegate.training.examples import Example
+
+Label = dict[str, str]  # a row of labels.csv or applications.csv
+SECOND_OPINION = "second opinions"
 
 
 class Ticket(NamedTuple):
@@ -21,9 +28,9 @@ class Ticket(NamedTuple):
     solutions: list[str]
 
 
-def read_labels(folder: Path) -> list[dict[str, str]]:
-    with (folder / "labels.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
+def read_labels(folder: Path) -> list[Label]:
+    files = [folder / "labels.csv", *folder.glob("applications.csv")]
+    return [row for file in files for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines())]
 
 
 def read_tickets(folder: Path) -> list[Ticket]:
@@ -43,15 +50,28 @@ def method_at(index: Index, path: str, lines: str) -> Method | None:
     return next((method for method in methods if method.start_line <= start and end <= method.end_line), None)
 
 
-def labelled_examples(index: Index, project: str, labels: list[dict[str, str]]) -> Iterator[Example]:
-    for row in labels:
-        if row["project"] != project:
-            continue
-        first, second = (method_at(index, row[f"{side}_path"], row[f"{side}_lines"]) for side in "ab")
-        if first and second and row["unit"] == "block":
-            first, second = block_at(first, _lines(row["a_lines"])), block_at(second, _lines(row["b_lines"]))
-        if first and second:
-            yield Example(first, second, row["label"], row["sample"], project, row["sure"] == "1")
+def labelled_examples(index: Index, labels: list[Label], counts: Counts) -> Iterator[Example]:
+    """A pair that was labelled twice is two examples. `counts` are those of the whole project."""
+    found = [(row, pair) for row in labels if (pair := _pair_of(index, row))]
+    measures = commonness_of(Pairs.of([pair for _, pair in found]).shared_terms(), counts).tolist()
+    for (row, pair), measure in zip(found, measures, strict=True):
+        example = Example(*pair, row["label"], row["sample"], row["project"], row["sure"] == "1", tuple(measure))
+        yield example
+        if row.get("second_label"):
+            yield example._replace(label=row["second_label"], source=SECOND_OPINION)
+
+
+def _pair_of(index: Index, row: Label) -> Pair | None:
+    """What the model would be given."""
+    first, second = (method_at(index, row[f"{side}_path"], row[f"{side}_lines"]) for side in "ab")
+    if not (first and second):
+        return None
+    if row["unit"] == "block":
+        return block_at(first, _lines(row["a_lines"])), block_at(second, _lines(row["b_lines"]))
+    if row["unit"] == "inline":
+        block = inline_block(first, second)
+        return block and sides_of(block, (first, second))
+    return first, second
 
 
 def _lines(text: str) -> Lines:

@@ -9,6 +9,7 @@ from clonegate.java.methods import parse_snippet
 from clonegate.java.random_edits import (
     Tokens,
     add_statement,
+    change_literals,
     change_some,
     drop_statement,
     in_new_setting,
@@ -37,7 +38,7 @@ def placed(method: Method, match: Method, others: Sequence[Method], chance: Rand
     """
     draw, host = chance.random(), chance.choice(others)
     if draw < 0.15 and method.name != match.name:
-        return method._replace(path=match.path, owner=match.owner, supertypes=match.supertypes, start_byte=-1)
+        return _beside(method, match)
     if draw < 0.3:
         host = match._replace(
             owner="".join(word.title() for word in (*words_of(host.owner)[:1], *words_of(match.owner)[1:]))
@@ -73,6 +74,28 @@ def adapted(method: Method, others: Sequence[Method], chance: Random) -> Method 
     if chance.random() < 0.7:
         tokens = rename_locals(tokens, chance)
     return _finished(in_new_setting(tokens, method, chance), method, others, chance)
+
+
+def varied(method: Method, others: Sequence[Method], chance: Random) -> Method | None:
+    """A copy with other literals, as often as not beside its original: the one wants a parameter."""
+    tokens = change_literals(analysed(method).tokens, chance)
+    if tokens == analysed(method).tokens:
+        return None
+    copy = _finished(rename_locals(tokens, chance) if chance.random() < 0.3 else tokens, method, others, chance)
+    if copy and copy.name != method.name and chance.random() < 0.6:
+        return _beside(copy, method)._replace(modifiers=method.modifiers)
+    return copy
+
+
+def in_another_class(method: Method, host: Method) -> Method | None:
+    """With the name of its class changed to that of the host's."""
+    old, new = (each.owner.rpartition(".")[2] for each in (method, host))
+    copy = parse_snippet(method.modifiers + spelled([new if t == old else t for t in analysed(method).tokens]))
+    return copy and copy._replace(path=f"placed/{copy.digest:x}.java", owner=new, supertypes=method.supertypes)
+
+
+def _beside(method: Method, match: Method) -> Method:
+    return method._replace(path=match.path, owner=match.owner, supertypes=match.supertypes, start_byte=-1)
 
 
 def _finished(tokens: Tokens, method: Method, others: Sequence[Method], chance: Random) -> Method | None:

@@ -8,10 +8,12 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from clonegate.detect.evidence import Pairs
 from clonegate.detect.judge import threshold_of
+from clonegate.detect.surroundings import disputable
 from clonegate.errors import ClonegateError
 from clonegate.features.rows import FEATURE_NAMES
-from clonegate.model.bundle import DEFAULT_MODEL, Model, default_model, make_model
+from clonegate.model.bundle import DEFAULT_MODEL, Model, default_model
 from clonegate.model.forest import Forest
 from clonegate.model.metrics import figures_of
 from clonegate.policy.decisions import Decisions
@@ -24,7 +26,7 @@ from clonegate.training.added_words import with_words_of
 from clonegate.training.default_model import examples_path
 from clonegate.training.examples import Example, Table
 from clonegate.training.fit_model import REFERENCE
-from clonegate.training.local_examples import FITTED, HELD_BACK, gather, ordinary_changes
+from clonegate.training.local_examples import FITTED, HELD_BACK, MOST_DECISIONS, gather, ordinary_changes
 from clonegate.training.sampling import main_methods
 from clonegate.workspace import Workspace
 
@@ -42,13 +44,14 @@ def retrain(workspace: Workspace, commits: int, seed: int) -> tuple[Model | None
     if len(numbers) < LEAST_METHODS:
         return None, _too_small(current, f"{len(numbers)} methods to compare, of the {LEAST_METHODS} needed")
     methods = [index.method(n) for n in sorted(Random(seed).sample(numbers, min(len(numbers), MOST_METHODS)))]
-    examples = gather(
-        workspace.indexer, index, methods, Decisions(workspace.decisions, index).not_clones(), default, seed
-    )
+    not_clones = Decisions(workspace.decisions, index).not_clones()
+    examples = gather(workspace.indexer, index, methods, not_clones, default, seed)
     held_back = [example for example in examples if example.group == HELD_BACK]
     if sum(example.label == "clone" for example in held_back) < LEAST_HELD_BACK_CLONES:
         return None, _too_small(current, "too few classes with logic in them to check a candidate on")
     adapted = replace(default, lexicon=with_words_of(methods, default.lexicon, seed))
+    if not_clones:
+        adapted = replace(adapted, disputes=disputable(Pairs.of(not_clones[:MOST_DECISIONS]).shared_terms()))
     candidate, strength, trials = _fit_and_try(workspace, adapted, examples, seed)
     objection = _objection(current, candidate, trials)
     replayed, changes = _changed_findings(workspace, candidate, commits)
@@ -98,9 +101,9 @@ def _fit_and_try(
     added = added_trees(
         start.forest, shipped.where(shipped.sources != REFERENCE), own.where(own.groups == FITTED), seed
     )
-    for strength in STRENGTHS:
+    for strength in (*STRENGTHS, 0.0) if start.disputes.size else STRENGTHS:  # disputes need no trees
         forest = extended(start.forest, added, strength)
-        candidate = make_model(NAME, start.lexicon, forest, start.threshold, start.calibration)
+        candidate = replace(start, forest=forest).named(NAME)
         trials = tuple(map(Trial, figures(current, held_back), figures(candidate, own.where(own.groups == HELD_BACK))))
         if not any(map(_is_worse, trials)):
             break

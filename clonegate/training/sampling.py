@@ -13,13 +13,13 @@ from clonegate.features.profile import profile_of
 from clonegate.index.search import search
 from clonegate.index.tree import Index
 from clonegate.java.analysis import analysed
-from clonegate.java.blocks import cut_block
+from clonegate.java.blocks import body_span, cut_block
 from clonegate.java.random_edits import add_statement, rename_locals, spelled
 from clonegate.java.words import digest_of
 from clonegate.ragged import Array
 from clonegate.records.methods import Method, Span
 from clonegate.training.examples import Example
-from clonegate.training.mutations import adapted, has_logic, mutated, placed
+from clonegate.training.mutations import adapted, has_logic, in_another_class, mutated, placed, varied
 
 MIN_TOKENS = Settings.min_tokens
 
@@ -43,6 +43,20 @@ def adaptations(methods: Sequence[Method], count: int, group: str, chance: Rando
         copy = adapted(original, methods, chance)
         if copy and type_of(profile_of(copy), profile_of(original))[0] != "T4":
             yield Example(copy, original, "clone", "adaptations", group)
+
+
+def variants(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
+    for original in _some_with_logic(methods, count, chance):
+        if copy := varied(original, methods, chance):
+            yield Example(copy, original, "clone", "variants", group)
+
+
+def boilerplate(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
+    """Every class needs an `equals` of its own, however much it looks like another's."""
+    originals = [method for method in methods if method.name == "equals" and method.owner in method.code]
+    for original in chance.sample(originals, min(len(originals), count)):
+        if copy := in_another_class(original, chance.choice(methods)):
+            yield Example(copy, original, "forced", "boilerplate", group)
 
 
 def unrelated(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
@@ -95,8 +109,8 @@ def neighbours(index: Index, queries: Array, unless: Callable[[Array, Array], Ar
 
 
 def _body(method: Method) -> Method | None:
-    body = analysed(method).statements[0]
-    return cut_block(method, Span(body[0].start, body[-1].end)) if body else None
+    span = body_span(method)
+    return span and cut_block(method, span)
 
 
 def _some_with_logic(methods: Sequence[Method], count: int, chance: Random) -> Iterator[Method]:

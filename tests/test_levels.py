@@ -1,0 +1,89 @@
+"""What stops a commit, and what is only a note."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from in_process import report_of
+from invented import invented_classes
+from samples import OVERDUE, REWRITTEN_OVERDUE, renamed
+from workspace import path_of
+
+from clonegate.model.bundle import default_model, save_model
+
+VALIDATION = """
+    static void validate(Order order) {
+        Preconditions.checkNotNull(order.id(), "id");
+        Preconditions.checkArgument(order.quantity() > 0 && order.quantity() < MAX, "quantity");
+        Preconditions.checkState(order.created().isBefore(Instant.now()), "created");
+    }
+"""
+SHORT = "\n    int shard(String key) { return key.isEmpty() ? 0 : Math.abs(key.hashCode()) % shards.size(); }\n"
+DELEGATION = (
+    "\n    Page find(String name, int from, int size) { return store.find(tenant, name, from, size, false); }\n"
+)
+ASSIGNMENT = "\n    void set(int a, int b, int c) { this.a = a; this.b = b; this.c = c; this.dirty = true; }\n"
+ENTITY_EQUALS = """
+    @Override
+    public final boolean equals(Object other) {
+        if (this == other) return true;
+        if (other == null) return false;
+        Class<?> theirs = other instanceof Proxy p ? p.initializer().persistentClass() : other.getClass();
+        Class<?> ours = this instanceof Proxy p ? p.initializer().persistentClass() : this.getClass();
+        if (ours != theirs) return false;
+        Old that = (Old) other;
+        return getId() != null && Objects.equals(getId(), that.getId());
+    }
+"""
+
+
+def scoring_everything(repo, score):
+    flat = np.array([[0, 1], [score, score]], np.float32)
+    save_model(replace(default_model(), id=f"flat-{score}", calibration=flat), repo.root / "flat.model")
+    return "--model", "flat.model"
+
+
+def test_a_doubtful_finding_is_a_note_unless_a_threshold_was_set(repo):
+    repo.commit(Old=OVERDUE)
+    repo.stage(New=REWRITTEN_OVERDUE)
+    model = scoring_everything(repo, 0.56)
+    report = report_of(repo, "check", *model)
+    assert report["passed"] and [(f["counted"], f["exemption"]) for f in report["findings"]] == [(False, "doubtful")]
+    assert report_of(repo, "scan", *model)["groups"] == []
+    assert not report_of(repo, "check", *model, "--threshold=0.55")["passed"]
+    assert report_of(repo, "check", *model, "--threshold=0.6")["findings"] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stops"),
+    [
+        (VALIDATION, VALIDATION, True),
+        (VALIDATION, renamed(VALIDATION, validate="check", order="purchase"), True),
+        (SHORT, SHORT, True),
+        (DELEGATION, DELEGATION, False),
+        (ASSIGNMENT, ASSIGNMENT, False),
+    ],
+    ids=["validation", "renamed", "short", "delegation", "assignment"],
+)
+def test_an_exact_copy_with_logic_stops_whatever_the_forest_says(repo, old, new, stops):
+    repo.commit(Old=old)
+    repo.stage(New=new)
+    assert report_of(repo, "check", *scoring_everything(repo, 0), "--min-tokens=20")["passed"] != stops
+
+
+def test_the_equals_of_another_entity_stops_nothing(repo):
+    repo.commit(Old=ENTITY_EQUALS)
+    repo.stage(New=renamed(ENTITY_EQUALS, Old="New"))
+    assert report_of(repo, "check")["passed"]
+
+
+def test_what_many_methods_share_scores_lower_and_unrelated_code_changes_nothing(repo):
+    def score():
+        return report_of(repo, "compare", f"{path_of('Old')}:6", f"{path_of('New')}:6", *model)["score"]
+
+    repo.commit(Old=OVERDUE, New=renamed(OVERDUE, GRACE_DAYS="LEEWAY"))
+    model = scoring_everything(repo, 0.85)
+    repo.commit(**invented_classes())
+    assert score() == 0.85
+    repo.commit(**{f"Other{number}": renamed(OVERDUE, GRACE_DAYS=f"DAYS{number}") for number in range(20)})
+    assert score() < 0.8
