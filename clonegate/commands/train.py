@@ -36,9 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_output(parser)
     add_settings(parser, ("threshold", "exclude", "encoding", "model"))
     group = parser.add_argument_group("the default model", "These build the model that clonegate ships.")
-    group.add_argument(
-        "--sources", type=Path, metavar="DIR", help="releases and clones to learn from; needs --save"
-    )
+    group.add_argument("--sources", type=Path, metavar="DIR", help="releases and clones to learn from; needs --save")
     group.add_argument("--data", type=Path, metavar="DIR", help="labels and rewrites (default training-data)")
     group.add_argument("--classifier", choices=("boosted", "random-forest", "cascade"), help="default: boosted")
 

@@ -132,7 +132,7 @@ def _classifier_from(arrays: dict[str, Array]) -> Classifier:
 def _are_sound(lists: Ragged) -> bool:
     offsets, values = lists
     return bool(
-        (offsets.dtype, values.dtype, offsets.ndim, values.ndim) == (np.int64, np.uint32, 1, 1)
+        [(array.dtype.name, array.ndim) for array in lists] == [("int64", 1), ("uint32", 1)]
         and offsets[:1].tolist() + offsets[-1:].tolist() == [0, len(values)]
         and (lists.lengths() >= 0).all()
     )

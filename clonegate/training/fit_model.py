@@ -42,7 +42,7 @@ def folds_of(table: Table) -> Array:
     groups, positions, sizes = np.unique(table.groups, return_inverse=True, return_counts=True)
     is_loose = np.char.startswith(groups, "fold ")
     ranks = np.argsort(np.lexsort((groups, -sizes, is_loose)))
-    return np.asarray((ranks % min(np.count_nonzero(~is_loose), FOLDS))[positions])
+    return np.asarray((ranks % min(int(np.count_nonzero(~is_loose)), FOLDS))[positions])
 
 
 def held_out_votes(table: Table, classifier: str, seed: int) -> Array:
