@@ -181,3 +181,19 @@ def test_the_advised_command_stages_the_decision_from_any_folder(project, is_spa
     advised = run_clonegate(folder, "accept", "--all", "--reason", "two layouts").stdout.split("with the code: ")[1]
     subprocess.run(advised, shell=True, cwd=folder, check=True)
     assert ".clonegate/decisions/" in project.git("diff", "--cached", "--name-only").stdout
+
+
+def test_a_decision_on_a_field_covers_the_lambdas_that_were_in_it(repo):
+    """A field that is one lambda is compared whole, as every field was in 0.1.0."""
+    bodies = [code[code.index("{") :] for code in (WRAP, CHECKSUM)]
+
+    def rules(form):
+        return f"Object rules = {form.format(*bodies)};"
+
+    repo.commit(Old=rules("x -> List.of(a -> {}, b -> {})"))
+    repo.stage(New=rules("x -> List.of(a -> {}, b -> {})"))
+    assert repo.run("accept", "--all", "--reason", "two schemes").returncode == 0
+    repo.commit(Old=rules("List.of(a -> {}, b -> {})"), New=rules("List.of(a -> {}, b -> {})"))
+    assert report_of(repo, "scan")["groups"] == []
+    repo.stage(Third=rules("List.of(a -> {}, b -> {})"))
+    assert len(report_of(repo, "check")["findings"]) == 2

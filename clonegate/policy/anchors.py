@@ -56,6 +56,17 @@ def part_in(method: Method | None, anchor: Anchor) -> Part | None:
     return Part(method, lines_of(method, Span(start, start + size)))
 
 
+def lambdas_in(anchor: Anchor, index: Index) -> list[Part]:
+    """Where the anchor was made of a whole field whose lambdas are now compared one by one, all of them."""
+    in_file = map(index.method, index.numbers_in(anchor.path))
+    lambdas = [method for method in in_file if method.kind == "lambda" and method.signature == anchor.signature]
+    if anchor.block or len(lambdas) < 2:
+        return []
+    together = _likeness(anchor, *lambdas)
+    is_whole = together >= LEAST_IN_PLACE and all(_likeness(anchor, each) < together for each in lambdas)
+    return list(map(Part, lambdas)) if is_whole else []
+
+
 def key_of(method: Method) -> str:
     return f"{stable_hash(f'{method.path} {method.signature}'):08x}"
 
@@ -95,11 +106,11 @@ def _fit(anchor: Anchor, method: Method) -> float:
     return _likeness(anchor, method) + kept / 4
 
 
-def _likeness(anchor: Anchor, method: Method) -> float:
+def _likeness(anchor: Anchor, *methods: Method) -> float:
     """The sketch holds all of the anchor's phrases up to its last, so below that the overlap is exact."""
     sketch = _values(anchor.sketch)
     limit = max(sketch) if len(sketch) >= SKETCH_SIZE else 0xFFFF
-    own = {phrase for phrase in _phrases(method.code) if phrase <= limit}
+    own = {phrase for method in methods for phrase in _phrases(method.code) if phrase <= limit}
     return len(sketch & own) / len(sketch | own)
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations, product
 
 from clonegate.index.tree import Index
-from clonegate.policy.anchors import anchor_of, key_of, locate, lookalikes, part_in
+from clonegate.policy.anchors import anchor_of, key_of, lambdas_in, locate, lookalikes, part_in
 from clonegate.policy.ids import Ids
 from clonegate.records.clones import Block, Match
 from clonegate.records.methods import Method, Places, places_of
@@ -40,9 +40,12 @@ def pairs_of(decision: Decision, index: Index, is_younger: IsYounger | None = No
     methods = dict(zip(distinct, locate([anchor for anchor, _ in distinct], index, may_have_moved), strict=True))
     pairs = []
     for clause, own in zip(decision.clauses, keys, strict=True):
-        found = [part_in(methods[key], anchor) for key, anchor in zip(own, clause.anchors, strict=True)]
+        found = [
+            lambdas_in(anchor, index) or list(filter(None, [part_in(methods[key], anchor)]))
+            for key, anchor in zip(own, clause.anchors, strict=True)
+        ]
         paired = product(found[:1], found[1:]) if clause.method else combinations(found, 2)
-        pairs += [(one, other) for one, other in paired if one and other]
+        pairs += [pair for ones, others in paired for pair in product(ones, others)]
     return pairs
 
 
