@@ -64,7 +64,8 @@ class Atom(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.node.start_point[0] + 1
+        is_at_end = self.start == self.node.end_byte  # a brace that is not written
+        return (self.node.end_point if is_at_end else self.node.start_point)[0] + 1
 
     @property
     def literal_type(self) -> str:

@@ -1,6 +1,7 @@
 """Finds the runs of statements that several methods share, by their shape alone."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from clonegate.java.rewriting.code import Code, Statement
@@ -15,7 +16,7 @@ class _Shape(NamedTuple):
 
 def shared_runs(codes: Sequence[Code], lines: Sequence[Lines | None], least: int) -> Iterator[list[Stretch]]:
     """Those of `least` atoms or more, at the given lines where there is a choice. Longest first."""
-    shapes = [[[_shape(code, one) for one in listed] for listed in code.statement_lists] for code in codes]
+    shapes = list(map(_shapes, codes))
     runs = []
     for statements, listed_shapes in zip(codes[0].statement_lists, shapes[0], strict=True):
         for first in range(len(statements)):
@@ -33,8 +34,14 @@ def shared_runs(codes: Sequence[Code], lines: Sequence[Lines | None], least: int
         yield [Stretch(code, statements) for code, statements in zip(codes, found, strict=True)]
 
 
-def _shape(code: Code, statement: Statement) -> _Shape:
-    shapes = tuple(atom.shape for atom in code.atoms[statement.first : statement.stop])
+@lru_cache(maxsize=128)
+def _shapes(code: Code) -> list[list[_Shape]]:
+    atoms = [atom.shape for atom in code.atoms]
+    return [[_shape(code, atoms, one) for one in listed] for listed in code.statement_lists]
+
+
+def _shape(code: Code, atoms: list[str], statement: Statement) -> _Shape:
+    shapes = tuple(atoms[statement.first : statement.stop])
     value = max(value_start(code, statement) - statement.first, 0)
     return _Shape(hash(shapes), hash((bool(value), shapes[value:])))
 

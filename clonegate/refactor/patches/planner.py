@@ -1,8 +1,10 @@
 """Chooses how to remove a clone: the first way, of several, whose conditions the sources prove."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations, islice
+from operator import attrgetter
 
 from rapidfuzz.distance import LCSseq
 
@@ -112,8 +114,9 @@ def _are_apart(stretches: Sequence[Stretch]) -> bool:
     return not any(a.file is b.file and a.start < b.end and b.start < a.end for a, b in combinations(stretches, 2))
 
 
-def _within(atoms: Sequence[Atom], lines: Lines) -> list[Atom]:
-    return [atom for atom in atoms if lines.start <= atom.line <= lines.end]
+def _within(atoms: Sequence[Atom], lines: Lines) -> Sequence[Atom]:
+    line = attrgetter("line")
+    return atoms[bisect_left(atoms, lines.start, key=line) : bisect_right(atoms, lines.end, key=line)]
 
 
 def _still_shared(stretches: Sequence[Stretch], found: Sequence[Lines]) -> int:

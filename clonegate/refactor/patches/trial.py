@@ -57,6 +57,10 @@ class Trial:
 
     def located(self, part: Part) -> Part | None:
         old, content = part.method, self.read(part.method.path)
+        source = facts.source if (facts := self.project.files.facts(old.path)) else b""
+        is_on_its_line = source.count(b"\n", 0, old.start_byte) + 1 == old.start_line
+        if is_on_its_line and source[old.start_byte : old.end_byte] == old.text.encode(errors="replace"):
+            return part
         alike = (
             [m for m in _methods(old.path, content, self._encoding) if m.signature == old.signature] if content else []
         )
