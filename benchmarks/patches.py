@@ -1,4 +1,4 @@
-"""Applies every patch that `fix` has for the groups of a scan, to a copy of a project, and compiles the result.
+"""Applies every patch that `fix` has for the groups and pairs of a scan, to a copy of a project, and compiles the result.
 
     python benchmarks/patches.py SOURCES [--module NAME] [--tests FOLDER] [--patches FOLDER]
 
@@ -16,6 +16,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from clonegate.config import Settings
@@ -31,6 +32,12 @@ from clonegate.snapshot.sources import Sources
 
 JARS = "junit-jupiter-* junit-platform-* opentest4j* apiguardian* picocli univocity* hamcrest commons-io"
 SLOW_TESTS = r".*(\.concurrent\.|StopWatch|ThreadUtils|Performance|FastDateParser|FastDateFormatTest|DurationFormat).*"
+
+
+class Outcome(NamedTuple):
+    of_groups: list[Patch]
+    of_pairs: list[Patch]
+    declined: list[Declined]  # one for each group that got no patch of either kind
 
 
 def failing_files(sources: Path, classes: Path, options: Sequence[str]) -> dict[str, str]:
@@ -59,17 +66,19 @@ def groups_of(folder: Path) -> Sequence[Group]:
     return Survey(sources, settings, choose_model(sources.files, None)[0]).scan().groups
 
 
-def patch_all(folder: Path, groups: Sequence[Group]) -> tuple[list[Patch], list[Declined]]:
-    """The patches, and the reason for each group that has none."""
+def patch_all(folder: Path, groups: Sequence[Group]) -> Outcome:
+    """As `fix GROUP` would, and then as `fix PAIR` would for the first pair of each group that is left."""
     trial = Trial(Folder(folder), "utf-8", lambda path: None)
-    scanned = trial.project
-    patches, declined = [], []
+    scanned, outcome, left = trial.project, Outcome([], [], []), []
     for group in groups:
         results = [trial.attempt(members, urgent=False) for members in patchable_sets(scanned, group)]
-        patches += [result for result in results if isinstance(result, Patch)]
-        declined += [result for result in results[:1] if not any(isinstance(each, Patch) for each in results)]
+        outcome.of_groups.extend(patches := [result for result in results if isinstance(result, Patch)])
+        left += [] if patches else [group.copies[0].link]
+    for link in left:
+        result = trial.attempt([link.part, link.match], urgent=True)
+        (outcome.of_pairs if isinstance(result, Patch) else outcome.declined).append(result)
     write_all(folder, trial.changes())
-    return patches, declined
+    return outcome
 
 
 def test_results(tests: Path, classes: Path, jars: str, reports: Path) -> dict[str, str]:
@@ -98,6 +107,23 @@ def compare_tests(tests: Path, work: Path) -> bool:
     return not changed
 
 
+def keep(outcome: Outcome, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for kind, patches in (("group", outcome.of_groups), ("pair", outcome.of_pairs)):
+        for number, patch in enumerate(patches, 1):
+            (folder / f"{kind}-{number:03}.diff").write_bytes(f"{patch.summary}\n\n".encode() + patch.diff)
+
+
+def report(groups: int, outcome: Outcome, failing: dict[str, str]) -> None:
+    for condition, count in Counter(str(each.condition) for each in outcome.declined).most_common():
+        print(f"{count:5} declined: {condition}")
+    print(*(f"{path}:{error}\n" for path, error in failing.items()), sep="", end="")
+    print(f"{groups} groups, {groups - len(outcome.declined)} of them patched")
+    for kind, patches in (("groups", outcome.of_groups), ("pairs", outcome.of_pairs)):
+        print(f"{len(patches)} patches of {kind}: {dict(Counter(patch.action for patch in patches))}")
+    print(f"{len(failing)} files fail to compile")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sources", type=Path)
@@ -111,17 +137,12 @@ def main() -> None:
         options = ["--patch-module", f"{arguments.module}={copy}"] if arguments.module else []
         left_out = leave_out_what_fails(copy, work / "before", options)
         groups = groups_of(work / "project")
-        patches, declined = patch_all(work / "project", groups)
+        outcome = patch_all(work / "project", groups)
         failing = failing_files(copy, work / "after", options)
-        for number, patch in enumerate(patches if arguments.patches else (), 1):
-            arguments.patches.mkdir(parents=True, exist_ok=True)
-            (arguments.patches / f"{number:03}.diff").write_bytes(f"{patch.summary}\n\n".encode() + patch.diff)
-        for condition, count in Counter(each.condition for each in declined).most_common():
-            print(f"{count:5} declined: {condition}")
-        print(*(f"{path}:{error}\n" for path, error in failing.items()), sep="", end="")
-        print(f"{len(groups)} groups ({left_out} files left out), {len(groups) - len(declined)} of them patched")
-        print(f"{len(patches)} patches {dict(Counter(patch.action for patch in patches))}")
-        print(f"{len(failing)} files fail to compile")
+        if arguments.patches:
+            keep(outcome, arguments.patches)
+        print(f"{left_out} files left out")
+        report(len(groups), outcome, failing)
         raise SystemExit(bool(failing) or bool(arguments.tests and not compare_tests(arguments.tests, work)))
 
 

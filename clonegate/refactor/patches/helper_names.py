@@ -47,7 +47,7 @@ def helper_names(sites: Sequence[Site], has_values: bool, may_improvise: bool) -
             camel([_verb(site), *(_product(site) or _main_input(site) or words_in(site.method.name)[-1:])])
         )
     candidates = list(dict.fromkeys(filter(is_usable, candidates)))[:3]
-    return [*candidates, *(f"{name}Internal" for name in candidates[:1])]
+    return [*candidates, *(f"{name}Internal" for name in candidates[:1])] if may_improvise else candidates[:1]
 
 
 def _for_guard(site: Site) -> Iterator[Words]:
@@ -182,7 +182,11 @@ def class_name(sites: Sequence[Site]) -> str:
     if kinds := [word for word in owners if word not in _SAYING_LITTLE]:
         return f"{_capitalised(kinds)}{'Helper' if kinds[-1] == 'support' else 'Support'}"
     shared = common_words([words_in(site.method.name) for site in sites]) if sites[-1].stretch.whole else []
-    nouns = [word for word in shared[1:] if word not in LINKS] or _product(sites[-1]) or _main_input(sites[-1])
+    nouns = (
+        [word for word in shared if word not in LINKS and word not in VERBS]
+        or _product(sites[-1])
+        or _main_input(sites[-1])
+    )
     return _capitalised(nouns[-2:] or words_in(sites[-1].owner.package)[-1:]) + "Utils"
 
 

@@ -71,7 +71,8 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Words]:
     common = [word for word in common_words(list(map(words_in, names))) if word not in ("default", "the", "f", "m")]
     is_enum_constant = atom.qualifier not in ("", "this") and not is_simple
     if len(set(names)) == 1 and names[0][0].islower():
-        yield [names[0]] if names[0].islower() else words_in(names[0])
+        words = words_in(names[0])
+        yield words[1:] if len(words) > 1 and len(words[0]) == 1 else words  # less a prefix such as `m_`
     if len(camel(common)) > 2 and not is_enum_constant:
         yield common
     if not is_simple:
@@ -81,6 +82,8 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Words]:
         use = use_of(template.sites[at].stretch.atoms[position], written == "String")
         yield _declared_name(template, at, use)
         yield from _for_use(use, written, is_prose)
+    if all(each.text.endswith(' "') for each in slot.atoms):
+        yield ["prefix"]
     if all(each.text.startswith('"-') for each in slot.atoms):
         yield ["option"]
     yield ["message" if is_prose else _LAST_RESORT.get(written, "value")]

@@ -44,7 +44,8 @@ def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterato
     yield from calls("public", open_to_all)
     yield from extractions(Home.of(sites[at].owner) for at in open_to_all if sites[at].owner not in near)
     if names and not template.needs_instance:
-        yield from extractions(new_homes(sources, list(sites)))
+        homes = new_homes(sources, list(sites))
+        yield from (partial(_extracted, sources, template, home, names if urgent else names[:1]) for home in homes)
     if urgent:
         yield from calls("public", (at for at in (*originals, *new) if at not in open_to_all))
         yield from extractions(Home.of(each) for each in shared if each not in near)
@@ -87,6 +88,8 @@ def _reason_not_to_extract(template: Template, has_near_home: bool, urgent: bool
     least = _LEAST_BODY if is_whole else _LEAST_BLOCK if has_near_home else _LEAST_BETWEEN_CLASSES
     if len(sites[0].stretch.atoms) < least + _FOR_EACH_PARAMETER * count + _MORE_AT_LEISURE * (not urgent):
         return "a helper for the part that they share would hardly make them shorter"
+    if not urgent and len({site.outcome.type == "void" for site in sites}) > 1:
+        return "only one of them needs the helper's result"
     if not urgent and count > max(_MOST_PARAMETERS_AT_LEISURE, is_whole * (len(sites[0].method.parameters) + 1)):
         return f"a helper would need {count} parameters"
     return None

@@ -47,6 +47,8 @@ def common_words(lists: Sequence[Words]) -> Words:
 
 def plural(words: Words) -> Words:
     last = words[-1]
+    if last in ("child", "children"):
+        return [*words[:-1], "children"]
     if re.search("[^aeiou]y$", last):
         return [*words[:-1], f"{last[:-1]}ies"]
     return [*words[:-1], f"{last}es" if last.endswith(("ss", "x", "ch", "sh")) else f"{last.removesuffix('s')}s"]
