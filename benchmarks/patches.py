@@ -1,4 +1,4 @@
-"""Applies every patch that `fix` has for the groups and pairs of a scan, to a copy of a project, and compiles the result.
+"""Applies the patches that `fix` has for the groups and pairs of a scan to a copy of a project, and compiles it.
 
     python benchmarks/patches.py SOURCES [--module NAME] [--tests FOLDER] [--patches FOLDER]
 
