@@ -122,7 +122,13 @@ def _only_makes_its_result(site: Site) -> bool:
     )
     writes = any(atom.assigned and atom.local is not result for atom in stretch.atoms if atom.kind is Kind.NAME)
     is_transformed = site.outcome.form == "assign" and _verb(site) == "normalize"
-    return not (acts or writes) and (site.outcome.form != "assign" or is_transformed)
+    made = _made(site)
+    return (
+        made is not None
+        and bool(noun_for(made.name, ""))
+        and not (acts or writes)
+        and (site.outcome.form != "assign" or is_transformed)
+    )
 
 
 def _acting_calls(site: Site) -> list[tuple[Local | None, Words]]:
@@ -162,13 +168,16 @@ def _verb(site: Site) -> str:
     return "resolve"
 
 
-def _product(site: Site) -> Words:
-    """What the code makes."""
+def _made(site: Site) -> Local | None:
     atoms, outcome = site.stretch.atoms, site.outcome
     last = max((at for at, atom in enumerate(atoms) if atom.text == "return"), default=len(atoms))
     returned = (atom.local for atom in atoms[last:] if atom.local and atom.local.start >= site.stretch.start)
-    made = outcome.result or next((local for local in returned if local.type == outcome.type), None)
-    return noun_for(made.name if made else "", outcome.type) if outcome.type != "void" else []
+    return outcome.result or next((local for local in returned if local.type == outcome.type), None)
+
+
+def _product(site: Site) -> Words:
+    made = _made(site)
+    return noun_for(made.name if made else "", site.outcome.type) if site.outcome.type != "void" else []
 
 
 def _main_input(site: Site) -> Words:

@@ -12,20 +12,20 @@ from clonegate.refactor.patches.helper_names import helper_names
 from clonegate.refactor.patches.homes import Home, new_homes, shared_classes
 from clonegate.refactor.patches.sources import Sources
 from clonegate.refactor.patches.templates import Template
-from clonegate.refactor.patches.words import common_words, words_in
 
 Way = Callable[[], Draft]
 # A helper must spare more atoms than its heading and its calls cost. The more so if it is a part of a method, which
 # has no name yet, and if it ties classes together that had nothing to do with each other.
 _LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER, _MORE_AT_LEISURE = 12, 22, 30, 3, 24
 _MOST_PARAMETERS_AT_LEISURE = 4
+_MOST_HEIRS_FOR_EACH_COPY = 3
 
 
 def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterator[Way]:
     sites, owners = template.sites, template.owners
     originals, new = list(range(1, len(sites))), [0]
     shared = shared_classes(sources.project, owners)
-    near = [each for each in shared if _is_near(sources, template, each)]
+    near = [each for each in shared if _is_near(sources, template, each, urgent)]
     open_to_all = [at for at in (*originals, *new) if _holds_helpers(sites[at].owner)]
 
     def calls(widest: Visibility, targets: Iterable[int]) -> Iterator[Way]:
@@ -43,7 +43,7 @@ def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterato
     yield from calls("private", new)
     yield from calls("public", open_to_all)
     yield from extractions(Home.of(sites[at].owner) for at in open_to_all if sites[at].owner not in near)
-    if names and not template.needs_instance:
+    if names and not template.needs_instance and (urgent or not set(shared) & set(owners)):
         homes = new_homes(sources, list(sites))
         yield from (partial(_extracted, sources, template, home, names if urgent else names[:1]) for home in homes)
     if urgent:
@@ -95,15 +95,21 @@ def _reason_not_to_extract(template: Template, has_near_home: bool, urgent: bool
     return None
 
 
-def _is_near(sources: Sources, template: Template, shared: TypeFacts) -> bool:
+def _is_near(sources: Sources, template: Template, shared: TypeFacts, urgent: bool) -> bool:
     """A superclass of half the program is no place for what two of its subclasses share."""
-    owners = template.owners
-    if shared in owners or shared in owners[0].enclosing:
+    owners, hierarchy = template.owners, sources.project.hierarchy
+    if all(shared in owner.enclosing for owner in owners) or (urgent and shared in owners):
         return True
-    parents = {found and found.target for found in map(sources.project.hierarchy.superclass, owners)}
-    names = [[word for owner in each.enclosing for word in words_in(owner.name)] for each in (*owners, shared)]
-    is_family = bool(common_words(names)) or all(owner.package == shared.package for owner in owners)
-    return is_family and (parents == {shared} or template.needs_instance)
+    parents = {found and found.target for found in map(hierarchy.superclass, owners) if found} | {shared}
+    if any(owner.package != shared.package for owner in owners) or (
+        parents != {shared} and not template.needs_instance
+    ):
+        return False
+    if urgent:
+        return True
+    heirs = hierarchy.subtypes(shared)
+    is_override = shared in owners and len({site.method.name for site in template.sites}) == 1
+    return heirs is not None and len(heirs) <= _MOST_HEIRS_FOR_EACH_COPY * len(owners) and not is_override
 
 
 def _holds_helpers(owner: TypeFacts) -> bool:
