@@ -54,7 +54,7 @@ class Client:
 
     def diagnostics(self, uri: str, version: int) -> list[dict]:
         while True:
-            params = self.messages.get(timeout=600).get("params") or {}
+            params = self.messages.get(timeout=60).get("params") or {}
             if params.get("uri") == uri and params.get("version") in (None, version):
                 return params["diagnostics"]
 
@@ -93,11 +93,23 @@ def main() -> int:
         cache = scratch.cache_megabytes()
         own = Client([*CLONEGATE, "lsp"], scratch.root)
         runs = {"clonegate lsp": type_into(file, rehearsal + texts, len(rehearsal), own)}
-        if arguments.peer_edits:
-            standing = [(with_member(original, clones[0] + " " * n), True) for n in range(arguments.peer_edits + 1)]
-            peer = Client(["jscpd", "--lsp", "--format", "java", "--mode", "weak"], scratch.root)
-            runs["jscpd --lsp"] = type_into(file, standing, 1, peer)
-        return report(runs, check.seconds, (cache, scratch.cache_megabytes()))
+        caches = cache, scratch.cache_megabytes()
+        if arguments.peer_edits and (peer := peer_run(scratch, file, clones[0], arguments.peer_edits)):
+            runs["jscpd --lsp"] = peer
+        return report(runs, check.seconds, caches)
+
+
+def peer_run(scratch: Scratch, file: Path, clone: str, edits: int) -> Typed | None:
+    """Each edit moves the clone down a line, so that there is something new to publish."""
+    texts = [(with_member(file.read_text(), "\n" * lines + clone), True) for lines in range(edits + 1)]
+    client = Client(["jscpd", "--lsp", "--format", "java", "--mode", "weak"], scratch.root)
+    try:
+        client.messages.get(timeout=600)  # it logs the end of its first scan
+        return type_into(file, texts, 1, client)
+    except queue.Empty:
+        print("jscpd left an edit unanswered, so it has no row")
+        client.process.kill()
+        return None
 
 
 def subject_in(scratch: Scratch) -> tuple[Path, list[str]]:
@@ -131,6 +143,7 @@ def keystrokes(original: str, clones: list[str]) -> Iterator[tuple[str, bool]]:
 
 def type_into(file: Path, texts: list[tuple[str, bool]], warm_up: int, client: Client) -> Typed:
     uri, seconds, found = file.as_uri(), [], []
+    first_line = file.read_text().rpartition("}")[0].count("\n")
     opened = {"uri": uri, "languageId": "java", "version": 0, "text": file.read_text()}
     client.send("textDocument/didOpen", {"textDocument": opened})
     for version, (text, is_whole) in enumerate(texts, 1):
@@ -141,7 +154,7 @@ def type_into(file: Path, texts: list[tuple[str, bool]], warm_up: int, client: C
         client.send("textDocument/didChange", change)
         shown = client.diagnostics(uri, version)
         seconds.append(time.perf_counter() - started)
-        found += [bool(shown)] * is_whole
+        found += [any(each["range"]["end"]["line"] >= first_line for each in shown)] * is_whole
     typed = Typed(seconds[warm_up:], found, (warm, client.megabytes()))
     client.process.stdin.close()
     client.process.wait()
