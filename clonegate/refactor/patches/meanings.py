@@ -113,10 +113,12 @@ class Scope:
             if self._may_be_hidden(holder):
                 return self._unknown(text)._replace(holder=None if field.static else holder)
             return Meaning("field", field, (field,), None if field.static else holder)
+        if answer.origin == "external" and self._is_imported(answer.name):
+            return Meaning("foreign", answer.name, name=answer.name)
         if (named_type := self.type(name)).type or (named_type.name and text == name):
             return named_type
         if answer.origin == "external":
-            return Meaning("foreign", answer.name, name=answer.name if self._is_imported(answer.name) else "")
+            return Meaning("foreign", answer.name)
         return named_type if named_type.sort == "type" and name[0].isupper() else self._inherited(name)
 
     def _qualified(self, atom: Atom) -> Meaning:
