@@ -39,8 +39,8 @@ def part(*statements):
     return Part(parse_snippet("void f(int a, int b) {\n" + "\n".join(statements) + "\n}"))
 
 
-def saved(one, other):
-    return len(savings_of([Member(one, 0, False), Member(other, 0, False)], has_helper=True)[1].lines)
+def saved(*parts, has_helper=False):
+    return sum(len(saving.lines) for saving in savings_of([Member(each, 0, False) for each in parts], has_helper))
 
 
 def test_the_helper_leads_values_are_tabled_and_the_advised_fix_works(repo):
@@ -93,12 +93,45 @@ def test_a_method_that_is_a_whole_block_leads_the_blocks(repo):
     assert (group["kind"], group["has_helper"], names(group)[0]) == ("block", True, "Zzz.load")
 
 
+def test_a_method_that_goes_on_after_the_block_is_no_helper(repo):
+    body = f"{BLOCK}        return publish(rows);\n"
+    repo.commit(Aaa=HOST, Bbb=OTHER_HOST, Zzz=f"    static int load(Path file, List<String> rows) {{\n{body}    }}\n")
+    [group] = report_of(repo, "scan")["groups"]
+    assert "Zzz.load" in names(group) and not group["has_helper"]
+
+
 def test_shared_lines_count_only_where_they_could_be_extracted():
     common = [f"step{n}(a);" for n in range(6)]
     scattered = [[line for n, shared in enumerate(common) for line in (shared, f"{own}{n}(b);")] for own in "xy"]
     assert saved(*(part(*lines) for lines in scattered)) == 0
-    assert saved(*(part(*common, *(f"{own}{n}(b);" for n in range(6))) for own in "xy")) == 5
-    assert saved(*(part(*(f'put("{own}{n}");' for n in range(12))) for own in "xy")) == 3
+    assert saved(*(part(*common, *(f"{own}{n}(b);" for n in range(6))) for own in "xy")) == 2
+    assert saved(*(part(*(f'put("{own}{n}");' for n in range(12))) for own in "xyz")) == 3
+
+
+def test_a_query_that_leaves_many_locals_behind_saves_nothing():
+    def query_with(condition):
+        start = ["Builder cb = session().builder();", "Query<Pet> q = cb.query();", "Root<Pet> root = q.from();"]
+        return part(*start, condition, "q.distinct();", "return session().list(q);")
+
+    assert saved(*(query_with(f"q.where(cb.is{n}(root));") for n in range(9))) == 0
+    assert saved(*(query_with(f"q.where(is{n}(root));") for n in range(9))) == 8 * 3 - 3, "a lambda can take two"
+    assert saved(*(query_with(f"q.where(cb.is(root, {n}));") for n in range(9))) == 8 * 5 - 3
+
+
+def test_each_different_piece_pays_for_a_helper():
+    first = [f"step{n}(a);" for n in range(12)]
+    assert saved(part(*first), *(part(*first[:4], f"own{n}();") for n in range(3))) == 3 * 3 - 3
+    assert saved(part(*first), *(part(*first[4 * n : 4 * n + 4], f"own{n}();") for n in range(3))) == 0
+    assert saved(part(*first), part(*first, "own();"), has_helper=True) == 11
+
+
+def test_a_copy_goes_whole_only_if_its_callers_can_do_without_it():
+    def method(head, field="orders"):
+        return Part(parse_snippet(f"{head}() {{\n" + f"{field}.step();\n" * 6 + "}"))
+
+    assert saved(method("void one"), method("private void two")) == saved(method("void one"), method("void one")) == 7
+    assert saved(method("void one"), method("public void two")) == 2
+    assert saved(method("void one"), method("void one", "roles")) == 2
 
 
 def test_a_renamed_local_is_no_value_but_a_field_or_a_swap_is():

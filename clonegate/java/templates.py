@@ -14,6 +14,7 @@ from clonegate.records.parts import Part
 VALUE, CLASS = "$", "$class"
 _VALUE_ROLES = frozenset((Role.STRING, Role.CHARACTER, Role.NUMBER, Role.CONSTANT, Role.VARIABLE))
 _VALUE_WORDS = frozenset(("true", "false", "null"))
+_TYPE_ENDS = frozenset((">", ">>", ">>>", "]", "var"))
 
 
 class Slot(NamedTuple):
@@ -31,6 +32,14 @@ class Step(NamedTuple):
     slots: tuple[Slot, ...]
     lines: frozenset[int]  # counting that of the signature as 0
     depth_change: int
+    span: Span
+
+
+class Local(NamedTuple):
+    """As positions of tokens."""
+
+    declared: int
+    uses: list[int]
 
 
 def steps_of(part: Part) -> list[Step]:
@@ -46,9 +55,35 @@ def steps_of(part: Part) -> list[Step]:
         slots += [slot] if slot else []
         if word in (";", "{", "}") or at == span.end - 1:
             lines = frozenset(analysis.lines[start : at + 1])
-            steps.append(Step(" ".join(words), tuple(slots), lines, (word == "{") - (word == "}")))
+            depth_change = (word == "{") - (word == "}")
+            steps.append(Step(" ".join(words), tuple(slots), lines, depth_change, Span(start, at + 1)))
             words, slots, start = [], [], at + 1
     return steps
+
+
+def locals_of(part: Part) -> list[Local]:
+    """Those that the whole method's body declares with a value. A name that is declared again is another local."""
+    analysis = analysed(part.method)
+    tokens, roles = analysis.tokens, analysis.roles
+    found: list[Local] = []
+    current: dict[str, Local] = {}
+    for at in range(analysis.body.start + 1, len(tokens) - 1):
+        if roles[at] is not Role.VARIABLE or tokens[at - 1] == ".":
+            continue
+        follows_type = roles[at - 1] in (Role.TYPE, Role.PRIMITIVE, Role.CONSTANT) or tokens[at - 1] in _TYPE_ENDS
+        if follows_type and tokens[at + 1] in ("=", ":"):
+            found.append(Local(at, []))
+            current[tokens[at]] = found[-1]
+        elif tokens[at] in current:
+            current[tokens[at]].uses.append(at)
+    return found
+
+
+def does_no_more(block: Part, copy: Part) -> bool:
+    """Whether the block's method calls or creates nothing, outside the block, that the copy's method does not."""
+    inside = {step.span for step in steps_of(block)}
+    words = (word for step in steps_of(Part(block.method)) if step.span not in inside for word in step.shape.split())
+    return set(filter(str.isidentifier, words)) <= {"return", *analysed(copy.method).tokens}
 
 
 def is_local(part: Part, slot: Slot) -> bool:

@@ -6,6 +6,7 @@ from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from clonegate.java.modifiers import is_deprecated, is_private, is_static, overrides
+from clonegate.java.templates import does_no_more
 from clonegate.parallel import batches_of, map_batches
 from clonegate.policy.ids import Ids
 from clonegate.records.parts import Part
@@ -69,7 +70,8 @@ def _helper_of(cluster: Cluster) -> Part | None:
     parts = [cluster.centre, *(spoke.part for spoke in cluster.spokes)]
     if cluster.centre.block:
         sides = (side for link in cluster.links for side in (link, link.turned()))
-        found = list(dict.fromkeys(side.match for side in sides if side.cut and side.cut.whole_match))
+        bodies = (side for side in sides if side.cut and side.cut.whole_match)
+        found = list(dict.fromkeys(side.match for side in bodies if does_no_more(side.match, side.part)))
     else:
         found = [part for part in parts if is_static(part.method) and not is_private(part.method)]
     found = [p for p in found if p.method.kind == "method" and not (overrides(p.method) or is_deprecated(p.method))]
@@ -96,7 +98,7 @@ def _spokes_from(first: Part, links: Sequence[Link]) -> Iterator[Link]:
 
 
 def _key(tree: _Tree) -> str:
-    members = (f"{content_of(part)} {match} {is_rewrite}" for part, match, is_rewrite in tree.members)
+    members = (f"{part.method.modifiers}{content_of(part)} {facts}" for part, *facts in tree.members)
     return key_of([str(tree.has_helper), *members])
 
 

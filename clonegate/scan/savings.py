@@ -1,17 +1,15 @@
 """Which lines a refactoring would remove from each member of a group, and which members differ only in values."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq
-
 from clonegate.java.analysis import analysed
-from clonegate.java.templates import Step, is_local, steps_of
+from clonegate.java.modifiers import is_private, is_static
+from clonegate.java.templates import is_local, steps_of
 from clonegate.records.parts import Part
+from clonegate.scan.pieces import Shape, lines_of, pieces_of, shape_of
 
-MOST_VALUES = 4  # that a reviewer would let a helper take; a statement with a further one stays where it is
-LEAST_STEPS = 3  # fewer, among code that differs, are boilerplate that nobody would extract
 NEW_HELPER_LINES = 3  # its signature, its closing brace, and the call left in the first member
 
 
@@ -27,25 +25,32 @@ class Saving(NamedTuple):
 
 
 def savings_of(members: Sequence[Member], has_helper: bool) -> list[Saving]:
-    """The first member stays, and saves nothing."""
+    """The first member stays, and saves nothing. Each different piece that is shared needs a helper of its own."""
     steps = [steps_of(member.part) for member in members]
-    firsts: dict[tuple[str, ...], int] = {}
-    families = [firsts.setdefault(tuple(step.shape for step in own), at) for at, own in enumerate(steps)]
-    savings, owed = [Saving(0, [])], 0 if has_helper else NEW_HELPER_LINES
-    for at, member in enumerate(members[1:], 1):
-        other = families[at] if families[at] != at else member.match
-        if families[at] != at and not member.part.block and not _swaps(steps[at], steps[other]):
-            lines, owed = sorted(set(analysed(member.part.method).lines))[1:], 0  # the whole method can go
-        elif families[at] == at and member.is_rewrite:
-            lines, owed = _lines_of(steps[at])[1 : len(_lines_of(steps[other]))], 0
+    firsts: dict[Shape, int] = {}
+    families = [firsts.setdefault(shape_of(own), at) for at, own in enumerate(steps)]
+    savings, owed = [Saving(0, [])], {shape_of(steps[0]): 0} if has_helper else {}
+    for at, (part, match, is_rewrite) in enumerate(members[1:], 1):
+        other = families[at] if families[at] != at else match
+        lines = []
+        if families[at] != at and _can_go(part, members[other].part):
+            lines = sorted(set(analysed(part.method).lines))[1:]
+        elif families[at] == at and is_rewrite:
+            lines = lines_of(steps[at])[1 : len(lines_of(steps[other]))]
         else:
-            lines = _shared_lines(steps[at], steps[other])
-        savings.append(Saving(families[at], lines))
-    for saving in reversed(savings):
-        paid = min(owed, len(saving.lines))
-        del saving.lines[:paid]
-        owed -= paid
+            for shape, removed in pieces_of(part, steps[at], steps[other]):
+                debt = owed.get(shape, NEW_HELPER_LINES)
+                owed[shape] = max(debt - len(removed), 0)
+                lines += removed[debt:]
+        savings.append(Saving(families[at], sorted(lines)))
     return savings
+
+
+def _can_go(part: Part, first: Part) -> bool:
+    """Its callers can turn to the first of its family, or it can inherit that. Any other stays, to make a call."""
+    method, heading = part.method, (first.method.name, first.method.parameters)
+    is_replaceable = is_private(method) or is_static(method) or (method.name, method.parameters) == heading
+    return not part.block and is_replaceable and not values_of([part, first])
 
 
 def values_of(parts: Sequence[Part]) -> list[tuple[str, ...]]:
@@ -60,59 +65,3 @@ def values_of(parts: Sequence[Part]) -> list[tuple[str, ...]]:
         return is_one_to_one and all(map(is_local, parts, columns[texts]))
 
     return list(zip(*(texts for texts in columns if len(set(texts)) > 1 and not is_renamed_local(texts)), strict=True))
-
-
-def _swaps(steps: Sequence[Step], others: Sequence[Step]) -> set[tuple[str, str]]:
-    """Variables are not among them, since a helper takes those as parameters anyway."""
-    slots = (
-        pair for step, other in zip(steps, others, strict=True) for pair in zip(step.slots, other.slots, strict=True)
-    )
-    return {(a.text, b.text) for a, b in slots if a.text != b.text and not (a.is_variable and b.is_variable)}
-
-
-def _shared_lines(steps: Sequence[Step], others: Sequence[Step]) -> list[int]:
-    """Each run of shared steps shrinks to a call. Around one gap, a helper can take the gap as a lambda."""
-    runs = list(_shared_runs(steps, others))
-    if len(runs) > 2 or (len(runs) == 2 and sum(map(_weight, runs)) < LEAST_STEPS):
-        runs = [run for run in map(_balanced, runs) if _weight(run) >= LEAST_STEPS]
-    shared = {id(step) for run in runs for step in run}
-    staying = set(_lines_of([step for step in steps if id(step) not in shared]))
-    return sorted({line for run in runs for line in _lines_of(run)[1:]} - staying)
-
-
-def _shared_runs(steps: Sequence[Step], others: Sequence[Step]) -> Iterator[list[Step]]:
-    values: set[tuple[str, str]] = set()
-    shapes = ([step.shape for step in side] for side in (steps, others))
-    for start, other_start, size in LCSseq.editops(*shapes).as_matching_blocks():
-        run: list[Step] = []
-        for step, other in zip(steps[start : start + size], others[other_start:], strict=False):
-            if len(more := values | _swaps([step], [other])) <= MOST_VALUES:
-                values = more
-                run.append(step)
-            elif run:
-                yield run
-                run = []
-        if run:
-            yield run
-
-
-def _balanced(run: Sequence[Step]) -> list[Step]:
-    """Without the braces whose other half lies outside the run."""
-    kept: list[Step] = []
-    opened: list[Step] = []
-    for step in run:
-        if step.depth_change > 0:
-            opened.append(step)
-        elif step.depth_change == 0:
-            kept.append(step)
-        elif opened:
-            kept += (opened.pop(), step)
-    return kept
-
-
-def _weight(run: Sequence[Step]) -> int:
-    return sum(step.depth_change >= 0 for step in run)
-
-
-def _lines_of(steps: Sequence[Step]) -> list[int]:
-    return sorted({line for step in steps for line in step.lines})

@@ -2,26 +2,21 @@
 
 from clonegate.project.project import Project
 from clonegate.records.parts import Part
-from clonegate.records.patches import Declined, Offer
+from clonegate.records.patches import Offer
 from clonegate.records.scan import Group
 from clonegate.refactor.patches.planner import offer
 
 _MOST_TRIED = 40
 
 
-def offer_for_group(project: Project, group: Group) -> Offer | Declined:
-    """The first of the patches that `fix` applies to it."""
-    return offer(project, patchable_sets(project, group, most=1)[0], urgent=False)
-
-
-def patchable_sets(project: Project, group: Group, most: int | None = None) -> list[list[Part]]:
+def patchable_sets(project: Project, group: Group) -> list[list[Part]]:
     """Sets of members that share none, each with its original last. If there is none, the group's first pair."""
     sets: list[list[Part]] = []
     free = group.parts[: _MOST_TRIED + 1]
     links = dict.fromkeys([*(copy.link for copy in group.copies), *group.links])
     for link in list(links)[:_MOST_TRIED]:
         members = [link.part, link.match]
-        if len(sets) == most or not set(members) <= set(free) or not _is_patchable(project, members):
+        if not set(members) <= set(free) or not _is_patchable(project, members):
             continue
         for part in free:
             if part not in members and _is_patchable(project, larger := [*members[:-1], part, link.match]):
