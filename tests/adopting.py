@@ -2,12 +2,23 @@
 
 import os
 import subprocess
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import StringIO
 
 from samples import RENAMED_WRAP, RETRY
 
+from clonegate.cli import main
 
-def init(repo, *arguments, **options):
-    done = repo.run("init", "--yes", "--commits=0", *arguments, **options)
+
+def run_init(repo, *arguments):
+    """In the test's process, since starting one costs more than the work. Hooks and the trial commit are real."""
+    with chdir(repo.root), redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as errors:
+        code = main(["init", *arguments])
+    return subprocess.CompletedProcess(arguments, code, out.getvalue(), errors.getvalue())
+
+
+def init(repo, *arguments):
+    done = run_init(repo, "--yes", "--commits=0", *arguments)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from adopting import files_of, init
+from adopting import files_of, init, run_init
 from invented import invented_classes
 from samples import RENAMED_WRAP, WRAP
 from workspace import assert_refused, java_class
@@ -62,13 +62,26 @@ def test_a_family_is_set_apart_when_the_user_says_so(back_ends):
     assert not (back_ends.root / ".git/hooks/pre-commit").exists()
 
 
+def test_a_question_names_only_the_files_that_will_be_written(repo):
+    repo.write(".cursor/mcp.json", "{ broken")
+    assert "to Cursor, in .cursor/hooks.json? " in repo.run("init", input="n\ny\n").stdout
+
+
+def test_large_modules_that_share_a_few_groups_are_no_family(back_ends):
+    for module in ("mysql-store", "postgres-store"):
+        getters = (f"    int size{n}() {{ return {n}; }}\n" for n in range(600))
+        back_ends.write(f"{module}/src/main/java/app/Sizes.java", java_class("Sizes", *getters))
+    said = back_ends.run("init", "--commits=0", input="n\nn\n").stdout
+    assert "Cloned methods" in said and "postgres-store share" not in said
+
+
 def test_with_nobody_to_ask_or_broken_settings_nothing_is_written(project):
     project.write(".clonegate.toml", "")
     before = files_of(project.root)
     assert_refused(project.run("init", input=""), "--yes")
-    assert_refused(project.run("init", "--yes", "--action=x: y"), "names no action")
+    assert_refused(run_init(project, "--yes", "--action=x: y"), "names no action")
     project.write(".clonegate.toml", "mode = 1")
-    assert_refused(project.run("init", "--yes"), "`mode`")
+    assert_refused(run_init(project, "--yes"), "`mode`")
     assert files_of(project.root).keys() == before.keys()
 
 
@@ -93,7 +106,9 @@ def test_assistants_files_are_merged_into_and_later_edits_survive_undoing(projec
     project.write(".cursor/rules/ours.mdc", "")
     project.write(".github/copilot-instructions.md", "")
     before = files_of(project.root)
-    assert "Left .gemini/settings.json alone: it cannot be parsed" in init(project)
+    said = init(project)
+    assert "Left .gemini/settings.json alone: it cannot be parsed" in said
+    assert json.loads(next(line for line in said.splitlines() if "hook gemini" in line))["mcpServers"]["clonegate"]
     claude = json.loads(text_of(project, ".claude/settings.json"))
     assert [entry["hooks"][0]["command"] for entry in claude["hooks"]["Stop"]] == ["say größe", "clonegate hook claude"]
     assert tomllib.loads(text_of(project, ".codex/config.toml"))["mcp_servers"]["clonegate"]["args"] == ["mcp"]
@@ -102,7 +117,7 @@ def test_assistants_files_are_merged_into_and_later_edits_survive_undoing(projec
 
     project.write(".claude/settings.json", json.dumps(claude | {"model": "y"}))
     project.write(".clonegate.toml", text_of(project, ".clonegate.toml").replace("= 0", "= 7"))
-    undone = project.run("init", "--undo")
+    undone = run_init(project, "--undo")
     assert undone.returncode == 1 and "Left .clonegate.toml alone" in undone.stdout
     assert json.loads(text_of(project, ".claude/settings.json")) == theirs | {"model": "y"}
     changed = {path for path, _ in files_of(project.root).items() ^ before.items()}

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from adopting import assert_gated, commit_with_short_path, files_of, init, write_script
+from adopting import assert_gated, commit_with_short_path, files_of, init, run_init, write_script
 from samples import RENAMED_WRAP, WRAP
 from workspace import Repo, assert_refused
 
@@ -19,7 +19,7 @@ def assert_adopts(repo, kind):
     before = files_of(repo.root)
     said = init(repo)
     assert f"through {kind}" in said and "this hook stopped a commit" in said
-    assert repo.run("init", "--undo").returncode == 0
+    assert run_init(repo, "--undo").returncode == 0
     assert files_of(repo.root) == before
     init(repo)
     assert_gated(repo)
@@ -86,7 +86,7 @@ def test_a_folder_that_repositories_share_gates_only_those_that_asked(project, t
     other = project.clone(tmp_path / "other")
     init(project)
     init(other)
-    assert project.run("init", "--undo").returncode == 0
+    assert run_init(project, "--undo").returncode == 0
     assert_gated(other)
     project.stage(Copy=RENAMED_WRAP)
     assert not project.is_stopped("commit", "--message", "change")
@@ -123,17 +123,18 @@ def test_pre_commit_that_is_installed_only_later(project):
     assert_gated(project)
 
 
-def test_a_proof_that_fails_is_an_error(project):
+def test_a_proof_that_fails_is_an_error(project, monkeypatch):
+    monkeypatch.setenv("SKIP", "clonegate")
     project.write(".pre-commit-config.yaml", "repos: []\n")
     tool(project, "pre-commit", "install")
-    assert_refused(project.run("init", "--yes", env=os.environ | {"SKIP": "clonegate"}), "was let through")
+    assert_refused(run_init(project, "--yes"), "was let through")
 
 
 def test_a_managers_file_that_cannot_be_parsed_is_named_before_anything_is_written(project):
     project.write(".pre-commit-config.yaml", "repos: [\n")
     tool(project, "pre-commit", "install")
     before = files_of(project.root)
-    assert_refused(project.run("init", "--yes"), ".pre-commit-config.yaml cannot be parsed")
+    assert_refused(run_init(project, "--yes"), ".pre-commit-config.yaml cannot be parsed")
     assert files_of(project.root) == before
 
 
@@ -163,4 +164,4 @@ def test_lefthook(project, name, config):
 def test_hooks_that_are_switched_off_are_refused(project):
     project.write("no-hooks", "")
     project.git("config", "core.hooksPath", "no-hooks")
-    assert_refused(project.run("init", "--yes"), "git runs no hooks")
+    assert_refused(run_init(project, "--yes"), "git runs no hooks")

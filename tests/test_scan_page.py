@@ -271,6 +271,17 @@ def test_a_narrow_screen_stacks_the_code_cuts_no_name_and_has_contrast(report, b
         assert 0 < name["x"] < name["x"] + name["width"] < 390
 
 
+def test_a_long_folder_shows_its_module_and_its_end(report, page, tmp_path):
+    deep = "apps/store/src/main/java/org/example/with/a/very/long/package/shop"
+    html = report.file.read_text(encoding="utf-8").replace('"src/main/java/shop', f'"{deep}')
+    (tmp_path / "deep.html").write_text(html, encoding="utf-8")
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((tmp_path / "deep.html").as_uri())
+    module, package = page.locator("#folders [data-name$='catalog'] .clip").all()
+    assert module.inner_text() == "store" and module.evaluate("(node) => node.scrollWidth <= node.clientWidth")
+    assert package.inner_text().endswith("shop/catalog") and package.bounding_box()["width"] > 120
+
+
 def test_a_scan_that_read_nothing_says_so(repo, page, tmp_path):
     (repo.root / "Wide.java").write_text("class Wide {}", encoding="utf-16")
     repo.run("scan", "--format", "html", "--output", tmp_path / "empty.html")

@@ -51,7 +51,7 @@ def offer_settings(adoption: Adoption, apart: Sequence[Sequence[str]]) -> None:
     for patterns in apart:
         adoption.write(settings_file.with_apart(root, patterns))
     scan = _scan(adoption)
-    offers = families(root, scan.groups, _modules(adoption))[:MOST_FAMILIES_OFFERED]
+    offers = families(root, scan, _modules(adoption))[:MOST_FAMILIES_OFFERED]
     if [family for family in offers if _offer_apart(adoption, family)]:
         scan = _scan(adoption)
     if any(budget.max_total is not None for budget in earlier.budgets):

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from posixpath import normpath
 from typing import NamedTuple
 
 from clonegate.project.modules import Modules
-from clonegate.records.scan import Group
+from clonegate.records.scan import Scan
 from clonegate.records.verdict import Replayed
 
 FEWEST_SHARED_GROUPS = 5  # two modules that share fewer have borrowed from each other, and are no ports of one design
+MOST_METHODS_FOR_A_GROUP = 20  # of the smaller module; any two large ones share a few groups
 _PLAIN_FOLDER = re.compile(r"\w[\w./-]*")  # which means itself as a pattern
 
 
@@ -39,16 +41,20 @@ def stopped_by_pair(results: Iterable[Replayed], modules: Modules) -> list[Modul
     return sorted(found, key=lambda pair: (-pair.commits, -pair.findings, pair.folders))
 
 
-def families(root: Path, groups: Sequence[Group], modules: Modules) -> list[Family]:
+def families(root: Path, scan: Scan, modules: Modules) -> list[Family]:
     """Modules whose names differ in one word, that share many clones, and of which none is built on another."""
-    links = [[[m.path for m in link.methods] for link in group.links] for group in groups if group.counted]
+    links = [[[m.path for m in link.methods] for link in group.links] for group in scan.groups if group.counted]
     files = {_folder(modules, path): path for group in links for paths in group for path in paths}
     # Only direct matches count: two modules that are already `apart` can share a group through a third.
     pairs = [{tuple(sorted(_folder(modules, path) for path in paths)) for paths in group} for group in links]
     shared = Counter(pair for group in pairs for pair in group)
+    sizes: Counter[str] = Counter()
+    for folder in scan.folders:
+        sizes[_folder(modules, normpath(f"{folder.name}/Any.java"))] += folder.methods
     by_glob: dict[str, list[set[str]]] = defaultdict(list)
     for (one, other), count in sorted(shared.items()):
-        glob = _glob_of(one, other) if count >= FEWEST_SHARED_GROUPS else None
+        fewest = max(FEWEST_SHARED_GROUPS, min(sizes[one], sizes[other]) / MOST_METHODS_FOR_A_GROUP)
+        glob = _glob_of(one, other) if count >= fewest else None
         if glob and not (modules.can_see(files[one], files[other]) or modules.can_see(files[other], files[one])):
             joined = {one, other}.union(*(kin for kin in by_glob[glob] if kin & {one, other}))
             by_glob[glob] = [*(kin for kin in by_glob[glob] if not kin & joined), joined]

@@ -1,5 +1,6 @@
 """The parts of `init` that set other tools up: GitHub's workflow and coding assistants."""
 
+import json
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -48,17 +49,18 @@ def offer_assistants(adoption: Adoption) -> None:
 
 def _offer(adoption: Adoption, assistant: Assistant) -> bool:
     """Whether some file of the assistant's now calls clonegate."""
-    root, steps = adoption.repository.root, []
+    dialogue, root, steps = adoption.dialogue, adoption.repository.root, {}
     for name, additions in assistant.additions:
         try:
-            steps.append(journal.with_additions(root, root / name, additions))
+            steps[name] = journal.with_additions(root, root / name, additions)
         except UnusableFileError as error:
             adoption.leave_alone(name, error)
-    if not any(steps):
+            dialogue.say(f"  Mend it and run `{command()} init` again, or add these entries by hand:")
+            dialogue.say(f"  {json.dumps(additions)}")
+    if not (wanting := [name for name, step in steps.items() if step]):
         if len(steps) == len(assistant.additions):
-            adoption.dialogue.say(f"{assistant.name} is set up.")
+            dialogue.say(f"{assistant.name} is set up.")
         return bool(steps)
-    is_wanted = adoption.dialogue.confirm(f"Add clonegate's hooks and MCP server to {assistant.name}?", default=True)
-    if is_wanted:
-        adoption.write(*steps)
+    if is_wanted := dialogue.confirm(f"Add clonegate to {assistant.name}, in {' and '.join(wanting)}?", default=True):
+        adoption.write(*steps.values())
     return is_wanted

@@ -21,7 +21,7 @@ from clonegate.installation import command, shell_line
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--yes", action="store_true", help="take every default without asking; none loosens the gate")
-    parser.add_argument("--undo", action="store_true", help="take back what `init` wrote in this clone")
+    parser.add_argument("--undo", action="store_true", help="take back what `init` wrote here")
     parser.add_argument("--commits", type=int, default=100, metavar="N", help="how many to replay (default 100)")
     parser.add_argument(
         "--apart",
@@ -62,7 +62,7 @@ def _conclude(adoption: Adoption) -> None:
     if shared := _files_to_commit(adoption):
         dialogue.say(f"Share it with the team: `{shell_line(['git', 'add', *shared])}`, and commit.")
     if adoption.journal.written:
-        dialogue.say(f"Every other clone needs its own `clonegate init`. To take it back: `{command()} init --undo`.")
+        dialogue.say(f"Each colleague runs `clonegate init` once too. To take it back: `{command()} init --undo`.")
 
 
 def _files_to_commit(adoption: Adoption) -> list[str]:
@@ -79,7 +79,7 @@ def _undo(adoption: Adoption) -> int:
     dialogue, outcomes = adoption.dialogue, dict[Path, bool]()
     for path, is_undone in adoption.journal.undo():
         outcomes[path] = outcomes.get(path, True) and is_undone
-    dialogue.heading("Undone" if outcomes else "`init` has written nothing in this clone.")
+    dialogue.heading("Undone" if outcomes else "`init` has written nothing here.")
     for path, is_undone in outcomes.items():
         name = dialogue.name(path)
         if not is_undone:

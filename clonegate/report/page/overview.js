@@ -58,6 +58,13 @@ function drawChanges() {
   byId("since").hidden = false;
 }
 
+// Modules repeat each other's packages, so a folder's module is set apart, where a cut does not reach it.
+function placeLabel(name) {
+  const [, module, inside] = name.match(/([^/]+)\/src\/(?:main\/java\/)?(.+)/) ?? [];
+  if (!module) return pathLabel(name.replace(/^src\/main\/java\//, ""), "");
+  return element("span", { class: "folder-name" }, pathLabel(module), pathLabel(inside, ""));
+}
+
 // Those with clones, most lines saved first.
 function placeList(id, places, choose) {
   const ranked = places.filter((place) => place.cloned).sort((one, other) => other.saved - one.saved || other.cloned - one.cloned);
@@ -65,7 +72,7 @@ function placeList(id, places, choose) {
     element(
       "div",
       { class: "place", "data-name": place.name, title: described(place) },
-      pathLabel(place.name.replace("/src/main/java/", "/\u2026/"), ""),
+      placeLabel(place.name),
       bar(place.saved / (ranked[0].saved || 1)),
       element("span", { class: "number" }, number(place.saved)),
       element("span", { class: "number faint" }, percent(clonedShare(place))),
