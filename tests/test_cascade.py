@@ -73,7 +73,7 @@ def test_numpy_agrees_with_scikit_learn_even_if_a_part_missed_a_class(completely
 def test_training_offers_it_as_a_classifier():
     labels = np.arange(60, dtype=np.int8) % len(CLASSES)
     names = np.full(60, "made up")
-    table = Table(np.eye(3, dtype=np.float32)[labels], labels, names, names, np.ones(60, bool))
+    table = Table(np.eye(3, dtype=np.float32)[labels], labels, names, names, np.ones(60, bool), np.zeros((60, 2)))
     cascade = fit_forest(table, "cascade", 0)
     assert isinstance(cascade, Cascade)
     assert np.array_equal(cascade.predict(table.rows).argmax(axis=1), labels)

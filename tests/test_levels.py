@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 from in_process import report_of
 from invented import invented_classes
-from samples import OVERDUE, REWRITTEN_OVERDUE, renamed
+from samples import OVERDUE, REWRITTEN_OVERDUE, WRAP, renamed
 from workspace import path_of
 
+from clonegate.detect.evidence import Pairs
+from clonegate.detect.surroundings import disputable
+from clonegate.java.methods import parse_snippet
 from clonegate.model.bundle import default_model, save_model
 
 VALIDATION = """
@@ -37,9 +40,9 @@ ENTITY_EQUALS = """
 """
 
 
-def scoring_everything(repo, score):
+def scoring_everything(repo, score, **changes):
     flat = np.array([[0, 1], [score, score]], np.float32)
-    save_model(replace(default_model(), id=f"flat-{score}", calibration=flat), repo.root / "flat.model")
+    save_model(replace(default_model(), id=f"flat-{score}", calibration=flat, **changes), repo.root / "flat.model")
     return "--model", "flat.model"
 
 
@@ -87,3 +90,18 @@ def test_what_many_methods_share_scores_lower_and_unrelated_code_changes_nothing
     assert score() == 0.85
     repo.commit(**{f"Other{number}": renamed(OVERDUE, GRACE_DAYS=f"DAYS{number}") for number in range(20)})
     assert score() < 0.8
+
+
+def test_a_dispute_lowers_pairs_that_share_the_same_and_no_others(repo):
+    def variant(code, name):
+        return renamed(code, GRACE_DAYS=name)
+
+    disputed = [tuple(parse_snippet(variant(OVERDUE, name)) for name in ("ONE", "TWO"))]
+    disputes = disputable(Pairs.of(disputed).shared_terms())
+    repo.commit(Loans=variant(OVERDUE, "THREE"), Text=WRAP)
+    repo.stage(Fines=variant(OVERDUE, "FOUR"), Prose=WRAP.replace("' '", "'_'"))
+    findings = report_of(repo, "check", *scoring_everything(repo, 0.9, disputes=disputes))["findings"]
+    assert {f["method"]["name"]: f["counted"] for f in findings} == {
+        "Fines.overdueBorrowers": False,
+        "Prose.wrap": True,
+    }
