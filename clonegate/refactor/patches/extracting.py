@@ -1,15 +1,11 @@
 """Writes the shared code once, as a new method of a given class, and has every site call it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from clonegate.java.facts.declared import VISIBILITIES, FieldFacts, MethodFacts, Visibility
 from clonegate.java.rewriting.atoms import Kind
-from clonegate.java.rewriting.imports import linked_names
-from clonegate.java.rewriting.layout import Text, method_text, rewritten, text_at
+from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten
 from clonegate.java.rewriting.members import (
-    annotations_of,
-    documentation_of,
     parameter_annotations,
     parameter_texts,
     removal,
@@ -70,10 +66,9 @@ class _Helper:
         replacements |= {name.position: text for name in template.names if (text := self._spelled(name))}
         thrown, thrown_in = thrown_by_helper(template, self.at)
         throws = [self.speller.types(name, thrown_in) for name in thrown]
-        text = method_text(
-            self._above(), self._opening(visibility, thrown), parameters, throws, self._body(replacements),
-            *draft.layout_in(home),
-        )  # fmt: skip
+        above = lines_above(self.speller, template, self.at, self._keeps_its_heading())
+        opening, body = self._opening(visibility), self._body(replacements)
+        text = method_text(above, opening, parameters, throws, body, *self._layout())
         last = max((site.method.start_byte for site in template.sites if site.method.path == home.path), default=None)
         draft.add_method(home, text, last)
         draft.new_class_is_public |= visibility == "public"
@@ -192,31 +187,16 @@ class _Helper:
             raise Refusal(Failed.CALLS, f"`{twin.name}` cannot be moved to `{self.home.name}`")
         return self.draft.carried[twin]
 
-    def _above(self) -> list[Text]:
-        """Its Javadoc, if the method moves as a whole, and what silences the compiler's warnings."""
-        texts = []
-        documented = (
-            site for site in (self.site, *self.template.sites) if documentation_of(site.stretch.file, site.method)
-        )
-        site = next(documented, None) if self._keeps_its_heading() else None
-        if site and "@inheritDoc" not in (documentation := documentation_of(site.stretch.file, site.method)):
-            texts.append(text_at(site.stretch.file, site.method.start_byte, documentation))
-            self._import_links(documentation, site)
-        file, method = self.site.stretch.file, self.site.method
-        for name, written in annotations_of(file, method).items():
-            if name == "SuppressWarnings" or (self._keeps_its_heading() and name not in ("Override", "SafeVarargs")):
-                self.speller.types(name, self.scope)
-                texts.append(text_at(file, method.start_byte, written))
-        return texts
+    def _layout(self) -> tuple[str, Style]:
+        """In a file of mixed habits, it has the braces of the method that it comes from."""
+        indent, style = self.draft.layout_in(self.home)
+        code = self.site.stretch.code
+        is_beside_it = self.home.path == code.file.path
+        return indent, style._replace(
+            brace_on_own_line=code.file.starts_line(code.atoms[0].start)
+        ) if is_beside_it else style
 
-    def _import_links(self, documentation: str, site: Site) -> None:
-        scope = self.template.scopes[self.template.sites.index(site)]
-        for name in sorted(linked_names(documentation)):
-            if name[0].isupper() and scope.type(name).name:
-                with suppress(Refusal):  # a link that leads nowhere harms no one
-                    self.speller.types(name, scope)
-
-    def _opening(self, visibility: Visibility, thrown: list[str]) -> str:
+    def _opening(self, visibility: Visibility) -> str:
         is_generic = self.template.is_generic or self._keeps_its_heading()
         variables = type_parameters_of(self.site.stretch.code) if is_generic else ""
         words = [visibility if visibility != "package" else "", "static" if self.static else ""]

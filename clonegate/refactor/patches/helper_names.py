@@ -35,7 +35,9 @@ def helper_names(sites: Sequence[Site], has_values: bool, may_improvise: bool) -
     site, candidates = sites[-1], list[str]()
     if site.outcome.form == "guard":
         return [camel(words) for words in _for_guard(site)] if may_improvise else []
-    if len(names) == len(sites) and all(map(_does_the_job_of_its_method, sites)):
+    if not site.stretch.whole and site.outcome.type == "void" and _only_guards(site) and _main_input(site):
+        candidates.append(camel(["validate", *_main_input(site)]))
+    elif len(names) == len(sites) and all(map(_does_the_job_of_its_method, sites)):
         if len(set(names)) == 1 or (site.stretch.whole and not has_values):
             return _variants(names[-1])
         candidates += map(camel, _from_method_names(site, list(map(words_in, names)), has_values))
@@ -105,7 +107,7 @@ def _from_code(site: Site) -> Iterator[Words]:
         if local and count > 1 and 2 * count > len(calls) and (noun := noun_for(local.name, local.type)):
             yield ["populate", *noun]
     for words, count in Counter(tuple(words) for _, words in calls).most_common(1):
-        if len(words) > 1 and 2 * count > len(calls):
+        if len(words) == 2 and 2 * count > len(calls):
             is_repeated = count > 1 or any(atom.text in ("for", "while") for atom in site.stretch.atoms)
             yield from [plural(list(words))] if is_repeated and words[-1] not in LINKS else []
     if _only_guards(site) and (noun := _main_input(site)):

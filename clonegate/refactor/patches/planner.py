@@ -73,6 +73,8 @@ def _draft(sources: Sources, members: Sequence[Part], urgent: bool) -> Draft:
                 return _first_that_works(sources, matched(), urgent)
             except Refusal as refusal:
                 refusals.append(refusal)
+                if not urgent and refusal.declined.condition == Failed.TOO_MANY_VALUES:
+                    break  # a shorter run would be cut where the fourth value stands, and not where a step ends
     except RecursionError:
         raise Refusal(Failed.KIND, "the code is nested too deeply") from None
     raise refusals[0] if refusals else Refusal(Failed.LOGIC, "too few of their statements are the same")

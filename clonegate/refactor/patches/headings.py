@@ -1,0 +1,38 @@
+"""The comments and annotations that go above a new method."""
+
+from contextlib import suppress
+
+from clonegate.java.rewriting.imports import linked_names
+from clonegate.java.rewriting.layout import Text, text_at
+from clonegate.java.rewriting.members import (
+    annotations_of,
+    documentation_of,
+)
+from clonegate.refactor.patches.conditions import Refusal
+from clonegate.refactor.patches.spelling import Speller
+from clonegate.refactor.patches.templates import Template
+
+
+def lines_above(speller: Speller, template: Template, at: int, moves_whole: bool) -> list[Text]:
+    """A method that moves as a whole keeps its Javadoc. Any helper keeps what silences the compiler's warnings."""
+    file, method = template.sites[at].stretch.file, template.sites[at].method
+    texts = _documentation(speller, template, at) if moves_whole else []
+    for name, written in annotations_of(file, method).items():
+        if name == "SuppressWarnings" or (moves_whole and name not in ("Override", "SafeVarargs")):
+            speller.types(name, template.scopes[at])
+            texts.append(text_at(file, method.start_byte, written))
+    return texts
+
+
+def _documentation(speller: Speller, template: Template, preferred: int) -> list[Text]:
+    for at in (preferred, *range(len(template.sites))):
+        site, scope = template.sites[at], template.scopes[at]
+        documentation = documentation_of(site.stretch.file, site.method)
+        if not documentation or "@inheritDoc" in documentation:
+            continue
+        for name in sorted(linked_names(documentation)):
+            if name[0].isupper() and scope.type(name).name:
+                with suppress(Refusal):  # a link that leads nowhere harms no one
+                    speller.types(name, scope)
+        return [text_at(site.stretch.file, site.method.start_byte, documentation)]
+    return []
