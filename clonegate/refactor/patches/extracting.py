@@ -19,6 +19,7 @@ from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.exceptions import thrown_by_helper
 from clonegate.refactor.patches.frameworks import acts_as_written
+from clonegate.refactor.patches.headings import lines_above
 from clonegate.refactor.patches.homes import Home, is_visible, object_for, require_reachable, visibility_for
 from clonegate.refactor.patches.new_methods import can_be_inherited, require_free_name
 from clonegate.refactor.patches.parameter_names import parameter_names
