@@ -20,7 +20,7 @@ from clonegate.records.patches import Attempt, Declined, Patch
 from clonegate.records.scan import Group
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.refactor.patches.groups import patchable_sets
-from clonegate.refactor.patches.planner import members_of
+from clonegate.refactor.patches.planner import members_of, offer
 from clonegate.refactor.patches.trial import OVERTAKEN, Trial
 from clonegate.refactor.patches.writing import objection_to_writing, write_all
 from clonegate.report.fix import render_attempts
@@ -174,6 +174,11 @@ def _clones_of(findings: Sequence[Finding]) -> list[_Clone]:
 def _clones_in(trial: Trial, group: Group) -> list[_Clone]:
     """The members that no patch takes are each set against their own original, to say why."""
     sets = patchable_sets(trial.project, group)
+    if len(group.copies) == 1:  # its ID is also its pair's
+        return [_Clone(group.id, sets, urgent=isinstance(offer(trial.project, sets[0], urgent=False), Declined))]
     taken = {part for members in sets for part in members}
-    others = [[copy.part, copy.link.match] for copy in group.copies if copy.part not in taken]
-    return [_Clone(group.id, [members], urgent=False) for members in (*sets, *others)]
+    others = (copy.link for copy in group.copies if copy.part not in taken)
+    return [
+        *(_Clone(group.id, [members], urgent=False) for members in sets),
+        *(_Clone(link.id, [[link.part, link.match]], urgent=False) for link in others),
+    ]
