@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Indel
 
 from clonegate.features.copies import is_plain_copy
-from clonegate.features.lexicon import Embedded, Lexicon
+from clonegate.features.lexicon import Lexicon
 from clonegate.features.profile import Profile, profile_of
 from clonegate.features.rows import FEATURE_NAMES, feature_rows
 from clonegate.model.bundle import CERTAIN, Model
@@ -57,19 +58,19 @@ def _batches(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
     return batches_of(pairs, size)
 
 
-def _embed(lexicon: Lexicon, pairs: Sequence[Pair]) -> list[tuple[Embedded, Embedded]]:
-    embedded = {method: lexicon.embed(profile_of(method)) for method in {m for pair in pairs for m in pair}}
-    return [(embedded[first], embedded[second]) for first, second in pairs]
+def _profiles(pairs: Sequence[Pair]) -> list[tuple[Profile, Profile]]:
+    profiles = {method: profile_of(method) for method in dict.fromkeys(chain.from_iterable(pairs))}
+    return [(profiles[first], profiles[second]) for first, second in pairs]
 
 
 def _describe(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
-    return feature_rows(_embed(lexicon, pairs))
+    return feature_rows(lexicon, _profiles(pairs))
 
 
 def _classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
-    embedded = _embed(model.lexicon, pairs)
-    scores = model.scores(feature_rows(embedded)).tolist()
+    profiled = _profiles(pairs)
+    scores = model.scores(feature_rows(model.lexicon, profiled)).tolist()
     return [
-        Rating(CERTAIN if is_plain_copy(a.profile, b.profile) else score, *type_of(a.profile, b.profile))
-        for score, (a, b) in zip(scores, embedded, strict=True)
+        Rating(CERTAIN if is_plain_copy(*pair) else score, *type_of(*pair))
+        for score, pair in zip(scores, profiled, strict=True)
     ]

@@ -11,7 +11,7 @@ from clonegate.detect.explaining.edits import code_edits, modifier_edits
 from clonegate.detect.explaining.quoting import code, listed
 from clonegate.detect.explaining.rows import rows_of
 from clonegate.features.lexicon import Lexicon
-from clonegate.features.profile import profile_of
+from clonegate.features.profile import BAGS, profile_of
 from clonegate.java.blocks import cut_block, own_span
 from clonegate.java.comparing.comparison import compared
 from clonegate.java.comparing.pairing import Pairing, paired_modifiers
@@ -122,6 +122,6 @@ def _shared(lexicon: Lexicon, one: Side, other: Side, spans: tuple[Span, Span]) 
     order = (
         f"{LCSseq.similarity(steps, other_steps)} of {min(len(steps), len(other_steps))} steps run in the same order"
     )
-    weights = lexicon.embed(profile).weighted("calls")
+    weights = lexicon.weigh([profile]).weights[BAGS.index("calls")]
     calls = sorted(set(one.calls()) & set(other.calls()), key=lambda name: (-weights.get(name, 0), name))
     return f"{order}; both call {listed(calls, MOST_SHARED_NAMES)}" if calls else order

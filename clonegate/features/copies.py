@@ -33,5 +33,5 @@ def work_in(method: Method) -> int:
 def _uses_of_locals(profile: Profile) -> list[int]:
     """Each numbered by its first use, so that `a - b` and `b - a` differ."""
     numbers: dict[str, int] = {}
-    names = (token for token, role in zip(profile.tokens, profile.roles, strict=True) if role is Role.LOCAL)
+    names = (token for token, role in zip(profile.tokens, profile.roles, strict=True) if role == Role.LOCAL)
     return [numbers.setdefault(name, len(numbers)) for name in names]

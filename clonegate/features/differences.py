@@ -1,9 +1,8 @@
 """What exactly differs between two methods: the evidence that a likeness is forced by Java."""
 
-from collections import Counter
-from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import permutations, product
+from itertools import permutations, product, starmap
+from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
@@ -28,59 +27,64 @@ _OPPOSITES = """min/max minimum/maximum first/last read/write reader/writer get/
 OPPOSITES = frozenset(order for pair in _OPPOSITES.split() for order in permutations(pair.split("/")))
 
 
-@dataclass
-class Differences:
+class Differences(NamedTuple):
     """Of the tokens of two methods, aligned with locals masked."""
 
-    hunks: int = 0
-    insertions: int = 0  # hunks with nothing on one side
-    longest_hunk: int = 0
-    longest_run: int = 0
-    in_long_runs: int = 0  # tokens
-    shared_structure: int = 0
-    changed_structure: int = 0
-    changed: Counter[Role] = field(default_factory=Counter)
-    # Each distinct hunk is what a shared helper would have to be given, by one of PARAMETER_KINDS.
-    parameters: dict[tuple[str, str], str] = field(default_factory=dict)
-    swapped_tokens: int = 0
-    primitive_tokens: int = 0
-    mirrored_tokens: int = 0
-
-    @property
-    def total(self) -> int:
-        return self.changed.total()
+    hunks: int
+    insertions: int  # hunks with nothing on one side
+    longest_hunk: int
+    longest_run: int
+    in_long_runs: int  # tokens
+    shared_structure: int
+    changed_structure: int
+    changed: bytes  # the role of each token that differs
+    parameters: list[str]  # each distinct hunk is what a shared helper would be given, by one of PARAMETER_KINDS
+    swapped_tokens: int
+    primitive_tokens: int
+    mirrored_tokens: int
 
 
 def differences_of(first: Profile, second: Profile) -> Differences:
-    found = Differences()
     text, other_text = first.sequence("renamed"), second.sequence("renamed")
-    at_first = at_second = 0
-    for start_first, start_second, size in LCSseq.editops(text, other_text).as_matching_blocks():
-        old, new = first.tokens[at_first:start_first], second.tokens[at_second:start_second]
-        if old or new:
-            roles = first.roles[at_first:start_first] + second.roles[at_second:start_second]
-            found.hunks += 1
-            found.insertions += not (old and new)
-            found.longest_hunk = max(found.longest_hunk, len(old), len(new))
-            found.changed.update(roles)
-            found.changed_structure += sum(map(CONTROL_WORDS.__contains__, old + new))
-            if not _STYLE.issuperset(old + new):
-                hunk = text[at_first:start_first], other_text[at_second:start_second]
-                found.parameters[hunk] = _parameter_kind(roles) if old and new else "insertion"
-            for swap in zip(old, new, strict=True) if len(old) == len(new) <= 2 else ():
-                found.swapped_tokens += 2
-                found.primitive_tokens += 2 * swaps_primitives(*swap)
-                found.mirrored_tokens += 2 * are_opposites(*swap)
-        found.longest_run = max(found.longest_run, size)
-        found.in_long_runs += size * (size >= LONG_RUN)
-        at_first, at_second = start_first + size, start_second + size
-    found.shared_structure = (
-        sum(map(CONTROL_WORDS.__contains__, first.tokens + second.tokens)) - found.changed_structure
+    changed_tokens: list[str] = []
+    changed_roles, runs, hunks = [], [], []
+    swaps: list[tuple[str, str]] = []
+    parameters = {}
+    at = other_at = insertions = 0
+    for start, other_start, size in LCSseq.editops(text, other_text).as_matching_blocks():
+        if start > at or other_start > other_at:
+            old, new = first.tokens[at:start], second.tokens[other_at:other_start]
+            tokens, roles = old + new, first.roles[at:start] + second.roles[other_at:other_start]
+            changed_tokens += tokens
+            changed_roles.append(roles)
+            hunks.append(max(start - at, other_start - other_at))
+            insertions += not (old and new)
+            if not _STYLE.issuperset(tokens):
+                hunk = text[at:start], other_text[other_at:other_start]
+                parameters[hunk] = _parameter_kind(roles) if old and new else "insertion"
+            if len(old) == len(new) <= 2:
+                swaps += zip(old, new, strict=True)
+        runs.append(size)
+        at, other_at = start + size, other_start + size
+    changed_structure = sum(map(CONTROL_WORDS.__contains__, changed_tokens))
+    return Differences(
+        hunks=len(hunks),
+        insertions=insertions,
+        longest_hunk=max(hunks, default=0),
+        longest_run=max(runs),
+        in_long_runs=sum([size for size in runs if size >= LONG_RUN]),
+        shared_structure=first.control_words + second.control_words - changed_structure,
+        changed_structure=changed_structure,
+        changed=b"".join(changed_roles),
+        parameters=list(parameters.values()),
+        swapped_tokens=2 * len(swaps),
+        primitive_tokens=2 * sum(starmap(swaps_primitives, swaps)),
+        mirrored_tokens=2 * sum(starmap(are_opposites, swaps)),
     )
-    return found
 
 
-def _parameter_kind(roles: list[Role]) -> str:
+@lru_cache(maxsize=1 << 14)
+def _parameter_kind(roles: bytes) -> str:
     if Role.CALL in roles:
         return "call"
     if Role.TYPE in roles or Role.PRIMITIVE in roles:

@@ -1,6 +1,6 @@
 """What the model knows about words and terms: frozen IDF weights and skip-gram vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -8,8 +8,8 @@ from zlib import crc32
 
 import numpy as np
 
-from clonegate.features.profile import BAGS, Profile
-from clonegate.ragged import Array, locate
+from clonegate.features.profile import Profile
+from clonegate.ragged import Array, Ragged, locate, offsets_of
 
 WEIGHT_STEPS = 16  # weights are stored as whole sixteenths, so their sums are exact in any order
 UNSEEN_WEIGHT = 9 * WEIGHT_STEPS  # about the IDF of a term that one training method in 8,000 holds
@@ -19,16 +19,13 @@ def term_hashes(bag: int, terms: Iterable[str]) -> list[int]:
     return [crc32(term.encode("utf-8", "replace"), bag) for term in terms]
 
 
-class Embedded(NamedTuple):
-    """A profile as one model weighs it."""
+class Weighed(NamedTuple):
+    """A batch of profiles as one model weighs them."""
 
-    profile: Profile
-    weights: tuple[dict[str, float], ...]  # by BAGS
-    totals: tuple[float, ...]
-    means: Array  # unit vectors, shaped (2, dimensions): of the words in the steps, and of the method's own name
-
-    def weighted(self, bag: str) -> dict[str, float]:
-        return self.weights[BAGS.index(bag)]
+    profiles: Sequence[Profile]
+    weights: list[dict[str, float]]  # by BAGS, of every term in the batch
+    totals: list[list[float]]  # by profile, then by BAGS
+    means: Array  # unit vectors, shaped (profiles, 2, dimensions): of the words in the steps, and of the own name
 
 
 @dataclass(frozen=True)
@@ -39,16 +36,19 @@ class Lexicon:
     word_weights: Array
     word_vectors: Array  # unit vectors scaled to int8, shaped (words, dimensions)
 
-    def embed(self, profile: Profile) -> Embedded:
-        bags = profile.bags
-        hashes = chain.from_iterable(term_hashes(number, bag) for number, bag in enumerate(bags))
+    def weigh(self, profiles: Sequence[Profile]) -> Weighed:
+        """Each distinct term is looked up once."""
+        terms = [list(set().union(*bags)) for bags in zip(*(profile.bags for profile in profiles), strict=True)]
+        hashes = chain.from_iterable(term_hashes(number, bag) for number, bag in enumerate(terms))
         found = locate(self.terms, np.fromiter(hashes, np.uint32))
         flat = iter((np.where(found < 0, UNSEEN_WEIGHT, self.term_weights[found]) / WEIGHT_STEPS).tolist())
-        weights = tuple(dict(zip(bag, flat, strict=False)) for bag in bags)
-        # The sums are of whole numbers, so they are exact in any order.
-        means = np.array([self._sum(words) for words in (set(profile.sentence), profile.bag("name_words"))])
-        means /= np.sqrt((means * means).sum(axis=1, keepdims=True)) + 1e-9
-        return Embedded(profile, weights, tuple(sum(bag.values()) for bag in weights), means)
+        weights = [dict(zip(bag, flat, strict=False)) for bag in terms]
+        getters = [bag.__getitem__ for bag in weights]
+        totals = [list(map(sum, map(map, getters, profile.bags))) for profile in profiles]
+        texts = [words for profile in profiles for words in (set(profile.sentence), profile.bag("name_words"))]
+        means = self._sums(texts).reshape(len(profiles), 2, self.word_vectors.shape[1])
+        means /= np.sqrt((means * means).sum(axis=2, keepdims=True)) + 1e-9
+        return Weighed(profiles, weights, totals, means)
 
     def is_sound(self) -> bool:
         tables = ((self.terms, self.term_weights), (self.words, self.word_weights))
@@ -60,7 +60,12 @@ class Lexicon:
             and len(self.word_vectors) == len(self.words)
         )
 
-    def _sum(self, words: Iterable[str]) -> Array:
-        found = locate(self.words, np.array(term_hashes(0, words), np.uint32))
-        found = found[found >= 0]
-        return np.asarray(self.word_weights[found].astype(np.float64) @ self.word_vectors[found])
+    def _sums(self, texts: Sequence[Collection[str]]) -> Array:
+        """They are sums of whole numbers, and so exact in any order."""
+        hashes = np.array(term_hashes(0, chain.from_iterable(texts)), np.uint32)
+        found = Ragged(offsets_of(list(map(len, texts))), locate(self.words, hashes))
+        offsets, words = found.keep(found.values >= 0)
+        weighted = self.word_vectors[words] * self.word_weights[words, None].astype(np.int32)
+        sums, filled = np.zeros((len(texts), self.word_vectors.shape[1])), np.flatnonzero(np.diff(offsets))
+        sums[filled] = np.add.reduceat(weighted, offsets[filled])
+        return sums

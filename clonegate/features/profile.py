@@ -11,7 +11,7 @@ from clonegate.java.analysis import analysed
 from clonegate.java.idioms import BRANCH, LOOP, OBJECT_METHODS, TYPE_FAMILIES
 from clonegate.java.logic import Logic
 from clonegate.java.modifiers import is_annotated, is_private, is_public, is_static, overrides
-from clonegate.java.roles import Role, shape_of
+from clonegate.java.roles import CONTROL_WORDS, Role, shape_of
 from clonegate.java.words import symbol, words_of
 from clonegate.records.methods import Method
 
@@ -29,6 +29,7 @@ SIZES = (
     *("is_constructor", "is_object_method", "overrides", "is_void", "calls_namesake"),
     *("is_block", "is_private", "is_static", "is_public", "is_annotated"),
 )
+_ROLES = tuple(Role)
 _CONTROL = frozenset([LOOP, BRANCH, "catch", "throw", "break", "&&"])
 _ARITHMETIC = frozenset("+ - * / % << >> & | ^ ~ <".split())
 _MASKS = {Role.LOCAL: "$local", Role.VARIABLE: "$variable", Role.STRING: "$text", Role.CHARACTER: "$text"}
@@ -38,7 +39,8 @@ _MASKS[Role.NUMBER] = "$number"
 class Profile(NamedTuple):
     method: Method
     tokens: list[str]
-    roles: list[Role]
+    roles: bytes  # by token
+    control_words: int
     sequences: tuple[str, ...]  # by SEQUENCES; one character an item, which is what rapidfuzz aligns fastest
     bags: tuple[frozenset[str], ...]  # by BAGS
     sizes: tuple[float, ...]  # by SIZES
@@ -58,29 +60,24 @@ def profile_of(method: Method) -> Profile:
     logic, kept = analysis.logic, analysis.significant[:MOST_TOKENS]
     tokens, roles = list(map(analysis.tokens.__getitem__, kept)), list(map(analysis.scoped_roles.__getitem__, kept))
     steps = logic.steps[:MOST_TOKENS]
-    by_role: dict[Role, set[str]] = {role: set() for role in Role}
-    for token, role in zip(tokens, roles, strict=True):
-        by_role[role].add(token)
-    api = [_MASKS.get(role, token) for token, role in zip(tokens, roles, strict=True)]
-    renamed = [
-        "$local" if role is Role.LOCAL else "$self" if token == method.name else token
-        for token, role in zip(tokens, roles, strict=True)
-    ]
+    by_role: list[list[str]] = [[] for _ in _ROLES]
+    for token, role in dict.fromkeys(zip(tokens, roles, strict=True)):
+        by_role[role].append(token)
+    api = list(map(_MASKS.get, roles, tokens))
     calls = [step for step in steps if step.startswith("c:")]
-    sequences = [tokens, renamed, api, steps, [step for step in steps if step in _CONTROL]]
     sentence = list(chain.from_iterable(map(_step_words, steps)))
-    name_words = words_of(method.name)
+    name_words, distinct_steps = words_of(method.name), frozenset(steps)
     bags: list[Iterable[str]] = [
-        by_role[Role.CALL] - {method.name},
-        {TYPE_FAMILIES.get(name, name) for name in by_role[Role.TYPE] | by_role[Role.PRIMITIVE]},
-        (step for step in steps if step.startswith("f:")),
+        set(by_role[Role.CALL]) - {method.name},
+        {TYPE_FAMILIES.get(name, name) for name in by_role[Role.TYPE] + by_role[Role.PRIMITIVE]},
+        [step for step in distinct_steps if step.startswith("f:")],
         by_role[Role.CONSTANT],
-        (step for step in steps if step.startswith(("n:", "s:"))),
-        _words(chain(*(by_role[role] for role in Role if Role.TYPE <= role <= Role.LOCAL))),
+        [step for step in distinct_steps if step.startswith(("n:", "s:"))],
+        _words(chain(*by_role[Role.TYPE : Role.LOCAL + 1])),
         _words(by_role[Role.STRING]),
         name_words,
         _words(by_role[Role.LOCAL]),
-        steps,
+        distinct_steps,
         map(" ".join, pairwise(steps)),
         logic.flows,
         map(_flow_outline, logic.flows),
@@ -88,17 +85,31 @@ def profile_of(method: Method) -> Profile:
         map(" ".join, zip(api, api[1:], api[2:], strict=False)),
         logic.typed_calls,
     ]
-    texts, shape = ["".join(map(symbol, sequence)) for sequence in sequences], shape_of(tokens)
+    symbols = "".join(map(_symbols, tokens, roles))
+    exact, renamed, masked, shape = (symbols[view::4] for view in range(4))
+    renamed = renamed.replace(symbol(method.name), symbol("$self"))
+    step_texts = ("".join(map(symbol, each)) for each in (steps, filter(_CONTROL.__contains__, steps)))
     brace = bisect_left(kept, analysis.body.start - 1)
-    encoded = (*texts, shape, texts[SEQUENCES.index("renamed")][brace:])
+    encoded = (exact, renamed, masked, *step_texts, shape, renamed[brace:])
     sizes = _sizes(method, logic, brace / len(kept) if brace < len(kept) else 0, shape, calls)
-    return Profile(method, tokens, roles, encoded, tuple(map(frozenset, bags)), sizes, logic.returns, sentence)
+    control = sum(map(CONTROL_WORDS.__contains__, tokens))
+    return Profile(
+        method, tokens, bytes(roles), control, encoded, tuple(map(frozenset, bags)), sizes, logic.returns, sentence
+    )
+
+
+@lru_cache(maxsize=1 << 18)
+def _symbols(token: str, role: Role) -> str:
+    """The token in four sequences at once: exact, renamed, api and shape."""
+    renamed = _MASKS[role] if role is Role.LOCAL else token
+    return symbol(token) + symbol(renamed) + symbol(_MASKS.get(role, token)) + shape_of([token])
 
 
 def _words(names: Iterable[str]) -> Iterable[str]:
     return chain.from_iterable(map(words_of, names))
 
 
+@lru_cache(maxsize=1 << 16)
 def _outline(step: str) -> str:
     """The step without its name: `c:` for any call, `f:` for any field."""
     return step[:2] if step[1:2] == ":" else step
@@ -117,13 +128,13 @@ def _step_words(step: str) -> tuple[str, ...]:
 
 def _sizes(method: Method, logic: Logic, header_share: float, shape: str, calls: list[str]) -> tuple[float, ...]:
     counts, steps = logic.counts, Counter(logic.steps)
-    kinds = Counter(step[:2] for step in logic.steps)
+    kinds = Counter(map(_outline, logic.steps))
     statements = len(logic.statements) or 1
     outlines = {" ".join(map(_outline, statement.split())) for statement in logic.statements}
     return (
         *(method.token_count, len(logic.steps), len(steps), steps[LOOP], steps[BRANCH], counts["depth"]),
         *(len(calls), len(set(calls)), len(logic.locals) - counts["formal_parameter"], len(logic.statements)),
-        sum(steps[operator] for operator in _ARITHMETIC),
+        sum(map(_ARITHMETIC.__contains__, logic.steps)),
         *(kinds["n:"] + kinds["s:"], counts["formal_parameter"], counts["switch_label"], steps["catch"]),
         *(steps["throw"], counts["return_statement"], counts["noise"], counts["field_write"] / statements),
         kinds["f:"] / (len(logic.steps) or 1),

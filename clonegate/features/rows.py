@@ -1,13 +1,13 @@
 """The forest's view of a pair. Every feature compares the two methods, and none depends on their order."""
 
 from collections.abc import Sequence
-from math import sqrt
+from operator import and_
 
 import numpy as np
 from rapidfuzz.distance import Indel, LCSseq
 
 from clonegate.features.differences import PARAMETER_KINDS, are_opposites, differences_of, swaps_primitives
-from clonegate.features.lexicon import Embedded
+from clonegate.features.lexicon import Lexicon, Weighed
 from clonegate.features.profile import BAGS, SEQUENCES, SIZES, Profile
 from clonegate.java.roles import Role
 from clonegate.java.words import words_of
@@ -51,34 +51,31 @@ FEATURE_NAMES = (
     *(f"size.{name}.most" for name in SIZES),
     *(f"size.{name}.ratio" for name in SIZES[:5]),
 )
+_ROLE_COUNT = len(Role)
 UNDEFINED = -1.0  # a share of nothing, as when neither method has a constant
 
 
-def feature_rows(pairs: Sequence[tuple[Embedded, Embedded]]) -> Array:
+def feature_rows(lexicon: Lexicon, pairs: Sequence[tuple[Profile, Profile]]) -> Array:
     """Half precision: that is how examples are shipped, and it hides rounding that differs between machines."""
-    rows = np.array([_row(*pair) for pair in pairs], np.float32).reshape(len(pairs), len(FEATURE_NAMES))
-    return np.minimum(rows, np.finfo(np.float16).max).astype(np.float16)
-
-
-def _row(one: Embedded, other: Embedded) -> list[float]:
-    if (one.profile.method.digest, one.profile.method.place) > (
-        other.profile.method.digest,
-        other.profile.method.place,
-    ):
-        one, other = other, one  # alignment breaks ties by side
-    first, second = one.profile, other.profile
-    least, most = list(map(min, first.sizes, second.sizes)), list(map(max, first.sizes, second.sizes))
-    return [
-        *_sequences(first, second),
-        *_bags(one, other),
-        *_differences(first, second),
-        *_dependence(first, second),
-        *_context(first, second),
-        *(one.means * other.means).sum(axis=1).tolist(),
-        *least,
-        *most,
-        *((small + 1) / (large + 1) for small, large in zip(least[:5], most, strict=False)),
+    if not pairs:
+        return np.zeros((0, len(FEATURE_NAMES)), np.float16)
+    # Alignment breaks ties by side, so the sides are put in a fixed order.
+    pairs = [
+        (b, a) if (a.method.digest, a.method.place) > (b.method.digest, b.method.place) else (a, b) for a, b in pairs
     ]
+    batch = lexicon.weigh(list({id(profile): profile for pair in pairs for profile in pair}.values()))
+    numbers = {id(profile): number for number, profile in enumerate(batch.profiles)}
+    sides = np.array([[numbers[id(profile)] for profile in pair] for pair in pairs]).T
+    sizes = np.array([profile.sizes for profile in batch.profiles], np.float64)[sides]
+    least, most = sizes.min(axis=0), sizes.max(axis=0)
+    columns = [
+        np.array([_sequences(*pair) for pair in pairs]),
+        _bags(batch, pairs, np.array(batch.totals, np.float64)[sides]),
+        np.array([[*_differences(*pair), *_dependence(*pair), *_context(*pair)] for pair in pairs], np.float64),
+        (batch.means[sides[0]] * batch.means[sides[1]]).sum(axis=2),
+        *(least, most, (least[:, :5] + 1) / (most[:, :5] + 1)),
+    ]
+    return np.minimum(np.hstack(columns, dtype=np.float32), np.finfo(np.float16).max).astype(np.float16)
 
 
 def _sequences(first: Profile, second: Profile) -> list[float]:
@@ -92,27 +89,24 @@ def _sequences(first: Profile, second: Profile) -> list[float]:
     return row
 
 
-def _bags(one: Embedded, other: Embedded) -> list[float]:
-    row: list[float] = []
-    for weights, others, total, other_total in zip(one.weights, other.weights, one.totals, other.totals, strict=True):
-        if total and other_total:
-            shared = sum(map(weights.__getitem__, weights.keys() & others.keys()))
-            smaller = min(total, other_total)
-            row += (shared / sqrt(total * other_total), shared / smaller, shared, smaller - shared)
-        else:
-            row += (0 if total or other_total else UNDEFINED, UNDEFINED, 0, 0)
-    return row
+def _bags(batch: Weighed, pairs: Sequence[tuple[Profile, Profile]], totals: Array) -> Array:
+    """`totals` is shaped (2, pairs, bags)."""
+    getters = [weights.__getitem__ for weights in batch.weights]
+    shared = np.array([list(map(sum, map(map, getters, map(and_, a.bags, b.bags)))) for a, b in pairs], np.float64)
+    smaller, larger = totals.min(axis=0), totals.max(axis=0)
+    with np.errstate(invalid="ignore"):
+        both = np.where(smaller > 0, shared / np.sqrt(smaller * larger), np.where(larger > 0, 0, UNDEFINED))
+        of_smaller = np.where(smaller > 0, shared / smaller, UNDEFINED)
+    return np.stack([both, of_smaller, shared, smaller - shared], axis=2).reshape(len(pairs), -1)
 
 
 def _differences(first: Profile, second: Profile) -> list[float]:
     found = differences_of(first, second)
-    total = found.total
+    total, changed = len(found.changed), list(map(found.changed.count, range(_ROLE_COUNT)))
     per_change = 1 / total if total else 0
     shorter = min(len(first.tokens), len(second.tokens)) or 1
-    local, call = (
-        (first.roles.count(r) + second.roles.count(r) - found.changed[r]) / 2 for r in (Role.LOCAL, Role.CALL)
-    )
-    value, text, typed, called, inserted = map(list(found.parameters.values()).count, PARAMETER_KINDS)
+    local, call = ((first.roles.count(r) + second.roles.count(r) - changed[r]) / 2 for r in (Role.LOCAL, Role.CALL))
+    value, text, typed, called, inserted = map(found.parameters.count, PARAMETER_KINDS)
     needed = value + typed + called
     return [
         *(found.hunks, found.insertions, found.longest_hunk, found.longest_run),
@@ -120,7 +114,7 @@ def _differences(first: Profile, second: Profile) -> list[float]:
         *(found.shared_structure, found.changed_structure, total, found.in_long_runs, found.in_long_runs / shorter),
         *(found.swapped_tokens * per_change, found.primitive_tokens * per_change, found.mirrored_tokens * per_change),
         *(found.mirrored_tokens, total - found.swapped_tokens, local, call),
-        *(found.changed[role] * per_change for role in Role),
+        *[count * per_change for count in changed],
         *(value, text, typed, called, inserted, needed),
         (len(first.tokens) + len(second.tokens) - total) / (needed + inserted + 1),
         (call + found.shared_structure / 2) / (needed + typed + called + 1),
