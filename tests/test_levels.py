@@ -105,3 +105,12 @@ def test_a_dispute_lowers_pairs_that_share_the_same_and_no_others(repo):
         "Fines.overdueBorrowers": False,
         "Prose.wrap": True,
     }
+
+
+def test_doubtful_matches_are_a_note_beside_a_sure_finding_and_only_in_json(repo):
+    repo.commit(Same=OVERDUE, Alike=REWRITTEN_OVERDUE)
+    repo.stage(New=OVERDUE)
+    model = scoring_everything(repo, 0.56)
+    listed = [(f["counted"], [m["name"] for m in f["matches"]]) for f in report_of(repo, "check", *model)["findings"]]
+    assert listed == [(True, ["Same.overdueBorrowers"]), (False, ["Alike.lateReaders"])]
+    assert "lateReaders" not in repo.run("check", *model).stdout

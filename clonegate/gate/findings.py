@@ -1,4 +1,4 @@
-"""New clones gathered into findings: one a method, whatever number of matches it has."""
+"""New clones gathered into findings: one a method, and beside a sure one a note for its doubtful matches."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
@@ -41,14 +41,20 @@ def findings_of(
     clones: Iterable[Clone], detector: Detector, history: History, decisions: Decisions, project: LazyProject
 ) -> list[Finding]:
     settled = {clone: decisions.settling(clone.method, clone.match, clone.block) for clone in clones}
-    listed = _listed_by_method(settled, detector)
+    listed = _listed_by_method(settled)
     copied: dict[str, Counter[str]] = defaultdict(Counter)
-    for method, own in listed.items():
+    named = {method: _counted_if_any(own, detector) for method, own in listed.items()}
+    for method, own in named.items():
         copied[method.path].update({clone.match.path for clone in own})
-    return [_finding(own, settled, detector, history, project(), copied[m.path]) for m, own in listed.items()]
+    return [
+        _finding(level, settled, detector, history, project(), copied[method.path])
+        for method, own in named.items()
+        for level in (own, [clone for clone in listed[method] if not (clone.sure or settled[clone] or clone in own)])
+        if level
+    ]
 
 
-def _listed_by_method(settled: Mapping[Clone, Decision | None], detector: Detector) -> dict[Method, list[Clone]]:
+def _listed_by_method(settled: Mapping[Clone, Decision | None]) -> dict[Method, list[Clone]]:
     by_method: dict[Method, dict[Method, Clone]] = defaultdict(dict)
     for clone in sorted(settled, key=_strongest_first):
         # Of several blocks in one match the strongest is shown, unless a decision settles it and not another.
@@ -64,7 +70,7 @@ def _listed_by_method(settled: Mapping[Clone, Decision | None], detector: Detect
         if own:
             # Cut first, or accepting the matches that were shown would bring up the next ones.
             shown = own[:MOST_MATCHES]
-            listed[method] = _counted_if_any([clone for clone in shown if not settled[clone]] or shown, detector)
+            listed[method] = [clone for clone in shown if not settled[clone]] or shown
     return listed
 
 

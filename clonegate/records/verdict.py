@@ -137,8 +137,9 @@ class Verdict(NamedTuple):
 
     @property
     def notes(self) -> list[Finding]:
-        """The likeliest first."""
-        return sorted((finding for finding in self.findings if finding.is_note), key=lambda note: -note.best.score)
+        """The likeliest first. A reader who is told of a method's sure matches is spared its doubtful ones."""
+        told = {finding.method for finding in self.findings if not finding.is_note}
+        return sorted((note for note in self.findings if note.method not in told), key=lambda note: -note.best.score)
 
     def fails_on(self, item: Finding | CopiedClass) -> bool:
         """Whether it is an error rather than a warning."""

@@ -129,7 +129,9 @@ def _changed_findings(workspace: Workspace, candidate: Model, count: int) -> tup
     for before, after in zip(*runs, strict=True):
         if before.verdict and after.verdict:
             replayed += 1
-            old, new = ({f.method: f for f in verdict.findings} for verdict in (before.verdict, after.verdict))
+            old, new = (
+                {f.method: f for f in reversed(verdict.findings)} for verdict in (before.verdict, after.verdict)
+            )
             changes += [
                 ChangedFinding(before.commit, finding, method in new)
                 for method, finding in (old | new).items()
