@@ -93,9 +93,11 @@ def _run(argv: list[str]) -> int:
     )
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(prog="clonegate", dest="command", metavar="COMMAND", help=argparse.SUPPRESS)
-    for name, job in (entry for group in COMMANDS.values() for entry in group.items()):
-        command = commands.add_parser(name, description=f"{job[0].upper()}{job[1:]}.")
-        if argv[:1] == [name]:
+    jobs = {name: job for group in COMMANDS.values() for name, job in group.items()}
+    chosen = [name for name in argv[:1] if name in jobs]
+    for name in chosen or jobs:  # the others only serve to word an error
+        command = commands.add_parser(name, description=f"{jobs[name][0].upper()}{jobs[name][1:]}.")
+        if chosen:
             module = import_module(f"clonegate.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)

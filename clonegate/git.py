@@ -2,20 +2,20 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from clonegate.errors import ClonegateError
 from clonegate.git_process import call, failure, too_old
 
-REGULAR_MODES = (b"100644", b"100755")  # symlinks and submodules can be named *.java too
+REGULAR_MODES = ("100644", "100755")  # symlinks and submodules can be named *.java too
 STAGED = ":staged"  # stands for git's index wherever a commit is expected
 RAW_DIFF = ("--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules")
 _LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
 # `rev-parse` echoes an option that it does not know, and learnt this one in the oldest git that works.
 _VERSION_PROBE = "--show-object-format"
-_ID = rb"([0-9a-f]{40,64})"
+_ID = r"([0-9a-f]{40,64})"
 
 
 class FileChange(NamedTuple):
@@ -96,7 +96,7 @@ class Repository(NamedTuple):
         return self.find_commit("HEAD") or self.empty_tree()
 
     def merge_bases(self, one: str, other: str) -> list[str]:
-        return (self.attempt("merge-base", "--all", one, other) or b"").decode().split()
+        return (self.attempt("merge-base", "--all", "--end-of-options", one, other) or b"").decode().split()
 
     def merge_heads(self) -> list[str]:
         """The other parents of the merge being committed, if it is one."""
@@ -122,22 +122,20 @@ class Repository(NamedTuple):
 
     def files_not_checked_out(self) -> dict[str, str]:
         """Blob ids by path, of the staged files that a sparse checkout keeps off the disk."""
-        return self._staged_files(b"S", ()) if (self.git_dir / "info/sparse-checkout").exists() else {}
+        return self._staged_files("S", ()) if (self.git_dir / "info/sparse-checkout").exists() else {}
 
-    def _staged_files(self, tags: bytes, paths: Sequence[str]) -> dict[str, str]:
+    def _staged_files(self, tags: str, paths: Sequence[str]) -> dict[str, str]:
         listed = self.run("ls-files", "-z", "--stage", "-t", "--", *paths, environment=_LITERAL_PATHS)
-        entries = _records(rb"(\w) (\d+) %b \d\t([^\0]+)\0" % _ID, listed)
-        return {
-            decode_path(p): blob.decode() for tag, mode, blob, p in entries if tag in tags and mode in REGULAR_MODES
-        }
+        entries = _records(rf"(\w) (\d+) {_ID} \d\t([^\0]+)\0", listed)
+        return {path: blob for tag, mode, blob, path in entries if tag in tags and mode in REGULAR_MODES}
 
     def files(self, tree: str, paths: Sequence[str] = ()) -> dict[str, str]:
         """Blob ids by path: all, or those at and below `paths`."""
         if tree == STAGED:
-            return self._staged_files(b"HS", paths)
+            return self._staged_files("HS", paths)
         listed = self.run("ls-tree", "-r", "-z", "--full-tree", tree, "--", *paths, environment=_LITERAL_PATHS)
-        entries = _records(rb"(\d+) \w+ %b\t([^\0]+)\0" % _ID, listed)
-        return {decode_path(path): blob.decode() for mode, blob, path in entries if mode in REGULAR_MODES}
+        entries = _records(rf"(\d+) \w+ {_ID}\t([^\0]+)\0", listed)
+        return {path: blob for mode, blob, path in entries if mode in REGULAR_MODES}
 
     def file_at(self, commit: str, path: str) -> bytes | None:
         return self.attempt("cat-file", "blob", f":0:{path}" if commit == STAGED else f"{commit}:{path}")
@@ -149,12 +147,8 @@ class Repository(NamedTuple):
         if listed is None:  # before 2.45, git dies on the first blob that it may not fetch
             listed = self.run("cat-file", "--batch-check", "--batch-all-objects", "--unordered")
         wanted = set(blobs)
-        rows = _records(rb"%b (\w+)(?: (\d{1,20}))?\n" % _ID, listed)
-        return {
-            blob.decode(): int(size)
-            for blob, kind, size in rows
-            if kind == b"blob" and size and blob.decode() in wanted
-        }
+        rows = _records(_ID + r" (\w+)(?: (\d{1,20}))?\n", listed)
+        return {blob: int(size) for blob, kind, size in rows if kind == "blob" and size and blob in wanted}
 
     def read_blobs(self, blobs: Sequence[str]) -> list[bytes]:
         output = self.run("cat-file", "--batch", "--buffer", stdin="".join(f"{blob}\n" for blob in blobs).encode())
@@ -181,33 +175,29 @@ class Repository(NamedTuple):
             answer = self.run(
                 "check-attr", "--cached", "-z", "--stdin", attribute, stdin=request, environment=environment
             )
-        values = _records(rb"([^\0]+)\0[^\0]+\0([^\0]*)\0", answer)
-        return {decode_path(path) for path, value in values if value in (b"set", b"true")}
+        values = _records(r"([^\0]+)\0[^\0]+\0([^\0]*)\0", answer)
+        return {path for path, value in values if value in ("set", "true")}
 
 
 def parse_raw_diff(output: bytes) -> list[FileChange]:
     changes = []
-    records = _records(rb":(\d+) (\d+) %b %b (\w+)\0([^\0]+)\0" % (_ID, _ID), output)
+    records = _records(rf":(\d+) (\d+) {_ID} {_ID} (\w+)\0([^\0]+)\0", output)
     for old_mode, new_mode, old, new, status, path in records:
-        if status == b"U":
+        if status == "U":
             raise ClonegateError(
-                f"{decode_path(path)} has an unresolved conflict", "Resolve it and stage it with `git add`"
+                f"{path} has an unresolved conflict", "Resolve it and stage it with `git add`"
             )
         change = FileChange(
-            decode_path(path),
-            old.decode() if old_mode in REGULAR_MODES else None,
-            new.decode() if new_mode in REGULAR_MODES else None,
+            path, old if old_mode in REGULAR_MODES else None, new if new_mode in REGULAR_MODES else None
         )
         if change.old != change.new:
             changes.append(change)
     return changes
 
 
-def _records(pattern: bytes, output: bytes) -> Iterator[tuple[bytes, ...]]:
+def _records(pattern: str, output: bytes) -> list[tuple[str, ...]]:
     """The groups of each match. The matches must make up the whole output, so that no file is lost unnoticed."""
-    record, position = re.compile(pattern), 0
-    while position < len(output):
-        if not (found := record.match(output, position)):
-            raise ClonegateError("git printed what clonegate cannot read", "Check that `git` on PATH is git itself")
-        yield found.groups()
-        position = found.end()
+    records = re.findall(rf"{pattern}|((?s:.+))", decode_path(output))
+    if records and records[-1][-1]:
+        raise ClonegateError("git printed what clonegate cannot read", "Check that `git` on PATH is git itself")
+    return [record[:-1] for record in records]

@@ -1,10 +1,11 @@
-"""Batches of work on all cores."""
+"""Batches of work on all cores, and waits that other work can fill."""
 
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clonegate.errors import ClonegateError
@@ -28,6 +29,26 @@ def cores() -> int:
 
 def batches_of(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
     return [items[at : at + size] for at in range(0, len(items), size)]
+
+
+@contextmanager
+def meanwhile(*preparations: Callable[[], object]) -> Iterator[None]:
+    """Runs the preparations, which mostly wait for git, while the block runs.
+
+    They may only fill caches. So if one fails nothing is lost: whoever needs its result meets the error again.
+    """
+
+    def attempt() -> None:
+        with suppress(Exception):
+            for prepare in preparations:
+                prepare()
+
+    thread = threading.Thread(target=attempt, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def map_batches(work: Callable[[Batch], Result], batches: Sequence[Batch], description: str) -> Iterator[Result]:
@@ -73,8 +94,6 @@ def _interrupts_held() -> Iterator[None]:
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:
-    import threading
-
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent alone answers Ctrl-C

@@ -41,8 +41,9 @@ class Change(NamedTuple):
     def since(cls, repository: Repository, base: str, head: str) -> Self:
         """What `head` adds since it left `base`."""
         commit = repository.commit(head)
-        if merge_bases := repository.merge_bases(repository.commit(base), commit):
+        if merge_bases := repository.merge_bases(f"{base}^{{commit}}", commit):
             return cls.between(repository, merge_bases, commit)._replace(base=base)
+        repository.commit(base)  # which fails if the ref is unknown
         raise ClonegateError(
             f"`{base}` and `{head}` have no common commit here",
             "In a shallow clone, fetch more history with `git fetch --unshallow`",
@@ -80,6 +81,10 @@ class Change(NamedTuple):
         _, date, parents, *_ = f"{described.decode()}\n\n".split("\n")
         is_amended = parents and self.author_date == f"@{date}"
         return self._of(repository, parents.split(), self.head) if is_amended else None
+
+    def read_ahead(self, *others: str) -> None:
+        """Asks git at once for the new Java files and these other blobs, since several steps would each ask."""
+        self.head.read_ahead([*others, *(file.new for file in self.written_java_files if file.new)])
 
     @property
     def commit(self) -> str | None:

@@ -26,8 +26,9 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
         return "no Java file was added or edited"
     if not files:
         return "the settings leave out every changed Java file"
-    if all(file.old for file in files):
-        # Nearly every real edit shows in the first file, so that one is read alone.
+    if files[0].old and all(file.old for file in files):
+        # Nearly every real edit shows in the first file, so that one is compared alone.
+        change.read_ahead(files[0].old)
         batches = [files[:1], *(files[at : at + FILES_AT_ONCE] for at in range(1, len(files), FILES_AT_ONCE))]
         if all(_keep_their_tokens(change.head.blobs, batch, settings.encoding) for batch in batches):
             return "only comments and layout changed"

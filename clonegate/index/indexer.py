@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,6 +46,7 @@ class Indexer:
         identity = [ascii(repository.git_dir.name), ascii(patterns_of(settings)), str(settings.tests == "skip")]
         self._listing_name = f"{digest_of(identity):016x}.listing"
         self._base = self._stored_base()
+        self._changes = lru_cache(maxsize=1)(repository.changes)
 
     def index(self, files: Snapshot) -> Index:
         parent = self.repository.head_or_empty_tree() if files.revision == STAGED else files.revision
@@ -92,10 +94,14 @@ class Indexer:
         wanted = self._in_scope([path for path, blob in blobs.items() if blob], head, base.marks_generated)
         return base.listing.patched({path: blob if path in wanted else None for path, blob in blobs.items()})
 
+    def drift_to(self, commit: str) -> list[FileChange]:
+        """What has changed since the listed commit, if there is one."""
+        return self._changes(self._base.commit, commit) if self._base and self._base.commit != commit else []
+
     def _base_near(self, commit: str) -> tuple[_Base, list[FileChange]]:
         if self._base:
             with suppress(ClonegateError):  # git may have pruned the listed commit
-                drift = [] if self._base.commit == commit else self.repository.changes(self._base.commit, commit)
+                drift = self.drift_to(commit)
                 if len(drift) <= MOST_PATCHED_FILES and not _touch_attributes(drift):
                     return self._base, drift
         self._base = self._list(self.repository.files(commit), commit)

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -13,13 +12,15 @@ from clonegate.ragged import Array, Ragged
 from clonegate.scope import is_test
 
 
-@dataclass(frozen=True)
 class Listing:
-    keys: Array  # of each file's blob
-    in_tests: Array
-    entry_numbers: Array  # each file's entry in `stored`, or, counting on from there, in `added`
-    stored: Ragged  # entries: blob id, a space, path
-    added: tuple[bytes, ...] = ()
+    def __init__(
+        self, keys: Array, in_tests: Array, entry_numbers: Array, stored: Ragged, added: tuple[bytes, ...] = ()
+    ) -> None:
+        self.keys = keys  # of each file's blob
+        self.in_tests = in_tests
+        self.entry_numbers = entry_numbers  # each file's entry in `stored`, or, counting on from there, in `added`
+        self.stored = stored  # entries: blob id, a space, path
+        self.added = added
 
     @classmethod
     def of(cls, files: Mapping[str, str]) -> Self:
@@ -53,7 +54,7 @@ class Listing:
 
     def find(self, path: str) -> int | None:
         position = self._position(path)
-        return position if position < len(self) and self.path(position) == path else None
+        return position if self._holds_at(position, path) else None
 
     def under(self, folder: str) -> range:
         # Of all characters, "0" is the next after "/".
@@ -61,9 +62,10 @@ class Listing:
 
     def patched(self, changes: Mapping[str, str | None]) -> "Listing":
         """With these blobs at these paths, and without the paths given None."""
-        replaced = [file for file in map(self.find, changes) if file is not None]
+        places = {path: self._position(path) for path in changes}
+        replaced = [file for path, file in places.items() if self._holds_at(file, path)]
         fresh = Listing.of({path: blob for path, blob in changes.items() if blob})
-        positions = np.array([self._position(fresh.path(file)) for file in range(len(fresh))], np.int64)
+        positions = np.array([places[fresh.path(file)] for file in range(len(fresh))], np.int64)
         positions -= np.searchsorted(sorted(replaced), positions)
 
         def spliced(old: Array, new: Array) -> Array:
@@ -80,11 +82,14 @@ class Listing:
     def _position(self, path: str) -> int:
         return bisect_left(range(len(self)), encode_path(path), key=self._raw_path)
 
+    def _holds_at(self, position: int, path: str) -> bool:
+        return position < len(self) and self.path(position) == path
+
     def _raw_path(self, file: int) -> bytes:
         return self._entry(file).partition(b" ")[2]
 
     def _entry(self, file: int) -> bytes:
-        number = int(self.entry_numbers[file])
-        if number < self.stored.size:
-            return self.stored.at(number).tobytes()
+        number, (offsets, entries) = self.entry_numbers.item(file), self.stored
+        if number < len(offsets) - 1:
+            return entries[offsets.item(number) : offsets.item(number + 1)].tobytes()
         return self.added[number - self.stored.size]

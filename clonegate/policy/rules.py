@@ -35,9 +35,11 @@ def read_decisions(files: Snapshot) -> list[Decision]:
 
 def decisions_elsewhere(repository: Repository, rules: Snapshot, commit: str | None) -> list[Decision]:
     """Those of the commit being checked, where the working tree's rules apply and that commit is not checked out."""
-    if commit and isinstance(rules, WorkingTree) and repository.merge_bases(commit, "HEAD") != [commit]:
-        return read_decisions(Stored(repository, commit))
-    return []
+    if not commit or not isinstance(rules, WorkingTree):
+        return []
+    files = Stored(repository, commit)
+    is_elsewhere = files.paths_in(DECISIONS_FOLDER) and repository.merge_bases(commit, "HEAD") != [commit]
+    return read_decisions(files) if is_elsewhere else []
 
 
 def staging_command(repository: Repository, paths: Sequence[str]) -> str:

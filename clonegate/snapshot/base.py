@@ -1,7 +1,7 @@
 """One state of a project's files. Sources, settings and decisions are all read through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from clonegate.errors import ClonegateError
@@ -38,6 +38,9 @@ class Snapshot(ABC):
 
     def read(self, path: str) -> bytes | None:
         return self.read_all([path]).get(path)
+
+    def read_ahead(self, blobs: Sequence[str]) -> None:  # noqa: B027
+        """A hint that these will soon be read. It changes no answer."""
 
     def read_or_fail(self, path: str) -> bytes | None:
         """For a file whose absence has a meaning, such as the settings: None only if there really is none."""

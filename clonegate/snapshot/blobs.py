@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 
 SHA256_LENGTH = 64
@@ -17,7 +19,7 @@ def blob_id(content: bytes, like: str = "") -> str:
 
 class Blobs(NamedTuple):
     repository: Repository | None
-    held: Mapping[str, bytes]  # what git may lack: files read from disk, and text that was never saved
+    held: Mapping[str, bytes]  # what git is not asked for: read ahead, read from disk, or never saved
     unsaved: frozenset[str] = frozenset()  # those of `held` that no cache file may keep
 
     def sizes(self, blobs: Sequence[str]) -> dict[str, int]:
@@ -33,6 +35,8 @@ class Blobs(NamedTuple):
 
     def read_present(self, files: Mapping[str, str]) -> dict[str, bytes]:
         """Contents by path, from blob ids by path, without those that a partial clone lacks."""
+        with suppress(ClonegateError):  # nearly always all are there, and one git process is enough
+            return dict(zip(files, self.read(list(files.values())), strict=True))
         sizes = self.sizes(list(files.values()))
         present = {path: blob for path, blob in files.items() if blob in sizes}
         return dict(zip(present, self.read(list(present.values())), strict=True))

@@ -1,6 +1,6 @@
 """The snapshots that git holds: a commit, and the staged files."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from clonegate.git import STAGED, FileChange, Repository
@@ -9,12 +9,14 @@ from clonegate.snapshot.blobs import Blobs, blob_id
 from clonegate.snapshot.disk import read_source
 
 MOST_NAMED_PATHS = 50  # more may not fit on a command line, and listing everything is then as quick
+MOST_BLOBS_AHEAD, MOST_BYTES_AHEAD = 200, 1 << 20
 
 
 class Stored(Snapshot):
     def __init__(self, repository: Repository, revision: str = STAGED) -> None:
         self.repository, self.root, self.revision = repository, repository.root, revision
         self._files: Mapping[str, str] | None = None
+        self._held: dict[str, bytes] = {}
 
     def files(self) -> Mapping[str, str]:
         if self._files is None:
@@ -35,6 +37,12 @@ class Stored(Snapshot):
                     return content
         return super().read(path)
 
+    def read_ahead(self, blobs: Sequence[str]) -> None:
+        wanted = blobs[:MOST_BLOBS_AHEAD]
+        sizes = self.blobs.sizes(wanted)
+        if sum(sizes.values()) <= MOST_BYTES_AHEAD:
+            self._held |= zip(sizes, self.blobs.read(list(sizes)), strict=True)
+
     def stored_blob(self, path: str) -> str | None:
         return self.blobs_at([path]).get(path)
 
@@ -48,4 +56,4 @@ class Stored(Snapshot):
 
     @property
     def blobs(self) -> Blobs:
-        return Blobs(self.repository, {})
+        return Blobs(self.repository, self._held)
