@@ -184,9 +184,7 @@ def parse_raw_diff(output: bytes) -> list[FileChange]:
     records = _records(rf":(\d+) (\d+) {_ID} {_ID} (\w+)\0([^\0]+)\0", output)
     for old_mode, new_mode, old, new, status, path in records:
         if status == "U":
-            raise ClonegateError(
-                f"{path} has an unresolved conflict", "Resolve it and stage it with `git add`"
-            )
+            raise ClonegateError(f"{path} has an unresolved conflict", "Resolve it and stage it with `git add`")
         change = FileChange(
             path, old if old_mode in REGULAR_MODES else None, new if new_mode in REGULAR_MODES else None
         )

@@ -1,12 +1,14 @@
 """Lists of lists as flat arrays: list `i` is `values[offsets[i]:offsets[i + 1]]`."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[Any]
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Array = np.ndarray[tuple[Any, ...], np.dtype[Any]]
 
 
 class Ragged(NamedTuple):
@@ -41,7 +43,7 @@ class Ragged(NamedTuple):
         return Ragged(offsets_of(wanted)[self.offsets], self.values[wanted])
 
 
-def offsets_of(lengths: ArrayLike) -> Array:
+def offsets_of(lengths: "ArrayLike") -> Array:
     totals = np.cumsum(lengths, dtype=np.int64)
     return np.concatenate([np.zeros(1, np.int64), totals])
 

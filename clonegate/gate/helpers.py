@@ -66,10 +66,10 @@ def _with_callers(method: Method, members: Sequence[Method]) -> Iterator[Method]
 
 def _inlined(method: Method, members: Sequence[Method], rival: Method) -> Method:
     """A helper that the rival calls too is shared already, and of overloads it is unknown which is meant."""
-    called = [m for m in members if m.owner == method.owner and m.name != method.name and calls(method, m)]
-    names = [helper.name for helper in called]
-    wanted = (m for m in called if is_private(m) and names.count(m.name) == 1 and not calls(rival, m))
-    return with_inlined(method, {helper.name: helper for helper in wanted if helper.kind == "method"})
+    named = [m for m in members if m.owner == method.owner and m.name != method.name and m.name in method.code]
+    names = [helper.name for helper in named]
+    private = (m for m in named if m.kind == "method" and is_private(m) and names.count(m.name) == 1)
+    return with_inlined(method, {m.name: m for m in private if calls(method, m) and not calls(rival, m)})
 
 
 def _are_comparable(one: Method, other: Method) -> bool:

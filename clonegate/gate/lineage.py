@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
-from clonegate.gate.runs import Runs, runs_of
+from clonegate.gate.runs import Runs, cancel_shared, runs_of
 from clonegate.java.analysis import analysed
 from clonegate.java.roles import Role, role_of
 from clonegate.records.methods import Method
@@ -35,7 +35,7 @@ class Heritage:
     gained: Runs | None = None  # its new runs; None if it inherited nothing
     earlier: Method | None = None  # its own earlier version: the same signature, or the same name in the same class
     kept: float = 0.0  # the share of the method that comes from there
-    corrected: bool = False  # its own earlier body still stands in it, however many runs the edit broke
+    corrected: bool = False  # its own earlier body still stands in it, though the edit broke too many runs
 
     @property
     def is_unchanged(self) -> bool:
@@ -61,7 +61,7 @@ class Heritage:
 def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, Heritage]:
     """The heritage of each method of `after`. Both hold every method of the files that changed."""
     heritages = {method: Heritage() for method in after}
-    unpaired = _Unpaired(list(before), list(after))
+    unpaired = _Unpaired(before, after)
     identical = unpaired.pair_by(lambda method: (method.path, method.signature, method.digest))
     edited = unpaired.pair_by(lambda method: (method.path, method.signature))
     identical += unpaired.pair_by(lambda method: (method.signature, method.digest))
@@ -84,7 +84,8 @@ def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, He
             old for old in heritage.predecessors if (old.path, old.qualified_name) == (new.path, new.qualified_name)
         )
         heritage.earlier = heritage.earlier or next(namesakes, None)
-        heritage.corrected = heritage.earlier is not None and _is_correction(heritage.earlier, new)
+        if heritage.earlier and not heritage.is_edit:
+            heritage.corrected = _is_correction(heritage.earlier, new)
     return heritages
 
 
@@ -105,10 +106,9 @@ def _header_and_body(method: Method) -> tuple[list[str], list[str]]:
     return analysis.tokens[: analysis.body.start], analysis.tokens[analysis.body.start :]
 
 
-@dataclass
 class _Unpaired:
-    before: list[Method]
-    after: list[Method]
+    def __init__(self, before: Sequence[Method], after: Sequence[Method]) -> None:
+        self.before, self.after = list(before), list(after)
 
     def pair_by(self, key: Callable[[Method], Hashable]) -> list[tuple[Method, Method]]:
         """Takes out the methods with equal keys, one to one."""
@@ -160,9 +160,7 @@ class _RunLedger:
         self.sizes = [gained.total() or 1 for gained in self.gained]
 
     def hand_over(self, source: int, target: int) -> None:
-        handed = self.lost[source] & self.gained[target]
-        self.lost[source] -= handed
-        self.gained[target] -= handed
+        cancel_shared(self.lost[source], self.gained[target])
         self._record(target, [self.sources[source]])
 
     def share_with_nested(self) -> None:

@@ -25,6 +25,17 @@ def runs_of(methods: Sequence[Method]) -> list[Runs]:
     ]
 
 
+def cancel_shared(one: Runs, other: Runs) -> None:
+    """Takes what both hold out of each, several times faster than a counter's own `&` and `-=`."""
+    for run in one.keys() & other.keys():
+        shared = min(one[run], other[run])
+        for runs in (one, other):
+            if runs[run] == shared:
+                runs.pop(run)
+            else:
+                runs[run] -= shared
+
+
 def phrases_of(method: Method) -> set[tuple[str, ...]]:
     """The runs of its body with only locals masked. They tell near twins apart, which `runs_of` does not."""
     analysis = analysed(method)

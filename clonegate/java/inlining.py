@@ -13,6 +13,8 @@ _DEPTHS = {"(": 1, "{": 1, "[": 1, ")": -1, "}": -1, "]": -1}
 
 def with_inlined(method: Method, helpers: Mapping[str, Method]) -> Method:
     """Each helper's statements go before the statement that first calls it, and its result in the call's place."""
+    if not helpers:
+        return method
     analysis = analysed(method)
     before: dict[int, Tokens] = {}
     tokens: list[Tokens] = [[token] for token in analysis.tokens]

@@ -7,12 +7,13 @@ from clonegate.records.methods import Method
 LONGEST_DESCRIPTION = 360  # bytes; what a method does is said first
 _GAP = 120  # the most white space between a comment and what it documents
 _BLOCK_TAG = re.compile(rb"\n[ \t*]*+@(?!return\b)")
-_MARGIN = re.compile(r"^\s*(?:\*+|///)", re.MULTILINE)
-_INLINE_TAG = re.compile(r"\{@(?:(?:code|literal)\s+((?:[^{}]|\{[^{}]*\})*)|\w+\s*([^{}]*))\}")
-_MARKUP = re.compile(rf"{_INLINE_TAG.pattern}|</?[A-Za-z][^<>]*>")
 _MARKUP_WORD = re.compile(r"\{@\w+|</?\w+>")
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s")
-_PARAGRAPH = re.compile(r"(?<=\S)\s*(?:<p\b|<pre\b|<[uo]l\b|@return\b)", re.IGNORECASE)
+# A check needs none of these, so they are compiled on first use.
+_MARGIN = r"(?m)^\s*(?:\*+|///)"
+_INLINE_TAG = r"\{@(?:(?:code|literal)\s+((?:[^{}]|\{[^{}]*\})*)|\w+\s*([^{}]*))\}"
+_MARKUP = rf"{_INLINE_TAG}|</?[A-Za-z][^<>]*>"
+_SENTENCE_END = r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s"
+_PARAGRAPH = r"(?i)(?<=\S)\s*(?:<p\b|<pre\b|<[uo]l\b|@return\b)"
 
 
 def comment_above(source: bytes, start: int) -> bytes:
@@ -43,9 +44,9 @@ def first_sentence(source: bytes, method: Method) -> str:
     """As plain text on one line."""
     from html import unescape
 
-    text = _MARGIN.sub("", description_above(source, method.start_byte).decode(errors="ignore"))
-    text = _MARKUP.sub(lambda tag: tag[1] or (tag[2] or "").lstrip("#"), _PARAGRAPH.split(text)[0])
-    return _SENTENCE_END.split(" ".join(unescape(text).replace("@return", "Returns").split()))[0]
+    text = re.sub(_MARGIN, "", description_above(source, method.start_byte).decode(errors="ignore"))
+    text = re.sub(_MARKUP, lambda tag: tag[1] or (tag[2] or "").lstrip("#"), re.split(_PARAGRAPH, text)[0])
+    return re.split(_SENTENCE_END, " ".join(unescape(text).replace("@return", "Returns").split()))[0]
 
 
 def is_deprecated(source: bytes, method: Method) -> bool:

@@ -11,22 +11,23 @@ from clonegate.java.source import MARKER_HINTS
 from clonegate.java.syntax import COMMENTS, text_of
 from clonegate.records.methods import Lines, Marker
 
+# Few files hold a marker, so the patterns are compiled on first use.
 _OURS = rb"(?://|\*)[ \t]*clonegate[ \t]*:[ \t]*ignore"
 _REASON = rb"\b[ \t:-]*(?P<reason>(?:(?!\*/).)*)"
-_COMMENT = re.compile(_OURS + rb"(?!-(?:start|end)\b)" + _REASON)
-_INSPECTION = re.compile(
+_COMMENT = _OURS + rb"(?!-(?:start|end)\b)" + _REASON
+_INSPECTION = (
     rb"(?://|@)[ \t]*noinspection[ \t]+(?:\w+[ \t]*,[ \t]*)*(?P<name>DuplicatedCode|Duplicates)(?:[ \t]*,[ \t]*\w+)*"
     + _REASON
 )
 # The name of each kind of region, its switches, and whether one that never ends runs to the end of the file.
 _REGIONS = (
-    ("", re.compile(_OURS + rb"-(?:(?P<on>start)|end)" + _REASON), False),
-    ("jscpd:ignore-start", re.compile(rb"jscpd:ignore-(?:(?P<on>start)|end)" + _REASON), False),
-    ("CPD-OFF", re.compile(rb"CPD-(?:(?P<on>OFF)|ON)" + _REASON), True),
+    ("", _OURS + rb"-(?:(?P<on>start)|end)" + _REASON, False),
+    ("jscpd:ignore-start", rb"jscpd:ignore-(?:(?P<on>start)|end)" + _REASON, False),
+    ("CPD-OFF", rb"CPD-(?:(?P<on>OFF)|ON)" + _REASON, True),
 )
 # IntelliJ's, Sonar's under any repository's prefix, and PMD's.
-_ANNOTATION = re.compile(rb'"((?:[\w-]+:)?(?:DuplicatedCode|Duplicates|DuplicatedBlocks|S4144)|CPD-START|CPD-END)"')
-_TRAILING_COMMENT = re.compile(rb"[ \t]*/[/*]" + _REASON.removeprefix(rb"\b"))
+_ANNOTATION = rb'"((?:[\w-]+:)?(?:DuplicatedCode|Duplicates|DuplicatedBlocks|S4144)|CPD-START|CPD-END)"'
+_TRAILING_COMMENT = rb"[ \t]*/[/*]" + _REASON.removeprefix(rb"\b")
 _SILENCEABLE = (
     "method_declaration",
     "constructor_declaration",
@@ -57,7 +58,7 @@ class Suppressions:
         if any(hint in source for hint in MARKER_HINTS):
             self._reaches = [*self._annotations(), *self._comments()]
             self._regions = list(self._switched())
-            for found in _INSPECTION.finditer(source):
+            for found in re.finditer(_INSPECTION, source):
                 self._read_inspection(found)
 
     def markers_of(self, start: int, code_start: int, end: int) -> tuple[Marker, ...]:
@@ -84,7 +85,7 @@ class Suppressions:
         return Marker(name, reason, node.start_point[0] + 1)
 
     def _comments(self) -> Iterator[_Reach]:
-        for found in _COMMENT.finditer(self._source):
+        for found in re.finditer(_COMMENT, self._source):
             if (comment := comment_at(self._root, found)) and (target := _commented(comment)):
                 yield _Reach(target.start_byte, target.end_byte, self._marker("", found, comment))
 
@@ -100,13 +101,13 @@ class Suppressions:
 
     def _switched(self) -> Iterator[_Reach]:
         for name, switches, may_stay_open in _REGIONS:
-            for found, comment, end in stretches(self._root, switches.finditer(self._source)):
+            for found, comment, end in stretches(self._root, re.finditer(switches, self._source)):
                 if end or may_stay_open:
                     yield _Reach(comment.start_byte, end or len(self._source), self._marker(name, found, comment))
 
     def _annotations(self) -> Iterator[_Reach]:
         markers = []
-        for found in _ANNOTATION.finditer(self._source):
+        for found in re.finditer(_ANNOTATION, self._source):
             literal = self._root.descendant_for_byte_range(*found.span())
             annotation = _enclosing(literal, lambda node: node.type == "annotation")
             named = annotation and text_of(annotation.child_by_field_name("name")).endswith("SuppressWarnings")
@@ -119,7 +120,7 @@ class Suppressions:
             if name == "CPD-START":
                 end = max(end, next((stop for stop in stops if stop > target.start_byte), len(self._source)))
             if name != "CPD-END":
-                comment = _TRAILING_COMMENT.match(self._source, annotation.end_byte)
+                comment = re.compile(_TRAILING_COMMENT).match(self._source, annotation.end_byte)
                 yield _Reach(target.start_byte, end, self._marker(f'@SuppressWarnings("{name}")', comment, annotation))
 
 

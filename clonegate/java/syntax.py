@@ -10,6 +10,7 @@ from tree_sitter import Language, Node, Parser
 
 JAVA = Language(tree_sitter_java.language())
 COMMENTS = ("line_comment", "block_comment")
+MOST_KEPT_FILES, LARGEST_KEPT_FILE = 32, 50_000  # in bytes; a tree takes about thirty times as many
 
 
 @cache
@@ -18,7 +19,15 @@ def _parser() -> Parser:
 
 
 def parse(source: bytes) -> Node:
+    """Of a whole file. The last few trees are kept, since the index, the advice and a patch each want the same."""
+    return _kept_tree(source) if len(source) <= LARGEST_KEPT_FILE else _tree(source)
+
+
+def _tree(source: bytes) -> Node:
     return _parser().parse(source).root_node
+
+
+_kept_tree = lru_cache(maxsize=MOST_KEPT_FILES)(_tree)
 
 
 def text_of(node: Node | None) -> str:
@@ -52,6 +61,7 @@ def keep_member(code: str, node: Node, start_byte: int) -> None:
 
 def forget_members() -> None:
     """For a process that parses one file again and again: only its last tree is worth keeping."""
+    _kept_tree.cache_clear()
     _members_of_last_files.clear()
 
 
@@ -62,9 +72,9 @@ def member_of(code: str) -> Member:
 @lru_cache(maxsize=512)
 def _parse_member(code: str) -> Member:
     if _LAMBDA.match(code):
-        return Member(parse(code.encode(errors="replace") + b"\n;").named_children[0].named_children, 0)
+        return Member(_tree(code.encode(errors="replace") + b"\n;").named_children[0].named_children, 0)
     prefix = _CONSTANT_PREFIX if code.endswith(")") else _MEMBER_PREFIX  # all others end in a brace or a semicolon
-    root = parse(prefix + code.encode(errors="replace") + b"\n}")
+    root = _tree(prefix + code.encode(errors="replace") + b"\n}")
     wrapper = root.child(0)
     body = wrapper.child_by_field_name("body") if wrapper and root.child_count == 1 else None
     return Member((body or root).named_children, len(prefix))
