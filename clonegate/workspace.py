@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Mapping
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from clonegate.gate.change import Change
 from clonegate.gate.loosening import loosened_rules
 from clonegate.gate.shortcut import reason_to_check_nothing, with_what_is_left_out
 from clonegate.git import Repository
+from clonegate.parallel import meanwhile
 from clonegate.policy.decision_files import decision_path
 from clonegate.policy.rules import decisions_elsewhere, read_decisions, read_settings, staging_command
 from clonegate.records.verdict import Finding, Verdict
@@ -82,11 +84,15 @@ class Workspace:
     def _verdict_on_code(self, change: Change) -> Verdict:
         if reason := reason_to_check_nothing(self.repository, change, self.settings):
             return Verdict(max_new=self.settings.max_new, nothing_checked=reason)
-        from clonegate.gate.verdict import verdict_of
+        elsewhere = cache(partial(decisions_elsewhere, self.repository, self.rules, change.commit))
+        # Imports are most of a small check, and git can answer while they run.
+        with meanwhile(change.read_ahead, elsewhere):
+            indexer = self.indexer
+        with meanwhile(partial(indexer.drift_to, change.parent)):
+            from clonegate.gate.verdict import verdict_of
 
-        model, notices = self.model_and_notices
-        decisions = [*self.decisions, *decisions_elsewhere(self.repository, self.rules, change.commit)]
-        verdict = verdict_of(change, self.indexer, model, decisions)
+            model, notices = self.model_and_notices
+        verdict = verdict_of(change, indexer, model, [*self.decisions, *elsewhere()])
         return verdict._replace(notices=(*notices, *verdict.notices))
 
 

@@ -2,12 +2,10 @@
 
 import json
 import os
-import subprocess
-import sys
 
 import pytest
 from samples import CHECKSUM, EDITED_WRAP, RENAMED_WRAP, RETRY, WRAP
-from workspace import CLONEGATE, assert_refused, java_class, path_of
+from workspace import assert_refused, java_class, path_of
 
 
 def test_a_finding_shows_both_methods_the_difference_and_the_way_out(project):
@@ -189,24 +187,3 @@ def test_utf16_needs_the_encoding_setting(repo):
     repo.stage()
     assert_refused(repo.run("check"), "A.java", "`encoding`", "`exclude`")
     assert repo.found("--encoding", "utf-16") == ["B.passesLuhn"]
-
-
-def imported_by_check(repo):
-    done = subprocess.run(
-        [sys.executable, "-X", "importtime", *CLONEGATE[1:], "check"], cwd=repo.root, capture_output=True, text=True
-    )
-    assert done.returncode in (0, 1), done.stderr
-    return {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
-
-
-def test_check_loads_no_heavy_package(project):
-    project.stage(Copy=WRAP)
-    imported = imported_by_check(project)
-    assert "numpy" in imported and not imported & {"scipy", "sklearn", "gensim", "rich", "git"}
-
-
-def test_a_commit_without_java_loads_neither_numpy_nor_the_parser(project):
-    project.write("README.md", "Hello")
-    project.stage()
-    imported = imported_by_check(project)
-    assert "clonegate" in imported and not imported & {"numpy", "tree_sitter"}

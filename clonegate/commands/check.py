@@ -12,7 +12,6 @@ from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.git import Repository
 from clonegate.records.verdict import Verdict
-from clonegate.report.check import document, text
 from clonegate.report.output import emit, wants_colour
 from clonegate.snapshot.disk import WorkingTree
 from clonegate.snapshot.stored import Stored
@@ -110,8 +109,12 @@ def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) ->
 
 def _render(verdict: Verdict, subject: _Subject, report: Report) -> str:
     if report.format == "text":
+        from clonegate.report.check import text
+
         return text.render_verdict(verdict, wants_colour(report.output))
     if report.format == "json":
+        from clonegate.report.check import document
+
         return document.render_verdict(verdict)
     if report.format == "concise":
         from clonegate.report.check.concise import render_concise

@@ -9,6 +9,7 @@ from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
 from clonegate.detect.screen import MOST_MATCHES
 from clonegate.gate.history import History
+from clonegate.parallel import meanwhile
 from clonegate.policy.budgets import exemption_of, new_budget_of
 from clonegate.policy.decisions import Decisions
 from clonegate.policy.ids import Ids
@@ -30,7 +31,8 @@ def lazy_project(snapshot: Snapshot, encoding: str) -> LazyProject:
 
     @cache
     def project() -> "Project":
-        from clonegate.project.project import Project
+        with meanwhile(snapshot.files):
+            from clonegate.project.project import Project
 
         return Project(snapshot, encoding)
 

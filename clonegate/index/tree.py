@@ -10,6 +10,7 @@ from clonegate.index.labels import WORD_BITS
 from clonegate.index.listing import Listing
 from clonegate.index.segment import Rows, Segment
 from clonegate.index.store import Store
+from clonegate.index.tally import Tally, maybe_among
 from clonegate.java.source import FileState
 from clonegate.ragged import Array, Ragged, grouped, joined, locate, offsets_of
 from clonegate.records.methods import Method, Skipped
@@ -122,19 +123,11 @@ class Index:
 
     def counts(self, terms: Array) -> Array:
         """How many methods hold each term, exactly. `terms` must be distinct and ascend."""
-        counts = np.zeros(len(terms), np.int64)
-        for home, files_by_slot in self._files_by_slot.items():
-            segment, copies = self._segments[home], files_by_slot.lengths()
-            # A mostly live segment is counted from its postings and corrected; a mostly dead one, row by row.
-            if np.count_nonzero(copies) * 2 > len(copies):
-                entries = locate(segment.arrays["vocabulary"], terms)
-                offsets = segment.postings.offsets
-                counts += np.where(entries < 0, 0, offsets[entries + 1] - offsets[entries])
-                copies = copies - 1
-            slots = np.flatnonzero(copies)
-            if len(slots):
-                counts += _weighted_counts(segment, slots, copies[slots], terms)
-        return counts
+        return self._tally.counts(terms)
+
+    @cached_property
+    def _tally(self) -> Tally:
+        return Tally({self._segments[home]: files.lengths() for home, files in self._files_by_slot.items()})
 
     def postings(self, terms: Array) -> Ragged:
         """The methods that hold each term, ascending."""
@@ -154,7 +147,7 @@ class Index:
         labels, methods = [np.zeros(0, np.uint32)], [np.zeros(0, np.int64)]
         for home in self._files_by_slot:
             offsets, values = self._segments[home].labels
-            positions = _maybe_among(words, values)
+            positions = maybe_among(words, values)
             positions = positions[locate(words, values[positions] & WORD_BITS) >= 0]
             held = self._methods_at(home, np.searchsorted(offsets, positions, "right") - 1)
             labels.append(np.repeat(values[positions], held.lengths()))
@@ -179,19 +172,3 @@ class Index:
                 segment, own = self._segments[home], files[positions]
                 first_rows = segment.arrays["first_rows"][self._slots[own]]
                 yield segment, positions, first_rows + methods[positions] - self.first_methods[own]
-
-
-def _maybe_among(wanted: Array, held: Array) -> Array:
-    """Positions in `held`. Most values are not wanted, and a table of low bits drops them faster than a search."""
-    asked = np.zeros(1 << 16, bool)
-    asked[wanted.astype(np.uint16)] = True
-    return np.flatnonzero(asked[held.astype(np.uint16)])
-
-
-def _weighted_counts(segment: Segment, slots: Array, weights: Array, terms: Array) -> Array:
-    blob_offsets = segment.terms.offsets[segment.arrays["first_rows"][np.stack([slots, slots + 1])]]
-    held = np.concatenate([segment.terms.values[start:end] for start, end in blob_offsets.T.tolist()])
-    positions = _maybe_among(terms, held)
-    owners = np.searchsorted(np.cumsum(blob_offsets[1] - blob_offsets[0]), positions, "right")
-    found = locate(terms, held[positions])
-    return np.bincount(found[found >= 0], weights[owners[found >= 0]], len(terms)).astype(np.int64)
