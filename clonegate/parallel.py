@@ -33,7 +33,7 @@ def batches_of(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
 
 @contextmanager
 def meanwhile(*preparations: Callable[[], object]) -> Iterator[None]:
-    """Runs the preparations, which mostly wait for git, while the block runs.
+    """Runs the preparations while the block runs. That saves time where one of the two mostly waits for git.
 
     They may only fill caches. So if one fails nothing is lost: whoever needs its result meets the error again.
     """

@@ -94,6 +94,11 @@ def locate(ordered: Array, wanted: Array) -> Array:
     return np.where(ordered[positions] == wanted, positions, -1)
 
 
+def is_among(values: Array, wanted: "ArrayLike") -> Array:
+    """`np.isin` for whole numbers, without its import of `numpy.ma`."""
+    return locate(np.sort(np.asarray(wanted, np.int64)), values) >= 0
+
+
 def numbered(values: Array) -> tuple[Array, Array]:
     """The distinct values, ascending, and each value's position among them. Values must fit in 32 bits."""
     keys = np.sort(values.astype(np.uint64) << 32 | np.arange(len(values), dtype=np.uint64))

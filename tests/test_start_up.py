@@ -1,8 +1,11 @@
 """Most of a small check is starting up, so what it imports and how often it starts git are pinned."""
 
 import os
+import re
 import subprocess
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from samples import CHECKSUM, RENAMED_WRAP, RETRY, WRAP
@@ -55,6 +58,15 @@ def test_a_clean_check_imports_only_what_it_needs(project):
     assert imported - own - imported_by(project, "-c", ALLOWED_IMPORTS) == set()
     assert "clonegate.gate.verdict" in own
     assert own & {f"clonegate.{name}" for name in NOT_FOR_A_CLEAN_CHECK} == set()
+
+
+def test_no_module_of_a_check_calls_what_imports_masked_arrays(project):
+    """numpy does so only for some inputs, so the sources are read. `ragged` has stand-ins."""
+    project.stage(Copy=WRAP)
+    own = [name for name in imported_by_check(project) if name.startswith("clonegate.")]
+    sources = {name: Path(find_spec(name).origin).read_text("utf-8") for name in own}
+    assert "clonegate.index.search" in sources
+    assert [name for name, source in sources.items() if re.search(r"np\.(isin|unique|\w+1d)\(", source)] == []
 
 
 def test_a_finding_loads_no_heavy_package(project):

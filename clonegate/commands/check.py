@@ -3,6 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,6 +12,7 @@ from clonegate.commands.reports import Report, add_reports, failure_reported, re
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.git import Repository
+from clonegate.parallel import meanwhile
 from clonegate.records.verdict import Verdict
 from clonegate.report.output import emit, wants_colour
 from clonegate.snapshot.disk import WorkingTree
@@ -55,8 +57,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     reports = reports_of(arguments)
     with failure_reported("check", reports):
-        repository = Repository.discover(Path.cwd())
-        subject = _subject(repository, arguments)
+        # This import fits in the wait for git. numpy's does not, and a change with no code must not wait for it.
+        with meanwhile(partial(import_module, "rapidfuzz.distance")):
+            repository = Repository.discover(Path.cwd())
+            subject = _subject(repository, arguments)
         verdict = _verdict(repository, subject, arguments)._replace(head=arguments.head)
     for report in reports:
         emit(_render(verdict, subject, report), report.output)

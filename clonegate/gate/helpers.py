@@ -13,6 +13,7 @@ from clonegate.detect.regions import calls, is_helper
 from clonegate.index.search import Candidates, best_of
 from clonegate.java.inlining import with_inlined
 from clonegate.java.modifiers import is_private
+from clonegate.ragged import is_among
 from clonegate.records.methods import Method
 
 NEIGHBOURS = 2  # of each new method, whose callers and helpers are looked at
@@ -30,7 +31,7 @@ def helper_clones(
     hosts = detector.host_candidates(helpers, hidden=list(new))
     inline = detector.inline_clones(hosts)
     settled |= {clone.method for clone in inline if clone.sure}
-    near = near.keep(np.isin(near.queries, list(waiting)) & ~np.isin(near.matches, list(new)))
+    near = near.keep(is_among(near.queries, list(waiting)) & ~is_among(near.matches, list(new)))
     found = Candidates.join([best_of(near, NEIGHBOURS), best_of(hosts, 1)])
     own = [method for method in waiting.values() if method not in settled]
     return inline + _alike_when_inlined(detector, own, Pairs(detector.method, found.queries, found.matches))

@@ -9,7 +9,7 @@ from clonegate.index.terms import FAMILY_SHIFT, Family, family_weights, is_finge
 from clonegate.index.tree import Index
 from clonegate.parallel import cores
 from clonegate.progress import track
-from clonegate.ragged import Array, Ragged, numbered, offsets_of, ranks_in_runs, run_starts
+from clonegate.ragged import Array, Ragged, is_among, numbered, offsets_of, ranks_in_runs, run_starts
 
 # A query uses its rarest terms until they list this many methods, so its cost does not grow with the repository.
 POSTINGS_BUDGET = 2500
@@ -68,7 +68,7 @@ def search(
     listed, positions = numbered(prepared.postings.values)
     comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
     if hidden:
-        comparable &= ~np.isin(listed, hidden)
+        comparable &= ~is_among(listed, hidden)
     prepared = prepared._replace(postings=prepared.postings.keep(comparable[positions]))
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
@@ -97,12 +97,12 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
 def search_hosts(index: Index, queries: Array, hidden: Sequence[int]) -> Candidates:
     """For each query, the larger methods that hold the most of it, whatever else they hold."""
     terms = index.terms(queries)
-    prepared = _prepare(index, terms.keep(np.isin(terms.values >> FAMILY_SHIFT, _HOSTED)), POSTINGS_BUDGET)
+    prepared = _prepare(index, terms.keep(is_among(terms.values >> FAMILY_SHIFT, _HOSTED)), POSTINGS_BUDGET)
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         found, positions = _candidates(index, block, hits, sums, (own_sums * LEAST_HOSTED_SHARE).astype(np.int32))
         size, host_size = (index.column("token_counts", side) for side in (found.queries, found.matches))
-        wanted = (host_size >= HOST_SIZE * size) & ~np.isin(found.matches, hidden)
+        wanted = (host_size >= HOST_SIZE * size) & ~is_among(found.matches, hidden)
         return best_of(found._replace(scores=found.scores / own_sums[positions]).keep(wanted), HOST_SHORTLIST)
 
     return _multiply(index, queries, prepared, shortlist)

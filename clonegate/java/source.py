@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from clonegate.java.generated import is_generated_file
-from clonegate.java.tokens import COMMENT_OR_LITERAL, lex, without_comments
+from clonegate.java.tokens import COMMENT_OR_LITERAL, lex
 from clonegate.records.methods import PARTLY_CHECKED
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
@@ -56,8 +56,8 @@ def decode(content: bytes, encoding: str) -> str:
 
 
 def have_same_tokens(one: str, other: str) -> bool:
-    """Nearly every edit shows with comments and white space taken out, and then nothing is lexed."""
-    bare, other_bare = ("".join(without_comments(text).split()) for text in (one, other))
+    """Nearly every edit shows with comments, literals and white space taken out, and then nothing is lexed."""
+    bare, other_bare = ("".join(COMMENT_OR_LITERAL.sub("", text).split()) for text in (one, other))
     return bare == other_bare and lex(one) == lex(other)
 
 

@@ -139,7 +139,7 @@ def _masked(analysis: AnalysedMethod) -> list[str]:
 
 def _holders_of_names(anchor: Anchor, index: Index) -> list[int]:
     parameters = anchor.signature.partition("(")[2].removesuffix(")")
-    terms = np.unique(terms_of_code([analysed_code(anchor.names)], [parameters]).values)
+    terms = terms_of_code([analysed_code(anchor.names)], [parameters]).values
     counts = index.counts(terms)
     telling = (counts > 0) & (counts <= MOST_POSTINGS)
     if not telling.any():
