@@ -8,6 +8,7 @@ from samples import CHECKSUM, renamed
 from test_pasted_blocks import BLOCK, HANDLER, IMPORTER, holding
 
 from clonegate.detect import chains as chaining
+from clonegate.detect.block_sizes import least_block_tokens
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.clone import Clone
 from clonegate.java.methods import parse_snippet
@@ -47,6 +48,19 @@ def test_a_short_body_counts_only_if_it_could_be_called():
     method = f"void flush() {{ {body} }}"
     assert [found.block.whole_match for found in shared(renamed(body, out="sink"), method)] == [True]
     assert shared(renamed(body, write="read", sync="close"), method) == []
+
+
+def test_no_block_is_smaller_than_was_foreseen():
+    """A check does not align a pair whose smallest block is larger than the edit."""
+    chance, margins = Random(0), []
+    for _ in range(150):
+        lines = [f"total += scale(a{' * b' * chance.randrange(5)}, {n});" for n in range(chance.randint(3, 12))]
+        header = chance.choice(["int sum(int a)", f"int sum(@In({{{'1, ' * 60}}}) int a)"])
+        match = parse_snippet(f"{header} {{ {' '.join(lines)} return a{' - b' * chance.randrange(25)}; }}")
+        pasted = " ".join(line for at, line in enumerate(lines) if not at or chance.random() < 0.9)
+        blocks = shared_blocks(parse_snippet(holding(HANDLER, pasted)), match)
+        margins += [block.span.size - least_block_tokens(match) for block in blocks]
+    assert len(margins) > 30 and 0 <= min(margins) < 10
 
 
 def test_a_body_of_a_few_calls_is_an_idiom():

@@ -7,6 +7,7 @@ from posixpath import dirname
 
 import numpy as np
 
+from clonegate.detect.block_sizes import least_block_tokens
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
@@ -25,10 +26,10 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     """`changed` is keyed by method number. Each clone's `method` is the side that answers for it."""
     heritages = {number: history.heritage(method) for number, method in changed.items()}
     written = {number: changed[number] for number, heritage in heritages.items() if not heritage.is_edit}
-    grown = [number for number, heritage in heritages.items() if _may_hold_new_block(heritage)]
+    grown = {number: heritage for number, heritage in heritages.items() if _may_hold_new_block(heritage)}
     near = detector.whole_candidates(np.array(list(written), np.int64)) if written else Candidates.join([])
     whole = _whole_clones(detector, written, near) if written else []
-    blocks = detector.block_clones(detector.block_candidates(np.array(grown, np.int64)), whole) if grown else []
+    blocks = detector.block_clones(_block_candidates(detector, grown), whole) if grown else []
     new = {number: method for number, method in written.items() if heritages[number].is_new}
     found = [*whole, *blocks, *(helper_clones(detector, new, near, [*whole, *blocks]) if new else ())]
     return [_blame(clone, history) for clone in without_old_pairs(found, detector.judge, history)]
@@ -67,6 +68,20 @@ def _beside_crowded(detector: Detector, written: Mapping[int, Method], clones: l
         found += detector.whole_clones(detector.whole_candidates(np.array(list(numbers), np.int64), hidden))
     known = {places_of(clone.method, clone.match) for clone in clones}
     return [clone for clone in found if places_of(clone.method, clone.match) not in known]
+
+
+def _block_candidates(detector: Detector, grown: Mapping[int, Heritage]) -> Candidates:
+    """Most pairs are of a lightly edited method, whose blocks could only be old. Those are never aligned."""
+
+    def is_promising(heritage: Heritage, match: int) -> bool:
+        if heritage.is_new or heritage.gained is None or heritage.predecessors != [heritage.earlier]:
+            return True
+        # A block has about two runs for each token, and is new only if over half of them are.
+        return least_block_tokens(detector.method(match)) <= heritage.gained.total() + 1
+
+    found = detector.block_candidates(np.array(list(grown), np.int64))
+    pairs = zip(found.queries.tolist(), found.matches.tolist(), strict=True)
+    return found.keep(np.array([is_promising(grown[query], match) for query, match in pairs], bool))
 
 
 def _may_hold_new_block(heritage: Heritage) -> bool:
