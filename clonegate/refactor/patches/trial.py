@@ -14,7 +14,7 @@ from clonegate.refactor.patches.planner import plan
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.overlay import Overlaid
 
-OVERTAKEN = Declined(Failed.FILE, "its code has changed since it was found")
+OVERTAKEN = Declined(Failed.FILE, "an earlier patch or edit has changed one of them; check or scan again")
 _LEAST_LEFT = 0.7  # of a method's tokens; with fewer, an earlier patch has taken its body
 
 
