@@ -107,7 +107,7 @@ def _from_code(site: Site) -> Iterator[Words]:
         if local and count > 1 and 2 * count > len(calls) and (noun := noun_for(local.name, local.type)):
             yield ["populate", *noun]
     for words, count in Counter(tuple(words) for _, words in calls).most_common(1):
-        if len(words) == 2 and 2 * count > len(calls):
+        if len(words) == 2 and words[1].isalpha() and 2 * count > len(calls):
             is_repeated = count > 1 or any(atom.text in ("for", "while") for atom in site.stretch.atoms)
             yield from [plural(list(words))] if is_repeated and words[-1] not in LINKS else []
     if _only_guards(site) and (noun := _main_input(site)):
@@ -194,7 +194,7 @@ def class_name(sites: Sequence[Site]) -> str:
         return f"{_capitalised(kinds)}{'Helper' if kinds[-1] == 'support' else 'Support'}"
     shared = common_words([words_in(site.method.name) for site in sites]) if sites[-1].stretch.whole else []
     nouns = (
-        [word for word in shared if word not in LINKS and word not in VERBS]
+        [word for at, word in enumerate(shared) if word not in LINKS and (at or word not in VERBS)]
         or _product(sites[-1])
         or _main_input(sites[-1])
     )
