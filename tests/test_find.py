@@ -93,7 +93,7 @@ def test_bad_queries_are_refused(repo):
 )
 def test_the_first_sentence_is_plain_text(above, sentence):
     parsed = parse_text("A.java", f"class A {{\n  {above}\n  @Override void run() {{ go(); }}\n}}")
-    assert first_sentence(parsed.source, parsed.methods[-1]) == sentence
+    assert first_sentence(parsed.source, parsed.methods[-1].start_byte) == sentence
 
 
 def test_a_method_is_deprecated_with_its_class_and_not_with_its_neighbour():
@@ -103,3 +103,14 @@ def test_a_method_is_deprecated_with_its_class_and_not_with_its_neighbour():
     )
     parsed = parse_text("A.java", f"{old}\n{new}")
     assert [is_deprecated(parsed.source, method) for method in parsed.methods] == [True, True, False]
+
+
+def test_a_method_without_javadoc_shows_that_of_the_method_which_it_overrides(project):
+    declared = "/** Of one key. */ void evict(K key);\n/** Of an age. */ void evict(long age, int most);"
+    project.write(path_of("Store"), f"package app;\ninterface Store<K> {{\n{declared}\n}}")
+    project.write(path_of("Base"), "package app;\nabstract class Base implements Store<String> {}")
+    headers = ("String key", "long age, int most", "int[] ages, int most")
+    members = "\n".join(f"/** {{@inheritDoc}} */ public void evict({header}) {{ map.clear(); }}" for header in headers)
+    project.write(path_of("Memory"), f"package app;\nclass Memory extends Base {{\n{members}\n}}")
+    results = sorted(report_of(project, "find", "evict")["results"], key=lambda result: result["start_line"])
+    assert [result["summary"] for result in results] == ["Of one key.", "Of an age.", ""]

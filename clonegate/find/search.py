@@ -3,6 +3,7 @@
 import numpy as np
 
 from clonegate.errors import ClonegateError
+from clonegate.find.inheritance import with_inherited_summaries
 from clonegate.find.query import Vectors, query_of
 from clonegate.find.ranking import ranked
 from clonegate.index.tree import Index
@@ -34,7 +35,9 @@ def find(workspace: Workspace, files: Snapshot, description: str, most: int, cal
     results = []
     for method, in_tests in zip(map(index.method, numbers.tolist()), index.in_tests(numbers).tolist(), strict=True):
         source = sources[method.path]
-        results.append(Found(method, first_sentence(source, method), is_deprecated(source, method), in_tests))
+        summary = first_sentence(source, method.start_byte)
+        results.append(Found(method, summary, is_deprecated(source, method), in_tests))
+    results = with_inherited_summaries(results, index, files, encoding)
     if caller is None:
         return results
     from clonegate.find.caller import with_reach

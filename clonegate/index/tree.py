@@ -74,10 +74,13 @@ class Index:
         """The names of all the supertypes of its class. Of several types with one name, the nearest is meant."""
         names = method.supertypes.split()
         for name in names:
-            if declared := self._declarations_of(name):
-                nearest = max(declared, key=lambda path: (len(commonpath([path, method.path])), path))
-                names += [above for above in declared[nearest] if above not in names]
+            if nearest := self.file_declaring(name, method.path):
+                names += [above for above in self._declarations_of(name)[nearest] if above not in names]
         return names
+
+    def file_declaring(self, name: str, near: str) -> str | None:
+        """The nearest file whose first type has this name."""
+        return max(self._declarations_of(name), key=lambda path: (len(commonpath([path, near])), path), default=None)
 
     def _declarations_of(self, name: str) -> dict[str, list[str]]:
         if name not in self._declared:

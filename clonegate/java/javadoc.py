@@ -40,11 +40,11 @@ def without_markup(piece: bytes) -> str:
     return _MARKUP_WORD.sub(" ", piece.decode(errors="ignore"))
 
 
-def first_sentence(source: bytes, method: Method) -> str:
+def first_sentence(source: bytes, start: int) -> str:
     """As plain text on one line."""
     from html import unescape
 
-    text = re.sub(_MARGIN, "", description_above(source, method.start_byte).decode(errors="ignore"))
+    text = re.sub(_MARGIN, "", description_above(source, start).decode(errors="ignore"))
     text = re.sub(_MARKUP, lambda tag: tag[1] or (tag[2] or "").lstrip("#"), re.split(_PARAGRAPH, text)[0])
     return re.split(_SENTENCE_END, " ".join(unescape(text).replace("@return", "Returns").split()))[0]
 
