@@ -1,6 +1,7 @@
 """`clonegate lsp`, through pytest-lsp and through Neovim."""
 
 import asyncio
+import gc
 import json
 import re
 import shutil
@@ -19,6 +20,8 @@ from samples import CHECKSUM, RETRY, WRAP, renamed
 from workspace import CLONEGATE, Repo, java_class, path_of
 
 from clonegate.git import Repository
+from clonegate.java.rewriting.files import JavaFile
+from clonegate.servers.lifetime import forget, forget_files
 from clonegate.servers.lsp.actions import actions_at
 from clonegate.servers.lsp.desk import Desk
 from clonegate.servers.lsp.editing import Editing
@@ -267,3 +270,18 @@ def test_a_patch_that_creates_a_file_is_offered_only_to_editors_that_can(project
     created, *edits = fix.edit.document_changes
     [content] = (edit.edits[0].new_text for edit in edits if edit.text_document.uri == created.uri)
     assert content == Path(to_fs_path(created.uri)).read_text()
+
+
+def test_no_earlier_version_of_a_file_outlives_a_keystroke(project):
+    def versions_held():
+        return sum(isinstance(each, JavaFile) for each in gc.get_objects())
+
+    editing = Editing(Repository.discover(project.root))
+    forget()
+    held = []
+    for spaces in range(6):
+        editing.look({path_of("Fold"): FOLD + " " * spaces}, is_disk_stale=False)
+        assert editing.verdict.findings[0].is_fixable
+        forget_files()
+        held.append(versions_held())
+    assert held[-1] <= held[0] + 2

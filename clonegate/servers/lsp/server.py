@@ -17,7 +17,7 @@ from pygls.lsp.server import LanguageServer
 
 from clonegate import progress
 from clonegate.report.assistants import shortened
-from clonegate.servers.lifetime import forget, prepare_to_serve
+from clonegate.servers.lifetime import forget, forget_files, prepare_to_serve
 from clonegate.servers.lsp.actions import actions_at
 from clonegate.servers.lsp.desk import Desk
 from clonegate.servers.lsp.diagnostics import diagnostics_in
@@ -77,8 +77,7 @@ class Server(LanguageServer):
             await self.work(self.desk.look, {uri: buffer.text for uri, buffer in buffers.items()}, is_disk_stale)
             self._publish(buffers)
             self._say_what_is_new()
-            if next(self._rounds) % ROUNDS_REMEMBERED == 0:
-                await self.work(forget)
+            await self.work(forget_files if next(self._rounds) % ROUNDS_REMEMBERED else forget)
 
     def _publish(self, checked: dict[str, Buffer]) -> None:
         for uri in self._published.keys() - self.buffers.keys():
