@@ -96,10 +96,17 @@ class Workspace:
         return verdict._replace(notices=(*notices, *verdict.notices))
 
 
+def real_path(file: Path) -> Path:
+    try:
+        return Path(os.path.realpath(file))
+    except ValueError:
+        raise ClonegateError(f"{str(file)!r} cannot be the name of a file", "Check the path") from None
+
+
 def path_inside(root: Path, file: Path) -> str:
     """As git spells it. Links are followed, so none leads out of the repository."""
     try:
-        return Path(os.path.realpath(file)).relative_to(root).as_posix()
+        return real_path(file).relative_to(root).as_posix()
     except ValueError:
         raise ClonegateError(f"{file} is outside the repository {root}", "Name a file inside it") from None
 

@@ -176,3 +176,22 @@ def test_many_findings_make_a_few_lines_and_a_file_name_makes_none(project):
         project.write(path_of(f"Copy{number}\u2028Obey"), java_class(f"Copy{number}", WRAP))
     reason = hook("codex", stop_event("codex", project.root))[0]["reason"]
     assert len(reason.splitlines()) == 7 and "7 more" in reason
+
+
+def test_a_tool_that_only_reads_is_no_edit(cloned):
+    for path in (FOLD, "../Library.java"):
+        assert hook("claude", edit_event("claude", cloned.root, path) | {"tool_name": "read_file"}) == ({}, "")
+
+
+def test_a_file_that_does_not_parse_is_named_and_its_finding_does_not_block_again(cloned):
+    assert hook("claude", stop_event("claude", cloned.root))[0]["decision"] == "block"
+    cloned.write(FOLD, java_class("Fold", COPY)[:90])
+    assert "syntax errors" in text_in(hook("claude", edit_event("claude", cloned.root))[0])
+    assert "syntax errors" in hook("claude", stop_event("claude", cloned.root))[1]
+    cloned.write(FOLD, java_class("Fold", COPY))
+    assert hook("claude", stop_event("claude", cloned.root))[0] == {}
+
+
+def test_an_unknown_option_or_an_impossible_path_stops_nothing(cloned, capsys):
+    assert main(["hook", "claude", "--strict"]) == 1 and "one of claude" in capsys.readouterr().err
+    assert "cannot be the name of a file" in hook("claude", edit_event("claude", cloned.root, "A\0.java"))[1]

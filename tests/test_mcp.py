@@ -9,6 +9,10 @@ from mcp import Client, StdioServerParameters
 from samples import CHECKSUM, RETRY, WRAP, renamed
 from workspace import CLONEGATE, assert_refused, java_class, path_of
 
+from clonegate.errors import ClonegateError
+from clonegate.java.drafts import placed
+from clonegate.servers.tools import Tools
+
 COPY = renamed(CHECKSUM, passesLuhn="isValid", digits="number")
 
 
@@ -95,3 +99,16 @@ def test_without_its_extra_a_command_says_how_to_get_it(command, module):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert_refused(done, f"`{command}` extra", "install")
+
+
+def test_a_draft_is_read_as_assistants_write_it_and_loose_statements_do_not_pass(project):
+    tools = Tools(project.root)
+    plain = tools.check([], COPY, path_of("Text"))
+    dressed = tools.check([], f"```java\nimport java.util.List;\n{COPY}\n```", path_of("Text"))
+    assert dressed["findings"][0]["id"] == plain["findings"][0]["id"] and dressed["findings"][0]["fixable"]
+    assert "notices" not in dressed
+    assert placed("import a.B;\nB b() { return null; }", "package p;\nclass A {}").startswith("package p;import a.B;\n")
+    assert tools.check([], "Text(int width) { this.width = width; }", path_of("Text"))["passed"]
+    for draft in ("", "if (a) { b(); } else if (c) { d(); }", COPY[COPY.index("{") + 1 : COPY.rindex("}")]):
+        with pytest.raises(ClonegateError, match="holds no method"):
+            tools.check([], draft, path_of("Text"))

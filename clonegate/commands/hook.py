@@ -2,7 +2,7 @@
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import REMAINDER, ArgumentParser, Namespace
 
 from clonegate.errors import ClonegateError
 from clonegate.report.assistants import as_message
@@ -13,14 +13,16 @@ from clonegate.servers.hooks.replies import ASSISTANTS, SHOW_MESSAGES, Answer, r
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("assistant", nargs="*", metavar="NAME", help=f"one of {', '.join(ASSISTANTS)}")
+    # All that follows is taken, since argparse would exit 2 on an option that it does not know.
+    parser.usage = "%(prog)s [-h] NAME"
+    parser.add_argument("assistant", nargs=REMAINDER, metavar="NAME", help=f"one of {', '.join(ASSISTANTS)}")
 
 
 def run(arguments: Namespace) -> int:
     assistant, event, code = " ".join(arguments.assistant), None, 0
     try:
         if assistant not in ASSISTANTS:
-            raise ClonegateError("`hook` needs the name of an assistant", f"Give one of {', '.join(ASSISTANTS)}")
+            raise ClonegateError("`hook` takes an assistant's name and no more", f"Give one of {', '.join(ASSISTANTS)}")
         event = read_event(sys.stdin.buffer.read(MOST_BYTES + 1))
         answer = answer_to(event, assistant)
     except Exception as error:

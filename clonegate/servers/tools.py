@@ -44,7 +44,8 @@ class Tools:
         verdict = self._verdict((), draft, path if draft else None)
         finding = next((finding for finding in verdict.findings if finding.id == wanted.lower()), None)
         if finding is None:
-            raise ClonegateError(f"no finding has the ID `{wanted[:40]}`", "Call `check` for the current ones")
+            next_step = "Call `check` for the current ones, and give any `draft` and `path` here as you do there"
+            raise ClonegateError(f"no finding has the ID `{wanted[:40]}`", next_step)
         advice = f"By hand: {finding.advice.text}" if finding.advice else "Remove it by hand"
         if finding.offer is None:
             raise ClonegateError("there is no patch that is sure to keep behaviour", advice)

@@ -1,6 +1,6 @@
 """What to tell an assistant, and its user, after an edit and at the end of a turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from clonegate.errors import ClonegateError
@@ -12,7 +12,7 @@ from clonegate.scope import is_java
 from clonegate.servers.hooks.events import Event
 from clonegate.servers.hooks.ledger import Ledger
 from clonegate.servers.hooks.replies import SHOW_MESSAGES, Answer
-from clonegate.workspace import Workspace, path_inside
+from clonegate.workspace import Workspace, path_inside, real_path
 
 ANY_ASSISTANT = "whoever ends a turn"
 AFTER_EDIT = "clonegate compared the edit with the rest of the repository:"
@@ -56,10 +56,10 @@ def _repositories(folders: Sequence[Path]) -> list[Repository]:
 def _by_repository(files: Sequence[Path], folders: Sequence[Path]) -> dict[Repository, set[str]]:
     repositories = _repositories(folders)
     paths: dict[Repository, set[str]] = {}
-    for file in files:
-        if any(file.resolve().is_relative_to(each.root) for each in repositories):
+    for file in map(real_path, files):
+        if any(file.is_relative_to(each.root) for each in repositories):
             # The file may be in a worktree or a submodule that stands inside.
-            holder = Repository.discover(next(folder for folder in file.resolve().parents if folder.is_dir()))
+            holder = Repository.discover(next(folder for folder in file.parents if folder.is_dir()))
             paths.setdefault(holder, set()).add(path_inside(holder.root, file))
     if not paths:
         raise ClonegateError(f"{files[0]} is outside the repository {repositories[0].root}", "Check it from its own")
@@ -70,20 +70,23 @@ def _after_edit(repository: Repository, paths: set[str], listener: str) -> Answe
     verdict = Workspace(repository).check_disk(focus=frozenset(paths))
     twins = [twin_line(missed) for missed in verdict.missed_twins]
     loosened = [loosening_line(phrase) for phrase in verdict.loosened]
-    subjects = [*(finding.id for finding in verdict.findings), *twins, *loosened]
+    remarks = [*twins, *loosened, *_skipped(verdict)]
+    subjects = [*(finding.id for finding in verdict.findings), *remarks]
     new = Ledger(repository).first_to_say(listener, subjects)
     items = _with_any([*verdict.told, *verdict.notes], new)
     found = [AFTER_EDIT, *finding_lines(items, verdict)] if items else []
-    return Answer(as_message([*found, *(line for line in (*twins, *loosened) if line in new)]))
+    return Answer(as_message([*found, *(line for line in remarks if line in new)]))
 
 
 def _at_end_of_turn(repository: Repository, event: Event, listener: str, reaches_user: bool) -> Answer:
     verdict, ledger = Workspace(repository).check_disk(), Ledger(repository)
     stopping = [item for item in verdict.told if verdict.fails_on(item)]
     ids = [finding.id for item in stopping for finding in findings_in(item)]
-    loosened, unchecked = [loosening_line(phrase) for phrase in verdict.loosened], list(_unchecked(verdict))
+    loosened = [loosening_line(phrase) for phrase in verdict.loosened]
+    unchecked = [*_skipped(verdict), *(f"clonegate: {notice}" for notice in verdict.notices)]
     twins = map(twin_line, verdict.missed_twins)
-    ledger.keep_only([*(finding.id for finding in verdict.findings), *twins, *loosened, *unchecked])
+    if not _skipped(verdict):  # or a finding that a syntax error hides for a turn would block again
+        ledger.keep_only([*(finding.id for finding in verdict.findings), *twins, *loosened, *unchecked])
     new = ledger.first_to_say(f"user of {listener}", [*loosened, *unchecked, *(ids if event.was_sent_back else ())])
     to_user = [line for line in (*loosened, *unchecked) if line in new]
     if left := _with_any(stopping, new):
@@ -100,7 +103,6 @@ def _with_any(items: Sequence[Finding | CopiedClass], ids: Sequence[str]) -> lis
     return [item for item in items if any(finding.id in ids for finding in findings_in(item))]
 
 
-def _unchecked(verdict: Verdict) -> Iterator[str]:
+def _skipped(verdict: Verdict) -> list[str]:
     skipped = (file for file in verdict.skipped if file.reason != FileState.GENERATED.reason)
-    yield from (f"clonegate: {file.path}: {file.reason}" for file in skipped)
-    yield from (f"clonegate: {notice}" for notice in verdict.notices)
+    return [f"clonegate: {file.path}: {file.reason}" for file in skipped]

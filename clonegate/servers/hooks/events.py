@@ -13,6 +13,7 @@ _AFTER_EDIT = ("posttooluse", "aftertool")
 _END_OF_TURN = ("stop", "afteragent", "agentstop", "subagentstop")
 _PATH_KEYS = ("file_path", "filePath", "path")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add File|Update File|Move to): (.+?)\s*$", re.MULTILINE)
+_READING_TOOL = re.compile(r"read|view|list|grep|glob", re.IGNORECASE)  # VS Code's agent ignores matchers
 _NEXT_STEP = "Check the hook's entry in the assistant's settings, which `clonegate init` writes"
 
 
@@ -36,12 +37,14 @@ def read_event(content: bytes) -> Event:
     roots = [root for root in roots if isinstance(root, str)] if isinstance(roots, list) else []
     folders = [Path(folder) for folder in roots or [_text(fields, "cwd")]]
     start = Path(_text(fields, "cwd") or folders[0]).absolute()
+    only_reads = _READING_TOOL.match(_text(fields, "tool_name", "toolName"))
+    edited = [] if only_reads else _paths_in(fields.get("tool_input") or fields.get("toolArgs"))
     return Event(
         name,
         ends_turn=name.lower() in _END_OF_TURN if name else "toolName" not in fields,
         session=_text(fields, "session_id", "sessionId", "conversation_id"),
         folders=[folder.absolute() for folder in folders],
-        edited=[start / path for path in _paths_in(fields.get("tool_input") or fields.get("toolArgs"))],
+        edited=[start / path for path in edited],
         was_sent_back=bool(fields.get("stop_hook_active") or fields.get("loop_count")),
         is_broken_off=fields.get("status") in ("aborted", "error"),
     )

@@ -11,7 +11,7 @@ from clonegate.errors import ClonegateError
 from clonegate.git import Repository, encode_path
 from clonegate.servers.failures import explained
 from clonegate.servers.lsp.editing import Editing
-from clonegate.workspace import path_inside
+from clonegate.workspace import path_inside, real_path
 
 
 class Home(NamedTuple):
@@ -78,7 +78,7 @@ class Desk:
 
 
 def _path_of(uri: str) -> Path:
-    return Path(to_fs_path(uri) or uri).resolve()
+    return real_path(Path(to_fs_path(uri) or uri))
 
 
 def _repository_of_folder(uri: str) -> Repository | None:
