@@ -1,8 +1,7 @@
 """`.clonegate.toml` and flags, as one validated record."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from clonegate.errors import ClonegateError
 from clonegate.records.clones import CLONE_TYPES, CloneType
@@ -11,8 +10,7 @@ from clonegate.records.policy import Budget
 SETTINGS_FILE = ".clonegate.toml"
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     max_new: int = 0
     mode: Literal["fail", "warn"] = "fail"
     types: tuple[CloneType, ...] = CLONE_TYPES
@@ -98,7 +96,7 @@ def _apply(settings: Settings, values: Mapping[str, Any], origin: str) -> Settin
         fields["budgets"] = tuple(_budget(table, number) for number, table in enumerate(fields.pop("budget"), 1))
     if "apart" in fields:
         fields["apart"] = tuple((sides,) if isinstance(sides, str) else sides for sides in fields["apart"])
-    return replace(settings, **fields)
+    return settings._replace(**fields)
 
 
 def _budget(table: Mapping[str, Any], number: int) -> Budget:

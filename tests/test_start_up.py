@@ -79,7 +79,7 @@ def test_a_commit_without_java_loads_neither_numpy_nor_the_parser(project):
     project.write("README.md", "Hello")
     project.stage()
     imported = imported_by_check(project)
-    assert "clonegate" in imported and not imported & {"numpy", "tree_sitter"}
+    assert "clonegate" in imported and not imported & {"numpy", "tree_sitter", "dataclasses"}
 
 
 @pytest.mark.parametrize("added", [{}, {"Retry": RETRY}])

@@ -1,7 +1,6 @@
 """The parts of `init` that look at the code: recent history, families of modules, and a cap at today's count."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from clonegate.adoption import settings_file
 from clonegate.adoption.modules import Family, families, stopped_by_pair
@@ -81,7 +80,7 @@ def _offer_apart(adoption: Adoption, family: Family) -> bool:
 
 def _scan(adoption: Adoption) -> Scan:
     sources = Sources.at([adoption.repository.root])
-    settings = replace(adoption.settings(), budgets=(Budget(("*",), max_total=0),))
+    settings = adoption.settings()._replace(budgets=(Budget(("*",), max_total=0),))
     return Survey(sources, settings, choose_model(sources.files, settings.model)[0]).scan()
 
 

@@ -17,7 +17,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "mode": {"metavar": "fail|warn", "help": "whether going over budget fails (default fail)"},
     "types": {"type": lambda text: text.upper().split(","), "metavar": "T1,T2,T3,T4", "help": "clone types to report"},
     "threshold": {"type": float, "metavar": "SCORE", "help": "report from this score (default: the model's)"},
-    "min-tokens": {"type": int, "metavar": "N", "help": f"ignore smaller methods (default {Settings.min_tokens})"},
+    "min-tokens": {"type": int, "metavar": "N", "help": f"ignore smaller methods (default {Settings().min_tokens})"},
     "exclude": {"action": "append", "metavar": "PATTERN", "help": "leave out paths, in gitignore syntax; repeatable"},
     "tests": {"metavar": "warn|fail|skip", "help": "what clones in test code do (default warn)"},
     "encoding": {"metavar": "NAME", "help": "of the Java sources (default UTF-8)"},

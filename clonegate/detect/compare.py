@@ -1,7 +1,5 @@
 """The judge's answer for two given methods, with the reason in words."""
 
-from dataclasses import replace
-
 from clonegate.detect.classify import classify, rows_of
 from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Pairs
@@ -19,7 +17,7 @@ LOWERED = "what they share is common in this repository, or like a pair that was
 
 def compare(judge: Judge, first: Method, second: Method, project: Project) -> Comparison:
     model = judge.evidence.model
-    any_type = judge._replace(settings=replace(judge.settings, types=CLONE_TYPES))
+    any_type = judge._replace(settings=judge.settings._replace(types=CLONE_TYPES))
     if reported := _reported(judge, first, second):
         shown = reported[0]
         reason = "they share a block of statements" if shown.block else "they hold the same logic"

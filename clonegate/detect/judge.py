@@ -1,7 +1,6 @@
 """The one place where a pair gets its score, type and block, and where the settings say whether it is reported."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from enum import Flag, auto
 from typing import NamedTuple
 
@@ -57,7 +56,7 @@ class Judge(NamedTuple):
 
     def sure_only(self) -> "Judge":
         """The same judge, silent on doubtful pairs."""
-        return self._replace(settings=replace(self.settings, threshold=self.sure_threshold))
+        return self._replace(settings=self.settings._replace(threshold=self.sure_threshold))
 
     def clones(self, pairs: Pairs, seek: Seek = Seek.ANYTHING) -> dict[int, list[Clone]]:
         """By position in `pairs`, what is reported: the whole methods, or else their blocks, longest first."""

@@ -5,7 +5,6 @@ counts as old only if it is no closer to its match than to them, or if they were
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from heapq import nlargest
 
@@ -127,7 +126,7 @@ def _likeliest(method: Method, removed: Sequence[Method]) -> Iterator[Method]:
 def _judge_of_the_past(judge: Judge, is_lenient: bool) -> Judge:
     """What `types` and `apart` hid was duplication all the same."""
     threshold = judge.threshold * (ALREADY_ALIKE if is_lenient else 1)
-    return judge._replace(settings=replace(judge.settings, threshold=threshold, types=CLONE_TYPES, apart=()))
+    return judge._replace(settings=judge.settings._replace(threshold=threshold, types=CLONE_TYPES, apart=()))
 
 
 def _copies(block: Method, method: Method) -> int:

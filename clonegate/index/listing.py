@@ -91,5 +91,5 @@ class Listing:
     def _entry(self, file: int) -> bytes:
         number, (offsets, entries) = self.entry_numbers.item(file), self.stored
         if number < len(offsets) - 1:
-            return entries[offsets.item(number) : offsets.item(number + 1)].tobytes()
+            return bytes(entries[offsets.item(number) : offsets.item(number + 1)].data)
         return self.added[number - self.stored.size]

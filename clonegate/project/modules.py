@@ -3,12 +3,11 @@
 import posixpath
 import re
 from collections import deque
+from functools import cached_property
 from typing import NamedTuple
 
 from clonegate.project.answers import all_of
 from clonegate.project.builds.declared import MAIN, TEST, Build, BuildTool
-from clonegate.project.builds.gradle import Gradle
-from clonegate.project.builds.maven import Maven
 from clonegate.project.files import Files, folder_of, folders_above, inside
 from clonegate.project.import_evidence import ImportEvidence
 from clonegate.project.platform_modules import PlatformModules
@@ -44,7 +43,6 @@ class ClassPath(NamedTuple):
 class Modules:
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._tools: tuple[BuildTool, ...] = Maven(files), Gradle(files)
         self._platform = PlatformModules(files)
         self._evidence = ImportEvidence(files)
         self._source_sets: dict[str, SourceSet] = {}
@@ -149,6 +147,20 @@ class Modules:
                     entries[entry] = sure
                     pending.append((*entry, sure and not dependency.filtered, hidden | dependency.hidden))
         return ClassPath(entries, complete)
+
+    @cached_property
+    def _tools(self) -> list[BuildTool]:
+        """Only those that the tree may use, since each is slow to import."""
+        tools: list[BuildTool] = []
+        if any(path.endswith("pom.xml") for path in self._files.paths):
+            from clonegate.project.builds.maven import Maven
+
+            tools.append(Maven(self._files))
+        if any(".gradle" in path for path in self._files.paths):
+            from clonegate.project.builds.gradle import Gradle
+
+            tools.append(Gradle(self._files))
+        return tools
 
     def _tool_of(self, folder: str) -> BuildTool | None:
         return next((tool for tool in self._tools if tool.is_module(folder)), None)

@@ -71,7 +71,7 @@ class Pool:
 
     def skipped(self) -> list[Skipped]:
         return [
-            replace(skipped, path=shown_path(project.label, skipped.path))
+            skipped._replace(path=shown_path(project.label, skipped.path))
             for project in self.projects
             for skipped in project.index.skipped(np.flatnonzero(project.searched))
         ]

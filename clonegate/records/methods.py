@@ -3,7 +3,6 @@
 The records that a check needs are named tuples, since defining a dataclass adds a millisecond to every commit.
 """
 
-from dataclasses import dataclass
 from posixpath import commonpath
 from typing import Literal, NamedTuple
 
@@ -105,7 +104,6 @@ class Span(NamedTuple):
 PARTLY_CHECKED = "has syntax errors; checked as far as it parses"  # the one reason that leaves a file in the check
 
 
-@dataclass(frozen=True)
-class Skipped:
+class Skipped(NamedTuple):
     path: str
     reason: str

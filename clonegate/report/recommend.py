@@ -25,7 +25,7 @@ def render_json(answer: Answer) -> str:
             "query": {"path": query.path, "name": query.name, "methods": len(query.methods), "whole": query.is_whole},
             "recommendations": [_recommendation_json(found) for found in answer.recommendations],
             "searched_classes": answer.searched_classes,
-            "skipped": [vars(skipped) for skipped in answer.skipped],
+            "skipped": [skipped._asdict() for skipped in answer.skipped],
             "notices": answer.notices,
             "model": answer.model,
         }

@@ -21,7 +21,7 @@ from clonegate.records.methods import Method, Span
 from clonegate.training.examples import Example
 from clonegate.training.mutations import adapted, has_logic, in_another_class, mutated, placed, varied
 
-MIN_TOKENS = Settings.min_tokens
+MIN_TOKENS = Settings().min_tokens
 
 
 def main_methods(index: Index) -> Array:

@@ -1,9 +1,7 @@
 """One `pom.xml` as it is written, before its parents and properties are applied."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, ParseError, fromstring
 
 Fields = dict[str, str]  # the children of an element, each with its text
 
@@ -27,8 +25,6 @@ class Pom(NamedTuple):
 
 def read_pom(content: bytes | None) -> Pom | None:
     """None if it is malformed. Entities are refused, since a few lines of them can expand to gigabytes."""
-    from xml.etree.ElementTree import ParseError, fromstring  # slow to import, and of no use to a Gradle build
-
     if content is None or b"<!ENTITY" in content:
         return None
     try:
@@ -46,13 +42,13 @@ def read_pom(content: bytes | None) -> Pom | None:
     )
 
 
-def _fields(element: "Element | None") -> Fields:
+def _fields(element: Element | None) -> Fields:
     return (
         {child.tag.rpartition("}")[2]: (child.text or "").strip() for child in element} if element is not None else {}
     )
 
 
-def _declared(root: "Element", profiles: "list[Element]", path: str) -> tuple[Declared, ...]:
+def _declared(root: Element, profiles: list[Element], path: str) -> tuple[Declared, ...]:
     return tuple(
         Declared(_fields(element), tuple(map(_fields, element.findall("{*}exclusions/{*}exclusion"))), top is not root)
         for top in (root, *profiles)

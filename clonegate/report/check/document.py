@@ -77,7 +77,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "budgets": [spending_json(spent) for spent in verdict.spending],
         "missed_twins": [missed_twins_json(missed) for missed in verdict.missed_twins],
         "loosened": verdict.loosened,
-        "skipped": [vars(skipped) for skipped in verdict.skipped],
+        "skipped": [skipped._asdict() for skipped in verdict.skipped],
         "left_out": [left._asdict() for left in verdict.left_out],
         "notices": verdict.notices,
         "nothing_checked": verdict.nothing_checked,

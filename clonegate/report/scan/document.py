@@ -23,7 +23,7 @@ def render_scan(scan: Scan) -> str:
             "modules": [vars(module) for module in scan.modules],
             "groups": [_group(group, scan) for group in scan.groups],
             "history": [{"commit": at.commit, "date": at.date, **_counts(at.totals)} for at in scan.history],
-            "skipped": [vars(skipped) for skipped in scan.skipped],
+            "skipped": [skipped._asdict() for skipped in scan.skipped],
             "notices": scan.notices,
             "model": scan.model,
             "threshold": scan.threshold,
