@@ -26,7 +26,6 @@ from clonegate.refactor.patches.matching import match
 from clonegate.refactor.patches.sources import Site, Sources, site_of
 from clonegate.refactor.patches.templates import Template
 from clonegate.refactor.patches.tidying import finished
-from clonegate.refactor.patches.ways import ways_to_share
 
 LEAST_ATOMS = 24
 LEAST_SHARE = 0.6  # of the cloned code, for a patch that leaves the rest in place
@@ -138,6 +137,8 @@ def _sites(stretches: list[Stretch], methods: list[MethodFacts]) -> list[Site]:
 
 
 def _first_that_works(sources: Sources, template: Template, urgent: bool) -> Draft:
+    from clonegate.refactor.patches.ways import ways_to_share  # slow to import, and many clones fit no template
+
     refusals = []
     for way in ways_to_share(sources, template, urgent):
         try:
