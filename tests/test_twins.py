@@ -50,3 +50,8 @@ def test_a_migration_that_has_run_is_no_twin_to_be_corrected(twins):
     twins.stage(Text=fixed(WRAP))
     [missed] = twins.json("check")["missed_twins"]
     assert [twin["name"] for twin in missed["twins"]] == ["Mail.fold", "Page.wrap"]
+
+
+def test_renaming_a_local_to_the_name_of_a_call_is_no_edit(twins):
+    twins.stage(Text=WRAP.replace("word", "split"))
+    assert twins.json("check")["missed_twins"] == []

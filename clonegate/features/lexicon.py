@@ -44,7 +44,7 @@ class Lexicon:
         flat = iter((np.where(found < 0, UNSEEN_WEIGHT, self.term_weights[found]) / WEIGHT_STEPS).tolist())
         weights = [dict(zip(bag, flat, strict=False)) for bag in terms]
         getters = [bag.__getitem__ for bag in weights]
-        totals = [list(map(sum, map(map, getters, profile.bags))) for profile in profiles]
+        totals: list[list[float]] = [list(map(sum, map(map, getters, profile.bags))) for profile in profiles]
         texts = [words for profile in profiles for words in (set(profile.sentence), profile.bag("name_words"))]
         means = self._sums(texts).reshape(len(profiles), 2, self.word_vectors.shape[1])
         means /= np.sqrt((means * means).sum(axis=2, keepdims=True)) + 1e-9

@@ -109,7 +109,7 @@ def _hunks(old: Method, new: Method) -> list[_Hunk]:
     before, after = analysed(old).clauses, analysed(new).clauses
     if not (before and after):
         return []
-    changed_names = set(analysed(old).tokens) ^ set(analysed(new).tokens)
+    changed_names = _variables(old) ^ _variables(new)
 
     def compared(clauses: list[Clause]) -> list[Words]:
         return [
@@ -126,6 +126,11 @@ def _hunks(old: Method, new: Method) -> list[_Hunk]:
             focus = min(step.src_start - start, len(span) - 1)
             hunks.append(_Hunk(span, focus, after[min(step.dest_start, len(after) - 1)].token))
     return hunks
+
+
+def _variables(method: Method) -> set[str]:
+    analysis = analysed(method)
+    return {token for token, role in zip(analysis.tokens, analysis.roles, strict=True) if role is Role.VARIABLE}
 
 
 def _masked(clause: Clause) -> Words:
