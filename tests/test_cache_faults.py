@@ -73,7 +73,7 @@ def test_damage_to_sealed_files(project, sealing, damage):
     project.stage(Copy=EDITED_WRAP)
     expected = [report_of(project, command) for command in ("check", "scan")]
     contents = {path: path.read_bytes() for path in cache_files(project)}
-    assert len(contents) == 3 and all(path.stat().st_mtime == arrayfile.SEALED_AT for path in contents)
+    assert len(contents) == 4 and all(path.stat().st_mtime == arrayfile.SEALED_AT for path in contents)
     for number, (path, content) in enumerate(contents.items()):
         half, other = len(content) // 2, list(contents.values())[number - 1]
         path.write_bytes({"overwritten": content[:-64] + b"\x7f" * 64, "swapped": other}.get(damage, content[:half]))

@@ -89,7 +89,8 @@ class Listing:
         return self._entry(file).partition(b" ")[2]
 
     def _entry(self, file: int) -> bytes:
-        number, (offsets, entries) = self.entry_numbers.item(file), self.stored
+        number: int = self.entry_numbers.item(file)
+        offsets, entries = self.stored
         if number < len(offsets) - 1:
-            return bytes(entries[offsets.item(number) : offsets.item(number + 1)].data)
+            return entries[offsets.item(number) : offsets.item(number + 1)].tobytes()
         return self.added[number - self.stored.size]
