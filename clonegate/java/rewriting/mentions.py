@@ -11,6 +11,11 @@ from clonegate.java.rewriting.files import JavaFile, ancestors_of, descendants_o
 from clonegate.java.syntax import parts_of, text_of
 
 _ASSIGNING = ("assignment_expression", "update_expression")
+_RUNNING_LATER = ("method_declaration", "lambda_expression", "class_body")  # an inner class is constructed at any time
+_LISTING_VARIABLES = ("inferred_parameters", "type_parameter")
+_NAMING_A_VARIABLE = (
+    "variable_declarator formal_parameter catch_formal_parameter enhanced_for_statement resource instanceof_expression"
+).split()
 _NO_RESTRICTED_MEMBER = (b"public ", b"private ", b"*", b"//", b"import ", b"return ", b"if (", b"throw ")
 _DECLARED = re.compile(rb"(?<=[\w>\],/])(?<!\bnew)\s+([\w$\x80-\xff]++)\s*+(?=[(=;,\[])")
 
@@ -54,18 +59,34 @@ def _argument(node: Node) -> Argument:
 
 
 def assignments_after_construction(file: JavaFile, field: Declaration) -> list[int]:
-    """Any assignment to something of that name counts, unless it stands in a constructor or an initializer."""
+    """Any assignment to something of that name counts, unless its own class's constructor or initializer makes it."""
     offsets = []
     for name in file.occurrences(field.name):
         target = name.parent if name.parent and name.parent.child_by_field_name("field") == name else name
         while target.parent and target.parent.type == "parenthesized_expression":
             target = target.parent
         if target.parent and target.parent.type in _ASSIGNING and parts_of(target.parent)[0] == target:
-            later = ("method_declaration", "lambda_expression")
             is_own = text_of(target) in (field.name, f"this.{field.name}") and not field.static
-            if not is_own or any(around.type in later for around in ancestors_of(target)):
+            inside = (around for around in ancestors_of(target) if not _holds(around, field))
+            if not is_own or any(around.type in _RUNNING_LATER for around in inside):
                 offsets.append(name.start_byte)
     return offsets
+
+
+def _holds(node: Node, declared: Declaration) -> bool:
+    return node.start_byte <= declared.start_byte < node.end_byte
+
+
+def hides_class(file: JavaFile, name: str) -> bool:
+    """Whether a variable, a type variable or a local class has this name, so that `name.f()` may not be the class's."""
+    for node in file.occurrences(name):
+        parent = node.parent or node
+        if parent.type in _LISTING_VARIABLES or (parent.type == "lambda_expression" and parent.children[0] == node):
+            return True
+        is_local = parent.parent is not None and parent.parent.type in ("block", "constructor_body")
+        if parent.child_by_field_name("name") == node and (is_local or parent.type in _NAMING_A_VARIABLE):
+            return True
+    return False
 
 
 def seemingly_restricted(content: bytes) -> set[str]:
@@ -95,6 +116,8 @@ def may_set(content: bytes, name: str) -> bool:
     word = re.escape(name.encode())
     return bool(
         re.search(
-            rb"(?<!void )(?<![\w$])%b\s*(?:\(|[-+*/|&]?=[^=]|\+\+|--)|(?:::|\+\+|--)[\w.]*%b\b" % (word, word), content
+            rb"(?<!void )(?<![\w$])%b\s*(?:\(|(?:[-+*/|&^%%]|<<|>>>?)?=[^=]|\+\+|--)|(?:::|\+\+|--)[\w.]*%b\b"
+            % (word, word),
+            content,
         )
     )

@@ -8,7 +8,7 @@ from clonegate.java.rewriting.atoms import Local
 from clonegate.java.rewriting.files import Splice
 from clonegate.java.rewriting.layout import Text, argument_text, guard_replacement, renamed, replacement
 from clonegate.java.rewriting.members import removal
-from clonegate.java.rewriting.mentions import Reference, links_to, references_to
+from clonegate.java.rewriting.mentions import Reference, hides_class, links_to, references_to
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.frameworks import acts_as_written
@@ -87,8 +87,9 @@ def _called(draft: Draft, callee: Callee, place: Place, deleted: MethodFacts | N
     project, home = draft.project, callee.home
     owner = project.files.type_at(place)
     assert owner is not None
+    is_heritable = not (callee.static and home.facts and home.facts.kind == "interface")
     for around in owner.enclosing if home.facts else ():
-        inherits = around is not home.facts and home.facts in project.hierarchy.ancestors(around)
+        inherits = is_heritable and home.facts in project.hierarchy.ancestors(around)
         namesakes = [
             m for m in project.names.methods_of(around, callee.name).target or () if m not in (deleted, callee.method)
         ]
@@ -117,6 +118,8 @@ def _class_name(draft: Draft, home: Home, user: TypeFacts) -> str:
     top = home.facts.enclosing[-1] if home.facts else None
     name = home.name.partition(".")[0]
     qualified = f"{home.package}.{name}" if home.package else name
+    if hiding := next((each for each in home.name.split(".") if hides_class(draft.sources.file(user.path), each)), ""):
+        raise Refusal(Failed.NAME, f"`{hiding}` also means something else in `{user.name}`")
     if home.facts and top is user.enclosing[-1]:
         return home.facts.name if any(each in user.enclosing for each in home.facts.enclosing[:2]) else home.name
     if draft.project.names.field(name, (user.path, user.end_byte - 1)).target:

@@ -10,7 +10,7 @@ from clonegate.project.project import Project
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.helper_names import class_name
 from clonegate.refactor.patches.sources import Site, Sources
-from clonegate.refactor.patches.start_up import is_quiet
+from clonegate.refactor.patches.start_up import is_quiet, is_started_by
 
 _HELPER_PACKAGES = ("util", "utils", "support", "helper", "helpers")
 _JAVA_BASE = re.compile(r"java\.(?:lang|io|nio|math|text|time|security|util(?!\.logging|\.prefs)|net(?!\.http))\.")
@@ -89,7 +89,7 @@ def require_reachable(sources: Sources, home: Home, site: Site) -> None:
     if facts.local or facts.deprecated or project.access.to_type(facts, site.place) is not True:
         reason = "is deprecated" if facts.deprecated else f"cannot be reached from {site.label}"
         raise Refusal(Failed.REACH, f"`{facts.name or 'the anonymous class'}` {reason}")
-    if not object_for(project, site.place, facts) and not is_quiet(sources, facts):
+    if not is_started_by(facts, object_for(project, site.place, facts)) and not is_quiet(sources, facts):
         raise Refusal(Failed.START_UP, f"a call from {site.label} could initialize `{facts.name}`, which has effects")
 
 

@@ -5,6 +5,7 @@ from clonegate.java.facts.type_names import names_in
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.java.rewriting.layout import text_at
 from clonegate.java.rewriting.members import declares_one, documentation_of, initializer_of
+from clonegate.java.rewriting.mentions import hides_class
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.homes import Home, has_library, is_visible, object_for
@@ -79,6 +80,8 @@ class Speller:
         if member.owner is self.home.facts and separator == ".":
             return member.name
         top = member.owner.enclosing[-1]
+        if any(hides_class(self.draft.sources.file(path), top.name) for path in self.users):
+            raise Refusal(Failed.NAME, f"`{top.name}` also means something else in the code")
         self.import_type(top.name, Meaning("type", top, type=top, name=top.qualified_name))
         return f"{member.owner.nested_name}{separator}{member.name}"
 

@@ -24,11 +24,20 @@ def is_quiet(sources: Sources, facts: TypeFacts) -> bool:
     """Initializing it, and the classes above it, has no effect outside them and depends on no changing state."""
     if facts not in sources.quiet:
         sources.quiet[facts] = False  # what a cycle of classes finds
-        above = [each for each in sources.project.hierarchy.ancestors(facts) if each.kind != "interface"]
+        above = [each for each in sources.project.hierarchy.ancestors(facts) if _starts_with_its_heirs(each)]
         code = start_up_code(sources.file(facts.path), facts)
         own = all(_is_harmless(sources, facts, atoms) for atoms in code)
         sources.quiet[facts] = own and all(is_quiet(sources, each) for each in above)
     return sources.quiet[facts]
+
+
+def _starts_with_its_heirs(facts: TypeFacts) -> bool:
+    """An interface does only if it has code for their objects."""
+    return facts.kind != "interface" or any(method.has_body and not method.static for method in facts.methods)
+
+
+def is_started_by(facts: TypeFacts, heir: TypeFacts | None) -> bool:
+    return heir is not None and (heir is facts or _starts_with_its_heirs(facts))
 
 
 def has_harmless_value(sources: Sources, field: FieldFacts) -> bool:
