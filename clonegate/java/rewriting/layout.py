@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from clonegate.java.rewriting.atoms import Kind
-from clonegate.java.rewriting.files import JavaFile, Splice
+from clonegate.java.rewriting.files import JavaFile, Splice, ancestors_of
 from clonegate.java.rewriting.imports import line_of
 from clonegate.java.rewriting.stretches import Stretch
 from clonegate.java.syntax import COMMENTS
@@ -15,6 +17,8 @@ from clonegate.java.tokens import COMMENT_OR_LITERAL
 
 TAB_COLUMNS = 4
 _WIDTHS = (80, 100, 120)
+_WRAPS = 10  # a value that is so many characters longer than its new name may be why its statement was wrapped
+_PLAIN_STATEMENTS = ("expression_statement", "local_variable_declaration", "return_statement", "throw_statement")
 _FIRST_STEP = re.compile(rb"^([ \t]*)\S.*\n(?:\1\{[ \t]*\n)?(?<=\{\n)\s*?^\1([ \t]+)[^\s*]", re.MULTILINE)
 _BRACE_ON_OWN_LINE = re.compile(rb"\)[ \t]*\n[ \t]*\{[ \t]*\n")
 _BRACE_ON_SAME_LINE = re.compile(rb"\)[ \t]*\{[ \t]*\n")
@@ -75,11 +79,40 @@ def rewritten(stretch: Stretch, replacements: Mapping[int, str], others: Sequenc
     """With some atoms replaced, by their positions, and with the comments that only its twins had."""
     atoms, (start, end) = stretch.atoms, stretch.extent
     splices = [Splice(atoms[at].start, atoms[at].end, text) for at, text in replacements.items()]
+    splices = sorted([*comments_gained(stretch, others), *splices], key=lambda splice: splice[:2])
+    shortened = (atoms[at] for at, text in replacements.items() if len(text) + _WRAPS < atoms[at].end - atoms[at].start)
+    for atom in shortened:
+        splices = _unwrapped(stretch, atom.node, splices)
+    return text_at(stretch.file, start, _with_splices(stretch.file, start, end, splices))
+
+
+def _with_splices(file: JavaFile, start: int, end: int, splices: Sequence[Splice]) -> str:
     pieces, done = [], start
-    for splice in sorted([*comments_gained(stretch, others), *splices], key=lambda splice: splice[:2]):
-        pieces += [stretch.file.written(done, splice.start), splice.text]
+    for splice in splices:
+        pieces += [file.written(done, splice.start), splice.text]
         done = splice.end
-    return text_at(stretch.file, start, "".join([*pieces, stretch.file.written(done, end)]))
+    return "".join([*pieces, file.written(done, end)])
+
+
+def _unwrapped(stretch: Stretch, node: Node, splices: list[Splice]) -> list[Splice]:
+    """A statement that was wrapped for a long value goes on one line, if it fits there once a name stands for that."""
+    file, style = stretch.file, style_of(stretch.file)
+    statement = next((each for each in ancestors_of(node) if each.type in _PLAIN_STATEMENTS), None)
+    if statement is None or statement.start_byte < stretch.start:
+        return splices
+    start, end = statement.byte_range
+    if any(each.start < start < each.end for each in splices):  # a statement around it is on one line already
+        return splices
+    inside = [each for each in splices if start <= each.start < end]
+    text = _with_splices(file, start, end, inside)
+    if any(found[0].startswith(("/", '"""')) for found in COMMENT_OR_LITERAL.finditer(text)) or "{\n" in text:
+        return splices
+    line = re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=[(.])\s*\n\s*|\s*\n\s*(?=[.)])", "", text))
+    depth = _columns(file.indent_at(start) + style.step * 2) - _columns(file.indent_at(stretch.start))
+    if depth + len(line) > style.width:
+        return splices
+    kept = (each for each in splices if each not in inside)
+    return sorted([*kept, Splice(start, end, line)], key=lambda splice: splice[:2])
 
 
 def comments_gained(stretch: Stretch, others: Sequence[Stretch]) -> list[Splice]:
@@ -165,7 +198,11 @@ def renamed(file: JavaFile, start: int, end: int, name: str) -> Splice:
 
 def argument_text(stretch: Stretch, position: int) -> Text:
     atom = stretch.atoms[position]
-    return text_at(stretch.file, atom.start, atom.text if atom.kind is Kind.LOCAL else stretch.file.written(*atom[2:4]))
+    text = atom.text if atom.kind is Kind.LOCAL else stretch.file.written(*atom[2:4])
+    if atom.kind is Kind.LITERAL and '"""' not in text:  # a sum of strings, which was aligned with its old place
+        step = style_of(stretch.file).step
+        return Text(re.sub(r"\n[ \t]*", f"\n{step * 2}", text), "", step)
+    return text_at(stretch.file, atom.start, text)
 
 
 def utility_class(

@@ -102,6 +102,12 @@ def names_indirectly(content: bytes, name: str) -> bool:
     return bool(re.search(rb"""["']%b["'(]|[.#]%b["']""" % ((re.escape(name.encode()),) * 2), content))
 
 
+def searches_members(content: bytes, of_fields: bool) -> bool:
+    """By reflection, for a name that it does not spell out."""
+    kind = b"Field" if of_fields else b"Method"
+    return bool(re.search(rb'getDeclared%b(?:s\(|\((?!\s*"[^"]*"\s*[,)]))' % kind, content))
+
+
 def links_to(file: JavaFile, name: str) -> bool:
     """In Javadoc."""
     return bool(re.search(rb"#%b(?![\w$])" % re.escape(name.encode()), file.source))

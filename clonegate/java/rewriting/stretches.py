@@ -127,8 +127,12 @@ class Stretch:
 
     @property
     def title(self) -> str:
-        """The words of a comment on the line above it."""
+        """The words of its only comment: on the line above it, or at the top of its only statement's block."""
         above = self.nodes[0].prev_sibling
+        if self.comments:
+            first = self.comments[0]
+            is_at_top = first.start_point[0] == self.nodes[0].start_point[0] + 1
+            above = first if is_at_top and len(self.comments) == len(self.nodes) == 1 else None
         is_title = above is not None and above.type == "line_comment" and self.file.starts_line(above.start_byte)
         return text_of(above).strip("/ ") if is_title else ""
 

@@ -31,7 +31,10 @@ def thrown_by_helper(template: Template, preferred: int) -> tuple[list[str], Sco
             choices.append((len(allowed), at != preferred, allowed, scope))
     if not choices:
         raise Refusal(Failed.EXCEPTIONS, "no list of checked exceptions is known to suit both")
-    return min(choices, key=lambda choice: choice[:2])[2:]
+    thrown, scope = min(choices, key=lambda choice: (choice[2] == ["Throwable"], *choice[:2]))[2:]
+    if "Throwable" in thrown and all("Throwable" not in site.method.throws for site in template.sites):
+        raise Refusal(Failed.EXCEPTIONS, "a helper would have to declare `throws Throwable`")
+    return thrown, scope
 
 
 def _covers(handled: Hashable, thrown: Hashable) -> bool:

@@ -9,7 +9,7 @@ from clonegate.refactor.patches.meanings import Scope
 from clonegate.refactor.patches.sources import Site, Sources
 from clonegate.refactor.patches.templates import Template
 
-MOST_LAMBDAS = 3
+MOST_LAMBDAS = 2  # a call with more is harder to read than the copy was
 MOST_SHARE = 0.4  # of a copy's atoms, that may move into its lambdas
 _MOST_TRIES = 8
 

@@ -2,12 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import takewhile
 
-from clonegate.java.facts.type_names import element_of
-from clonegate.java.rewriting.atoms import Kind, Local
-from clonegate.java.roles import PRIMITIVES
+from clonegate.refactor.patches.purposes import (
+    acting_calls,
+    best_guess,
+    main_input,
+    only_guards,
+    only_makes_its_result,
+    product_of,
+    subject_of,
+    verb_for,
+)
 from clonegate.refactor.patches.sources import Site
+from clonegate.refactor.patches.templates import Template
 from clonegate.refactor.patches.words import (
     LINKS,
     LOGGING,
@@ -18,43 +26,41 @@ from clonegate.refactor.patches.words import (
     is_usable,
     noun_for,
     plural,
+    singular,
     words_in,
 )
 
 _FOR_OBJECT_METHODS = {"toString": "describe", "hashCode": "computeHashCode", "equals": "isEqualTo", "clone": "copy"}
-_ASKING = frozenset("get is has to new contains next list map count match matches should compare format".split())
-_MAKING = frozenset("parse read load convert format decode encode find extract generate calculate".split())
-_BUILDING = _MAKING | {"create", "build", "compute", "split", "trim", "replace", "append", "resolve", "lookup", "copy"}
-_CLEANING = frozenset("replace replaceAll trim strip toLowerCase toUpperCase substring".split())
 _SAYING_LITTLE = frozenset("abstract base default impl simple basic test tests util utils helper helpers J".split())
 
 
-def helper_names(sites: Sequence[Site], has_values: bool, may_improvise: bool) -> list[str]:
+def helper_names(template: Template, may_improvise: bool) -> list[str]:
     """Best first. Without `may_improvise`, there is none unless the code itself says what it is for."""
+    sites, has_values = template.sites, bool(template.values)
     names = [site.method.name for site in sites if not site.method.constructor]
     site, candidates = sites[-1], list[str]()
     if site.outcome.form == "guard":
         return [camel(words) for words in _for_guard(site)] if may_improvise else []
-    if not site.stretch.whole and site.outcome.type == "void" and _only_guards(site) and _main_input(site):
-        candidates.append(camel(["validate", *_main_input(site)]))
+    if not site.stretch.whole and site.outcome.type == "void" and only_guards(site) and main_input(site):
+        candidates.append(camel(["validate", *main_input(site)]))
     elif len(names) == len(sites) and all(map(_does_the_job_of_its_method, sites)):
         if len(set(names)) == 1 or (site.stretch.whole and not has_values):
-            return _variants(names[-1])
+            return _variants(site, names[-1])
+        if general := _most_general(template):
+            return _variants(general, general.method.name)
         candidates += map(camel, _from_method_names(site, list(map(words_in, names)), has_values))
     elif not names and all(site.stretch.ends_method for site in sites):
         candidates += ["initialize", "initFields"]
+    candidates += map(camel, _from_comments(sites))
     candidates += [camel(words) for each in sites[::-1] for words in _from_code(each) if len(words) > 1]
-    if may_improvise:
-        candidates.append(
-            camel([_verb(site), *(_product(site) or _main_input(site) or words_in(site.method.name)[-1:])])
-        )
+    candidates += [camel(best_guess(site))] if may_improvise else []
     candidates = list(dict.fromkeys(filter(is_usable, candidates)))[:3]
     return [*candidates, *(f"{name}Internal" for name in candidates[:1])] if may_improvise else candidates[:1]
 
 
 def _for_guard(site: Site) -> Iterator[Words]:
     """It says whether its caller is done."""
-    own, subject = words_in(site.method.name), _main_input(site)
+    own, subject = words_in(site.method.name), main_input(site)
     if site.stretch.exit == "return true;" and own[:1] in (["is"], ["has"]):
         yield [own[0], "plainly", *own[1:]]
     yield ["should", "skip", *subject] if site.stretch.exit == "return;" else ["fails", *subject, "checks"]
@@ -66,12 +72,36 @@ def _does_the_job_of_its_method(site: Site) -> bool:
     return site.stretch.whole or (is_most and site.outcome.type == site.method.return_type)
 
 
-def _variants(name: str) -> list[str]:
+def _most_general(template: Template) -> Site | None:
+    """A method that takes as parameters all that the others fix, so that its name covers them too."""
+    whole = (at for at, site in enumerate(template.sites) if site.stretch.whole and template.values)
+    return next((template.sites[at] for at in whole if all(slot.atoms[at].local for slot in template.slots)), None)
+
+
+def _variants(site: Site, name: str) -> list[str]:
+    """The name itself, and then others for where it is taken."""
     if name in _FOR_OBJECT_METHODS:
         return [_FOR_OBJECT_METHODS[name]]
-    first = words_in(name)[:1]
-    takes_do = first and first[0] in VERBS - {"do", "is", "has", "to", "should", "new", "contains", "matches", "next"}
-    return [name, f"do{name[0].upper()}{name[1:]}" if takes_do else f"{name}Internal"]
+    words = [word for at, word in enumerate(words_in(name)) if not at or word not in ("impl", "internal")] or [name]
+    plain = camel(words) if words != words_in(name) or name.startswith("_") else name
+    takes_do = words[0] in VERBS - {"do", "is", "has", "to", "should", "new", "contains", "matches", "next"}
+    last_resort = f"do{plain[0].upper()}{plain[1:]}" if takes_do else f"{plain}Internal"
+    names = [plain, *map(camel, _in_other_words(site, words)), last_resort]
+    return list(dict.fromkeys(filter(is_usable, [name, *names])))
+
+
+def _in_other_words(site: Site, words: Words) -> Iterator[Words]:
+    first, *rest = words
+    if first in LOGGING - VERBS and not rest:
+        yield ["log", first]
+    elif first in VERBS and not rest:
+        yield from [[first, *subject]] if (subject := subject_of(site)) else []
+    elif first == "get" and site.outcome.type != "void":
+        yield [verb_for(site), *rest]
+    elif first in ("can", "is", "has"):
+        yield ["check", *words]
+    elif first not in VERBS and first.endswith(("ing", "ed", "age", "ion", "ment")) and len(first) > 4:
+        yield [verb_for(site), *words]
 
 
 def _from_method_names(site: Site, lists: list[Words], has_values: bool) -> Iterator[Words]:
@@ -80,26 +110,37 @@ def _from_method_names(site: Site, lists: list[Words], has_values: bool) -> Iter
         common.pop()
     if not common:
         return
-    noun = _product(site)
+    noun = product_of(site)
     if common[0] not in VERBS or any(words[0] != common[0] for words in lists):
         if any(words[0] != common[0] for words in lists):
-            yield [_verb(site), *(word for word in common if word not in LINKS)]
+            yield [verb_for(site), *(word for word in common if word not in LINKS)]
             return
-        noun = noun or _main_input(site)
+        noun = noun or main_input(site)
     if len(common) == 1 and noun and noun[0] != common[0]:
         yield [*common, *noun]
     elif len(common) > 1 or common[0] not in ("get", "set", "is", "do", "to", "has", "new"):
-        yield from map(words_in, _variants(camel(common)))
+        yield from map(words_in, _variants(site, camel(common)))
+
+
+def _from_comments(sites: Sequence[Site]) -> Iterator[Words]:
+    """The start of a comment that speaks for the whole block, unless the copies' comments disagree."""
+    titles = {tuple(_gist(site.stretch.title)) for site in sites if site.stretch.title and not site.stretch.whole}
+    if len(titles) == 1 and 2 <= len(title := list(titles.pop())) <= 4 and title[0] in VERBS:
+        yield title
+
+
+def _gist(comment: str) -> Words:
+    words = [word for word in words_in(comment.lower()) if word not in ("the", "a", "an", "now", "all")]
+    if len(words) > 4 or (words and words[-1] in LINKS):
+        words = list(takewhile(lambda word: word not in LINKS, words))
+    return [] if {"it", "them", "this", "these", "we"}.intersection(words) else words
 
 
 def _from_code(site: Site) -> Iterator[Words]:
-    title = [word for word in words_in(site.stretch.title.lower()) if word not in ("the", "a", "an", "now", "all")]
-    if 2 <= len(title) <= 4 and title[0] in VERBS and title[-1] not in LINKS and not site.stretch.whole:
-        yield title
     if site.outcome.type != "void":
-        yield from [[_verb(site), *_product(site)]] if _only_makes_its_result(site) else []
+        yield from [[verb_for(site), *product_of(site)]] if only_makes_its_result(site) else []
         return
-    calls = _acting_calls(site)
+    calls = acting_calls(site)
     filled = Counter(
         local for local, words in calls if local in site.stretch.inputs and words[0] in ("set", "put", "add")
     )
@@ -110,81 +151,8 @@ def _from_code(site: Site) -> Iterator[Words]:
         if len(words) == 2 and words[1].isalpha() and 2 * count > len(calls):
             is_repeated = count > 1 or any(atom.text in ("for", "while") for atom in site.stretch.atoms)
             yield from [plural(list(words))] if is_repeated and words[-1] not in LINKS else []
-    if _only_guards(site) and (noun := _main_input(site)):
+    if only_guards(site) and (noun := main_input(site)):
         yield ["validate", *noun]
-
-
-def _only_makes_its_result(site: Site) -> bool:
-    """Then the result's name says all that the code does."""
-    stretch, result = site.stretch, site.outcome.result
-    acts = any(
-        local is None or local.start < stretch.start
-        for local, words in _acting_calls(site)
-        if words[0] not in _BUILDING
-    )
-    writes = any(atom.assigned and atom.local is not result for atom in stretch.atoms if atom.kind is Kind.NAME)
-    is_transformed = site.outcome.form == "assign" and _verb(site) == "normalize"
-    made = _made(site)
-    return (
-        made is not None
-        and bool(noun_for(made.name, ""))
-        and not (acts or writes)
-        and (site.outcome.form != "assign" or is_transformed)
-    )
-
-
-def _acting_calls(site: Site) -> list[tuple[Local | None, Words]]:
-    """The calls that do something, each with the local that it is called on."""
-    atoms, calls = site.stretch.atoms, []
-    for at, atom in enumerate(atoms):
-        words = words_in(atom.simple_name) if atom.arguments is not None and atom.kind is not Kind.NEW else []
-        if words and words[0] in VERBS - _ASKING - LOGGING:
-            calls.append((atoms[at - 2].local if atom.kind is Kind.MEMBER else None, words))
-    return calls
-
-
-def _only_guards(site: Site) -> bool:
-    atoms = site.stretch.atoms
-    changes = any(atom.kind is Kind.NAME and atom.assigned for atom in atoms) or _acting_calls(site)
-    return any(atom.text == "throw" for atom in atoms) and not changes and all(atom.text != "catch" for atom in atoms)
-
-
-def _verb(site: Site) -> str:
-    atoms, written = site.stretch.atoms, element_of(site.outcome.type)
-    calls = [atom.simple_name for atom in atoms if atom.arguments is not None and atom.kind is not Kind.NEW]
-    if written == "void":
-        verbs = Counter(words[0] for _, words in _acting_calls(site))
-        verb = "validate" if _only_guards(site) else max(verbs, key=verbs.__getitem__, default="process")
-        return {"set": "update", "put": "update", "add": "collect", "assert": "verify", "do": "run"}.get(verb, verb)
-    if site.outcome.form == "assign" and calls and 2 * sum(name in _CLEANING for name in calls) >= len(calls):
-        return "normalize"
-    own = [*words_in(site.method.name)[:1], *(words[0] for words in map(words_in, calls) if words)]
-    if making := next((verb for verb in own if verb in _MAKING), None):
-        return making
-    if site.outcome.type in ("boolean", "Boolean"):
-        return "check"
-    if site.outcome.type in PRIMITIVES or written in ("BigDecimal", "BigInteger"):
-        return "compute"
-    if any(atom.text == "new" and "Exception" not in after.text for atom, after in pairwise(atoms)):
-        return "collect" if written in ("List", "Set", "Map", "Collection") else "build"
-    return "resolve"
-
-
-def _made(site: Site) -> Local | None:
-    atoms, outcome = site.stretch.atoms, site.outcome
-    last = max((at for at, atom in enumerate(atoms) if atom.text == "return"), default=len(atoms))
-    returned = (atom.local for atom in atoms[last:] if atom.local and atom.local.start >= site.stretch.start)
-    return outcome.result or next((local for local in returned if local.type == outcome.type), None)
-
-
-def _product(site: Site) -> Words:
-    made = _made(site)
-    return noun_for(made.name if made else "", site.outcome.type) if site.outcome.type != "void" else []
-
-
-def _main_input(site: Site) -> Words:
-    used = Counter(atom.local for atom in site.stretch.atoms if atom.local in site.stretch.inputs)
-    return next(filter(None, (noun_for(local.name, local.type) for local, _ in used.most_common() if local)), [])
 
 
 def class_name(sites: Sequence[Site]) -> str:
@@ -193,12 +161,10 @@ def class_name(sites: Sequence[Site]) -> str:
     if kinds := [word for word in owners if word not in _SAYING_LITTLE]:
         return f"{_capitalised(kinds)}{'Helper' if kinds[-1] == 'support' else 'Support'}"
     shared = common_words([words_in(site.method.name) for site in sites]) if sites[-1].stretch.whole else []
-    nouns = (
-        [word for at, word in enumerate(shared) if word not in LINKS and (at or word not in VERBS)]
-        or _product(sites[-1])
-        or _main_input(sites[-1])
-    )
-    return _capitalised(nouns[-2:] or words_in(sites[-1].owner.package)[-1:]) + "Utils"
+    shared = shared or (words_in(sites[-1].method.name) if sites[-1].stretch.whole else [])
+    has_verb = bool(shared) and (shared[0] in VERBS or (sites[-1].outcome.type == "void" and len(shared) > 1))
+    nouns = [word for word in shared[has_verb:] if word not in LINKS] or product_of(sites[-1]) or main_input(sites[-1])
+    return _capitalised(singular(nouns[-2:]) or words_in(sites[-1].owner.package)[-1:]) + "Utils"
 
 
 def _capitalised(words: Words) -> str:

@@ -141,6 +141,8 @@ def _package_in(sources: Sources, root: str, sites: list[Site]) -> tuple[str, st
     for folder in sorted(folders, key=fitness)[:3]:
         if is_own_root and shared > 1 and fitness(folder)[0]:
             return inside(root, "/".join(common)), ".".join(common)
+        if fitness(folder)[0] and all(sources.project.modules.source_set(path).root == root for path in own):
+            return folder_of(own[-1]), sites[-1].owner.package  # the original's, rather than one that is a stranger
         facts = files.facts(files.in_folder(folder)[0])
         if facts and facts.package and sources.project.modules.source_set(facts.path).root == root:
             return folder, facts.package

@@ -73,15 +73,20 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Words]:
     if len(set(names)) == 1 and names[0][0].islower():
         words = words_in(names[0])
         yield words[1:] if len(words) > 1 and len(words[0]) == 1 else words  # less a prefix such as `m_`
-    if len(camel(common)) > 2 and not is_enum_constant:
-        yield common
+    named = [common] if len(camel(common)) > 2 and not is_enum_constant else []
+    is_lopsided = is_simple and len(names) < len(slot.atoms)  # one constant's name may not suit the other's literal
+    yield from [] if is_lopsided else named
     if not is_simple:
         yield words_in(element_of(written).rpartition(".")[2]) + ["array"] * ("[" in written)
     is_prose = all(each.kind is Kind.LITERAL and " " in each.text.strip('" ') for each in slot.atoms)
     for position in slot.positions:
         use = use_of(template.sites[at].stretch.atoms[position], written == "String")
         yield _declared_name(template, at, use)
+        yield from named if use.kind != "argument" or not use.name.startswith(("set", "with")) else []
         yield from _for_use(use, written, is_prose)
+    yield from named
+    if all(each.text.startswith('"/') for each in slot.atoms):
+        yield from (["path"], ["resource", "path"])
     if all(each.text.endswith(' "') for each in slot.atoms):
         yield ["prefix"]
     if all(each.text.startswith('"-') for each in slot.atoms):

@@ -83,13 +83,27 @@ def _method_of(sources: Sources, member: Part) -> MethodFacts:
     sources.file(member.method.path)
     method = sources.facts(member.method.path).method_at(member.method.start_byte)
     if method is None or method.start_byte != member.method.start_byte:
-        raise Refusal(Failed.KIND, f"`{member.method.qualified_name}` is an initializer")
+        raise Refusal(Failed.KIND, f"`{member.method.qualified_name}` is no method or constructor")
     return method
+
+
+def _methods_of(sources: Sources, members: Sequence[Part]) -> list[MethodFacts]:
+    """A method that does little but make an anonymous class stands for that class's method, unless all do."""
+    methods = [_method_of(sources, member) for member in members]
+    inner = [_filling(sources, method) for method in methods]
+    return methods if all(inner) else [found or method for found, method in zip(inner, methods, strict=True)]
+
+
+def _filling(sources: Sources, method: MethodFacts) -> MethodFacts | None:
+    types = (each for each in sources.facts(method.path).types if not each.name and method.holds(each.place))
+    inner = (found for each in types for found in each.methods if found.has_body)
+    least = LEAST_SHARE * len(sources.code(method).atoms)
+    return next((found for found in inner if len(sources.code(found).atoms) >= least), None)
 
 
 def _templates(sources: Sources, members: Sequence[Part], urgent: bool) -> Iterator[Callable[[], Template]]:
     """The whole bodies, then the runs that leave no clone behind, and last all that was found, with lambdas."""
-    methods = [_method_of(sources, member) for member in members]
+    methods = _methods_of(sources, members)
     if any(one is not other and one.holds(other.place) for one in methods for other in methods):
         raise Refusal(Failed.KIND, "one copy is inside the other")
     codes, found = list(map(sources.code, methods)), [member.lines for member in members]

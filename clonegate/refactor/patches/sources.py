@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from clonegate.java.facts.declared import Declaration, FileFacts, Member, MethodFacts, Place, TypeFacts
+from clonegate.java.facts.declared import Declaration, FieldFacts, FileFacts, Member, MethodFacts, Place, TypeFacts
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import JavaFile
 from clonegate.java.rewriting.members import node_of
-from clonegate.java.rewriting.mentions import may_set, names_indirectly, refers_to
+from clonegate.java.rewriting.mentions import may_set, names_indirectly, refers_to, searches_members
 from clonegate.java.rewriting.stretches import Outcome, Stretch, whole_body
 from clonegate.java.source import reason_to_skip
 from clonegate.project.project import Project
@@ -77,8 +77,17 @@ class Sources:
             return site_of(stretch, method)
         raise Refusal(Failed.KIND, f"{label_of(method)} has no statements")
 
-    def is_named_indirectly(self, member: Declaration) -> bool:
-        return any(names_indirectly(text, member.name) for text in self._holding(member.name, member.path).values())
+    def is_named_indirectly(self, member: Member) -> bool:
+        texts = self._holding(member.name, member.path).values()
+        return any(names_indirectly(text, member.name) for text in texts) or self._may_be_searched_for(member)
+
+    def _may_be_searched_for(self, member: Member) -> bool:
+        """By its class, a class above that, or code that has the class's literal."""
+        own = {each.path for each in (member.owner, *self.project.hierarchy.ancestors(member.owner))}
+        literal = f"{member.owner.name}.class".encode(self.project.files.encoding, "replace")
+        texts = self._holding("getDeclared", member.path).items()
+        near = (text for path, text in texts if path in own or literal in text)
+        return any(searches_members(text, isinstance(member, FieldFacts)) for text in near)
 
     def is_referred_to(self, member: Declaration) -> bool:
         """By `::`, which a new overload can make ambiguous."""

@@ -37,7 +37,7 @@ def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterato
     yield from calls("private", originals + new * (len(owners) == 1))
     yield from calls("protected", (at for at in (*originals, *new) if sites[at].owner in shared))
     problem = _reason_not_to_extract(template, bool(near), urgent)
-    names = [] if problem else helper_names(sites, bool(template.values), may_improvise=urgent)
+    names = [] if problem else helper_names(template, may_improvise=urgent)
     yield from extractions(map(Home.of, near))
     yield from calls("package", originals)
     yield from calls("private", new)

@@ -9,15 +9,16 @@ from clonegate.java.roles import KEYWORDS, PRIMITIVES
 Words = list[str]
 
 VERBS = frozenset(
-    """accept add adjust append apply assert assign bind build calc calculate call cast check choose clean clear clone
-    close collect compare compile compute configure connect contains convert copy count create decode decrypt delete
-    destroy dispatch dispose do draw dump emit encode encrypt ensure escape evaluate execute expand export extract fetch
-    fill filter find fire flush format generate get grow handle has import init initialize insert install invoke is
-    layout list load log lookup make map mark marshal mask match matches merge move new next normalize notify open paint
-    parse populate post prepare print process publish put query read receive refresh register release remove render
-    repaint replace report require reset resize resolve restore run save scan schedule scroll search select send
-    serialize set setup should show skip sort split start stop store strip submit sum to transform translate trim
-    uninstall unregister unwrap update validate verify visit wait wrap write""".split()
+    """accept add adjust append apply assert assign attach bind build calc calculate call cancel cast check choose
+    clean clear clone close collect compare compile compute configure connect contains convert copy count create
+    decode decrypt delete destroy detach disable dispatch dispose do download draw dump emit enable encode encrypt
+    ensure escape evaluate execute expand export extract fetch fill filter find fire flatten flush format generate get
+    grow handle has import init initialize insert install invoke is join layout list load log lookup make map mark
+    marshal mask match matches merge move new next normalize notify open pack paint parse populate post prepare print
+    process publish put query read receive refresh register release remove render reorder repaint replace report
+    require reset resize resolve restore retry run sanitize save scan schedule scroll search select send serialize set
+    setup should show sign skip sort specify split start stop store strip submit sum to transform translate trim
+    truncate uninstall unregister unwrap update upload validate verify visit wait wrap write""".split()
 )
 LINKS = frozenset("by for with to from as of in into on at and or if not all the a an".split())
 LOGGING = frozenset("trace debug info warn warning error fatal severe fine finer finest log print println".split())
@@ -52,6 +53,11 @@ def plural(words: Words) -> Words:
     if re.search("[^aeiou]y$", last):
         return [*words[:-1], f"{last[:-1]}ies"]
     return [*words[:-1], f"{last}es" if last.endswith(("ss", "x", "ch", "sh")) else f"{last.removesuffix('s')}s"]
+
+
+def singular(words: Words) -> Words:
+    """Only of a plural that plainly is one."""
+    return [*words[:-1], *(re.sub(r"(?<=\w\w[^aeiosu])s$|(?<=[^hisx]e)s$", "", word) for word in words[-1:])]
 
 
 def noun_for(name: str, written_type: str) -> Words:
