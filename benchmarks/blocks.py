@@ -1,4 +1,4 @@
-"""How many pasted blocks clonegate, PMD CPD and jscpd find. docs/blocks.md gives the method and the figures."""
+"""How many pasted blocks clonegate, PMD CPD and jscpd find. docs/reference/blocks.md gives the method."""
 
 import argparse
 import json

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from random import Random
+from typing import NamedTuple
 
 import pytest
 from in_process import report_of
@@ -56,18 +57,27 @@ def test_the_three_commands_agree_under_any_settings(repo, seed):
         assert settings or bool(checked) == (new != CHECKSUM)
 
 
+class CountingParser(NamedTuple):
+    parser: object
+    counts: Counter
+
+    def parse(self, source):
+        self.counts[source] += 1
+        return self.parser.parse(source)
+
+
 def test_a_check_lexes_and_parses_each_method_once(repo, monkeypatch):
     repo.commit(Text=WRAP + RETRY, Loans=OVERDUE, Importer=holding(IMPORTER, BLOCK))
     report_of(repo, "index")
     repo.stage(Text=EDITED_WRAP + RETRY, New=REWRITTEN_OVERDUE + holding(HANDLER, BLOCK))
-    for cache in (analysis._shared_analysis, syntax._parse_member, profile_of):
+    for cache in (analysis._shared_analysis, syntax._parse_member, syntax._kept_tree, profile_of):
         cache.cache_clear()
     lexed, parsed = Counter(), Counter()
     monkeypatch.setattr(analysis, "lex", lambda code, real=analysis.lex: lexed.update([code]) or real(code))
-    monkeypatch.setattr(syntax, "parse", lambda source, real=syntax.parse: parsed.update([source]) or real(source))
+    monkeypatch.setattr(syntax, "_parser", lambda real=syntax._parser: CountingParser(real(), parsed))
     assert len(report_of(repo, "check")["findings"]) == 2
     assert set(lexed.values()) == set(parsed.values()) == {1}
-    assert not any(b"lateReaders" in source for source in parsed), "the parse of its file serves"
+    assert sum(b"lateReaders" in source for source in parsed) == 1, "the parse of its file serves"
 
 
 @pytest.mark.parametrize("code", [WRAP, RETRY, REWRITTEN_OVERDUE, holding(HANDLER, BLOCK)], ids=range(4))

@@ -198,7 +198,7 @@ def test_a_recipe_asks_for_the_train_extra(made_up, evaluate, monkeypatch):
     monkeypatch.setattr("clonegate.commands.extras.find_spec", lambda name: None)
     code, message = evaluate(made_up, "--recipe", "ensemble")
     assert code == 2
-    assert "[train]" in message
+    assert "`train` extra" in message and "gensim" in message
 
 
 def test_the_review_set_is_cut_out_of_the_named_projects(tmp_path):

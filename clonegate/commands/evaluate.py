@@ -58,7 +58,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="holds methods.jsonl[.gz] and pairs.csv[.gz]")
     add_output(parser)
     add_settings(parser, ("types", "threshold", "min-tokens", "model"))
-    group = parser.add_argument_group("recipes", "Train on part of DIR and test on the rest; see docs/papers.md.")
+    group = parser.add_argument_group(
+        "recipes", "Train on part of DIR and test on the rest; see docs/research/papers.md."
+    )
     group.add_argument("--recipe", choices=DEFAULT_PLANS, help="a paper's recipe, or the gate's features")
     for name, definition in _RECIPE_FLAGS.items():
         group.add_argument(f"--{name}", **definition)

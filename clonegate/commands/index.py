@@ -31,7 +31,9 @@ def run(arguments: Namespace) -> int:
         )
     skipped = index.skipped()
     if arguments.format == "json":
-        report = dump({"files": len(index.listing), "methods": len(index), "skipped": list(map(vars, skipped))})
+        report = dump(
+            {"files": len(index.listing), "methods": len(index), "skipped": [file._asdict() for file in skipped]}
+        )
     else:
         total = f"Indexed {counted(len(index), 'method')} in {counted(len(index.listing), 'file')}."
         report = as_text([*skipped_lines(skipped), plain(total)], colour=False)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from clonegate.errors import ClonegateError
 
-LAYOUT = "See docs/evaluate.md for the layout"
+LAYOUT = "See docs/reference/evaluate.md for the layout"
 
 
 class LabelledPair(NamedTuple):

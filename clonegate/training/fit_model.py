@@ -14,7 +14,7 @@ from clonegate.training.fit_cascade import Growth, fit_cascade
 from clonegate.training.fit_forest import export, fit
 from clonegate.training.labelled import SECOND_OPINION
 
-THRESHOLD, SURE_THRESHOLD = 0.45, 0.8  # chosen with projects left out; see docs/model.md
+THRESHOLD, SURE_THRESHOLD = 0.45, 0.8  # chosen with projects left out; see docs/research/model.md
 APPLICATIONS = ("findings", "near", "far", "siblings", "identical", "inline")
 LABELLED = ("neighbours", "close", "reported", "blocks", *APPLICATIONS)  # the sources that were judged by the rubric
 FOLDS = 3

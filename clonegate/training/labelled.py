@@ -44,7 +44,7 @@ def read_tickets(folder: Path) -> list[Ticket]:
 def method_at(index: Index, path: str, lines: str) -> Method | None:
     """The innermost method that holds the lines. None in generated code, which the index leaves out."""
     if index.listing.find(path) is None:
-        raise ClonegateError(f"the sources lack {path}", "Use the releases that docs/model.md names")
+        raise ClonegateError(f"the sources lack {path}", "Use the releases that docs/research/model.md names")
     start, end = _lines(lines)
     methods = map(index.method, reversed(index.numbers_in(path)))
     return next((method for method in methods if method.start_line <= start and end <= method.end_line), None)

@@ -11,7 +11,7 @@ def find_release(name: str, folder: Path) -> Path:
     for path in (*sorted(folder.glob(f"{name}.tar*")), folder / name):
         if path.exists():
             return path
-    raise ClonegateError(f"there is no {name} in {folder}", "Put there the releases that docs/model.md names")
+    raise ClonegateError(f"there is no {name} in {folder}", "Put there the releases that docs/research/model.md names")
 
 
 def java_files(release: Path) -> dict[str, bytes]:
