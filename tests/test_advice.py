@@ -87,7 +87,7 @@ def test_swapped_operands_are_never_called():
 def test_a_moved_statement_is_not_said_to_be_missing():
     source = "package a; class {} {{ void f(Tx tx) {{ {} for (Row row : tx.rows()) {{ row.save(); }} {} }} }}"
     advice = advice_for(java(source.format("Old", "tx.flush();", ""), source.format("New", "", "tx.flush();")))
-    assert "only" not in advice and "the body of both" not in advice.removeprefix("merge: merge by hand: move the body")
+    assert "only" not in advice and advice.startswith("merge: ")
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 """What the helper that advice asks for must take, so that it compiles and behaves as the two copies did."""
 
 import pytest
-from projects import java, method_named, project_of
+from projects import java, method_named, pom, project_of
 from test_advice import advice_for, holder, modules
 
 from clonegate.detect.explain import explain
+from clonegate.java.analysis import analysed
 from clonegate.model.bundle import default_model
 from clonegate.records.clones import Match
+from clonegate.records.methods import Span
 from clonegate.refactor.class_advice import class_advice
 
 LOOP = "for (Row row : rows) {{ {}\n total.add(row.price().times(row.count()).rounded(2)); seen.put(row.id(), row); }}"
@@ -126,3 +128,97 @@ def test_advice_for_a_class_stays_short_however_many_values_differ():
 
     advice = advice_for_class(java(dao("New"), dao("Old")), *(f"q{n}" for n in range(30)))
     assert "with the field `db`" in advice and "the 60 values that differ" in advice and len(advice) < 250
+
+
+def test_logging_that_differs_is_kept_on_both_sides():
+    advice = between(SUM.format("log.debug(row);", 1), SUM.format("log.info(row);", 1))
+    assert "a lambda for each log call that differs (line 2 here)" in advice
+
+
+def test_statements_too_long_to_quote_go_by_their_lines_on_both_sides():
+    new = "while (audit.isOpen(row.owner(), row.ledger())) {\n audit.note(row.ledger(), 1); }"
+    advice = between(SUM.format(new, 1), SUM.format("synchronized (shop) {\n shop.hold(); }", 1))
+    assert "a lambda of `row` for lines 2-3 (lines 6-7 there)" in advice
+
+
+def test_the_links_of_two_builders_are_not_shared():
+    advice = between(*(SUM.format("", f"{name}.builder().day(4).build()") for name in ("Start", "Stop")))
+    assert "a lambda for `Start.builder().day(4).build()` (`Stop.builder().day(4).build()` there)" in advice
+
+
+def test_no_interface_is_asked_of_getters_that_give_other_types():
+    body = "List<{0}> all = Json.list(shop.text(), {0}.class); all.forEach(p -> p.setName(p.getAge() + p.getSize()));"
+    dog = "package a; class Dog { String name, age; int size; }"
+    assert "interface" not in between(body.format("Cat"), body.format("Dog"), TYPES[0], dog)
+
+
+def test_a_merge_names_every_line_and_input_that_differs():
+    def method(name, more, step):
+        steps = "".join(f"rows.add(shop.row({n}));\n{step.format(n)}\n" for n in range(12))
+        return f"void {name}(List<Row> rows, Shop shop{more}) {{\n{steps}}}\n"
+
+    methods = method("f", "", "shop.open{}();") + method("g", ", long timeout", "shop.wait{}(timeout);")
+    advice = advice_for(java(f"package a; class A {{ {methods} }}"), "A.f", "A.g")
+    assert advice.startswith("merge: ") and "more" not in advice
+    assert "23 and 25 here" in advice and "49 and 51 there" in advice and "`timeout` (only there)" in advice
+
+
+def test_code_is_not_moved_away_from_the_types_that_its_lambdas_are_given():
+    def dao(name, package):
+        body = "{ return run(q -> q.bind(text.trim()).bind(text.length()).count()); }"
+        members = (
+            "int run(Work work) { return work.on(new Query()); } interface Work { int on(Query q); } class Query {}"
+        )
+        return holder(name, "public", body, package, members)
+
+    advice = advice_for(modules(web=dao("New", "w"), batch=dao("Old", "b")))
+    assert advice.startswith("merge: merge by hand: replace each side's own `Work` and `Query` by one")
+
+
+def test_a_destination_sees_the_types_of_a_blocks_inputs():
+    def user(name, package, first):
+        steps = "card.open(1, 2); card.pay(3, 4); card.close(5, 6);"
+        body = f"{{ island.Card card = find(text); {first} {steps} return {first.count(';')}; }}"
+        return holder(name, "public", body, package).replace("find(text)", f"{name}Cards.of{name}(text)")
+
+    card = "package island; public class Card { }"
+    files = modules(web=user("New", "w", "a(); b();"), batch=user("Old", "b", "while (c()) { d(); }"), island=card)
+    files |= {f"{name}/pom.xml": pom(name, "core", "island") for name in ("web", "batch")}
+    assert "module island (on which both depend)" in advice_for(files)
+
+
+def test_an_overload_of_the_methods_own_name_is_a_difference():
+    def store(name):
+        overload = f"static int f(int n) {{ return {name}Db.get(n); }}"
+        return holder(name, body="{ return f(text.length()); } " + overload)
+
+    assert "overloads of `f`" in differs(java(store("New"), store("Old")))
+
+
+def test_blocks_that_return_other_types_leave_the_return_behind():
+    methods = (
+        f"{result} {name}(List<Row> rows) {{ {first}\n{SUM.format('', 1)} }}"
+        for result, name, first in (("Sum", "f", "open();"), ("Bill", "g", ""))
+    )
+    advice = advice_for(java(f"package a; class A {{ {' '.join(methods)} }}"), "A.f", "A.g")
+    assert "return its result" not in advice
+
+
+def test_a_rethrow_stays_in_its_catch():
+    caught = "catch (Exception e) {{\n shop.undo(rows, 1); shop.note(rows.size(), e); shop.close(rows);\n throw e; }}"
+    advice = between(
+        "try { return shop.a(rows.x().y().z(), 1, 2); } " + caught.format(),
+        "try { while (b()) { c(); } } " + caught.format(),
+    )
+    assert "line 3 here and 7 there" in advice
+
+
+def test_what_the_match_has_just_outside_its_block_is_not_said_to_be_missing():
+    loop = LOOP.format("")
+    methods = f"void f() {{ a(); shop.lock(); {loop} }} void g() {{ shop.lock(); b(); {loop} }}"
+    project = project_of(java(f"package a; class A {{ {methods} }}"))
+    new, old = method_named(project, "A.f"), method_named(project, "A.g")
+    starts = analysed(new).tokens.index("shop"), analysed(old).tokens.index("for")
+    spans = tuple(Span(start, each.token_count - 1) for start, each in zip(starts, (new, old), strict=True))
+    said = explain(default_model().lexicon, new, old, spans).differs
+    assert "shop.lock()" in said and "only" not in said

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import LCSseq
@@ -89,7 +90,10 @@ def _edits_told(edits: list[Difference], rows: Sequence[AlignedLine], one: Side,
 def _calls_of_one_side(one: Side, other: Side, unless_in: str = "") -> Iterator[str]:
     """Calls that act come before those that only read, so that a list which stops hides the least."""
     for side, rival in ((one, other), (other, one)):
-        rival_calls = rival.calls(with_recursion=True)
+        rival_calls = {
+            *rival.calls(with_recursion=True),
+            *(name for name, after in pairwise(rival.outside) if after == "("),
+        }
         own = sorted((name for name in side.calls() if name not in rival_calls), key=lambda n: n.startswith(_ACCESSORS))
         if any(f"{name}(" not in unless_in and code(name) not in unless_in for name in own):
             yield f"only {side.title} calls {listed(list(map(code, own)), MOST_CALLS)}"

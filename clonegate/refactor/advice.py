@@ -15,9 +15,11 @@ from clonegate.refactor.originals import Hints, originals_of
 from clonegate.refactor.pairs import Pair, pair_of
 from clonegate.refactor.patches.planner import members_of, offer
 from clonegate.refactor.sharing import sharing_advice
+from clonegate.refactor.sides import Side
 from clonegate.refactor.wording import code, method_name
 
 MOST_PATCHES_TRIED = 3
+MOST_OF_A_METHOD = 0.5
 
 
 class Advised(NamedTuple):
@@ -59,4 +61,14 @@ def _by_sharing(pair: Pair, match: Match) -> Advice:
     if pair.differences and (advice := rewrite_advice(pair, match.block)):
         return advice
     helper = best_helper(pair)
+    if helper is None and _is_most_of_both(pair):
+        # What a block seems to lack may stand just outside it, and whole methods have one way out.
+        here, there = (Side(side.project, side.method, side.owner) for side in (pair.here, pair.there))
+        pair = Pair(here, there)
+        helper = best_helper(pair)
     return sharing_advice(*helper) if helper else merge_advice(pair)
+
+
+def _is_most_of_both(pair: Pair) -> bool:
+    shares = (side.part.token_count / side.method.token_count for side in (pair.here, pair.there))
+    return pair.here.span is not None and pair.here.method != pair.there.method and min(shares) >= MOST_OF_A_METHOD

@@ -109,7 +109,7 @@ def _openings(shareable: dict[Pair, Parameters], step: str) -> list[str]:
     types = list({each.difference[1:3]: each for each in sorted(generics, key=lambda each: each.lambdas)}.values())
     copied = {pair.here.method.name for pair in shareable}
     own = [code(name) for pair in shareable for name in pair.other_helpers if name not in copied]
-    unlike = [code(pair.here.method.name) for pair, found in shareable.items() if found.lambdas]
+    unlike = [code(pair.here.method.name) for pair, found in shareable.items() if found.lambdas or found.logging]
     statics = list(dict.fromkeys(name for pair in shareable for name in needs_of(pair, None).statics))
     given = [f"each class's own {listed(map(code, statics), MOST_NAMED)}"] * bool(statics)
     if len(values) > MOST_NAMED:

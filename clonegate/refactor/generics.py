@@ -1,10 +1,12 @@
 """How one helper can work on a type that differs between the two sides."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from clonegate.java.analysis import analysed
 from clonegate.java.comparing.contrast import Difference
-from clonegate.java.facts.declared import TypeFacts
+from clonegate.java.facts.declared import FieldFacts, TypeFacts
 from clonegate.java.facts.type_names import element_of, erased, is_plain_type, names_in
 from clonegate.java.facts.uses import Call, fields_read_of
 from clonegate.project.jdk import OBJECT_METHODS
@@ -20,10 +22,14 @@ class Generic(NamedTuple):
     types: tuple[TypeFacts | None, TypeFacts | None]  # None for a library's
     bound: str  # a supertype of both that has all the methods called
     methods: tuple[str, ...]  # that the shared code calls on it, or that take just that type
+    is_needed: bool  # as itself: the shared code creates it, calls its static methods, or hands on a library's
+    are_methods_alike: bool  # as far as is known, each of them gives the same type on both sides
 
     @property
     def is_possible(self) -> bool:
         written = self.difference.here, self.difference.there
+        if self.is_needed or (self.lambdas > MOST_LAMBDAS and not self.are_methods_alike):
+            return False
         return not any(is_plain_type(name) or name.endswith(("Exception", "Error", "Throwable")) for name in written)
 
     @property
@@ -33,8 +39,6 @@ class Generic(NamedTuple):
     @property
     def phrase(self) -> str:
         extends = f" that extends {code(self.bound)}" if self.bound else ""
-        if not any(self.types) and not self.methods:  # the code may hand it to a method that needs one
-            extends = ", bounded by their common supertype,"
         lambdas = f" with {'lambdas' if self.lambdas > 1 else 'a lambda'} for {self._methods}" if self.lambdas else ""
         return f"a type parameter{extends} for {alternatives(self.difference)}{lambdas}"
 
@@ -90,7 +94,28 @@ def _generic(pair: Pair, difference: Difference) -> Generic:
     bound = next((above.name for above in shared if all(_has_method(pair, above, name) for name in called)), "")
     if not (own or other):
         bound = _jdk_supertype(pair, difference)
-    return Generic(difference, (own, other), bound, called)
+    alike = not (own and other) or all(_results(pair, own, name) == _results(pair, other, name) for name in called)
+    handed = {_simple(pair.here.locals.get(name, "")) for name in pair.contrast.handed}
+    may_need_a_bound = not (own or other or bound) and _simple(difference.here) in handed
+    return Generic(difference, (own, other), bound, called, may_need_a_bound or _is_named(pair, difference), alike)
+
+
+def _is_named(pair: Pair, difference: Difference) -> bool:
+    """Where the two are written differently, such a call is a difference of its own."""
+    simple = _simple(difference.here)
+    if simple != _simple(difference.there) or not pair.shares(simple):
+        return False
+    is_called = any(call.receiver == simple and pair.shares(call.name) for call in pair.here.uses.calls)
+    return is_called or ("new", simple) in pairwise(analysed(pair.here.part).tokens)
+
+
+def _results(pair: Pair, facts: TypeFacts, name: str) -> set[str]:
+    """The types that a method gives, or else that of its field, by their full names."""
+    names = pair.project.names
+    written = [(each.return_type, each.place) for each in names.methods_of(facts, name).target or ()]
+    if not written and (field := _field_behind(pair, facts, name)):
+        written = [(field.type, field.place)]
+    return {names.type(each, place).name or each for text, place in written for each in names_in(text)}
 
 
 def _jdk_supertype(pair: Pair, difference: Difference) -> str:
@@ -119,18 +144,21 @@ def _methods_bound_to(pair: Pair, simple: str, facts: TypeFacts | None) -> Itera
                 is_on_it = call.receiver not in ("", "this") and _has_method(pair, facts, call.name)
             else:
                 is_on_it = call.receiver in pair.here.locals and simple in pair.here.uses.types
-            if is_on_it or _takes_just(pair, call, simple):
+            if is_on_it or _takes_just(pair, call, simple, facts):
                 yield call.name
 
 
 def _has_method(pair: Pair, facts: TypeFacts, name: str) -> bool:
     """Or a field for which Lombok may write it."""
-    field = name.removeprefix("get").removeprefix("set").removeprefix("is")
-    names = pair.project.names
-    return bool(names.methods_of(facts, name).target or names.field_of(facts, field[:1].lower() + field[1:]).target)
+    return bool(pair.project.names.methods_of(facts, name).target or _field_behind(pair, facts, name))
 
 
-def _takes_just(pair: Pair, call: Call, simple: str) -> bool:
+def _field_behind(pair: Pair, facts: TypeFacts, accessor: str) -> FieldFacts | None:
+    field = accessor.removeprefix("get").removeprefix("set").removeprefix("is")
+    return pair.project.names.field_of(facts, field[:1].lower() + field[1:]).target
+
+
+def _takes_just(pair: Pair, call: Call, simple: str, facts: TypeFacts | None) -> bool:
     """Each side calls an overload of its own."""
     names, place = pair.project.names, pair.here.method.place
     written = pair.here.type_of(call.receiver)
@@ -141,7 +169,8 @@ def _takes_just(pair: Pair, call: Call, simple: str) -> bool:
             return False
     else:
         overloads = names.methods_of(owner, call.name).target
-    return any(_simple(parameter.type) == simple for each in overloads or () for parameter in each.parameters)
+    taken = ((parameter.type, each.place) for each in overloads or () for parameter in each.parameters)
+    return any(_simple(text) == simple and names.type(text, at).target is facts for text, at in taken)
 
 
 def _simple(written: str) -> str:

@@ -9,6 +9,7 @@ from clonegate.java.facts.type_names import names_in
 from clonegate.project.files import inside
 from clonegate.project.modules import SourceSet
 from clonegate.project.types import TypeAnswer
+from clonegate.refactor.hidden_types import hidden_types
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.wording import code, listed, module_name
 
@@ -42,7 +43,10 @@ def ground_for(pairs: Sequence[Pair]) -> Ground:
 def _upstream(pairs: Sequence[Pair]) -> str:
     here, there = pairs[0].here, pairs[0].there
     modules, tests = here.project.modules, here.source_set.test
-    upstream = modules.common_upstream(here.method.path, there.method.path, tests)[:_MOST_TRIED]
+    needed = dict.fromkeys(modules.source_set(facts.path) for facts in _repository_types(pairs).values())
+    shared = modules.common_upstream(here.method.path, there.method.path, tests)
+    # One that holds a type that the code needs is a likelier home than one that only happens to see it.
+    upstream = sorted(shared, key=lambda candidate: candidate not in needed)[:_MOST_TRIED]
     unseen = {candidate: _types_unseen_by(candidate, pairs) for candidate in upstream}
     if fit := [candidate for candidate in upstream if not unseen[candidate]]:
         best = next((each for each in fit[:_MOST_SAMPLED] if not libraries_for(each, pairs)), fit[0])
@@ -54,26 +58,35 @@ def _upstream(pairs: Sequence[Pair]) -> str:
     if unseen:
         nearest = min(unseen, key=lambda candidate: len(unseen[candidate]))
         reason = f"{module_name(nearest)}, which they share, does not see {listed(map(code, unseen[nearest]), 2)}"
-    return f"in a new {'test-support ' * tests}module for {both} to depend on ({reason})"
+    below = [*(each.module.name or "the top module" for each in needed), *map(code, _libraries(pairs))]
+    depending = f", which itself depends on {listed(below, len(below))}" if below else ""
+    return f"in a new {'test-support ' * tests}module for {both} to depend on ({reason}){depending}"
 
 
 def _types_unseen_by(source_set: SourceSet, pairs: Sequence[Pair]) -> list[str]:
-    """Those of the repository's that the shared code names."""
     place, modules = inside(source_set.root, "_"), pairs[0].project.modules
-    shared = ((name, own.target) for name, (own, other) in _shared_types(pairs).items() if own.target is other.target)
-    return [name for name, target in shared if target and not modules.can_see(place, target.path)]
+    return [name for name, facts in _repository_types(pairs).items() if not modules.can_see(place, facts.path)]
+
+
+def _repository_types(pairs: Sequence[Pair]) -> dict[str, TypeFacts]:
+    """Those that the shared code needs, and that are the same for both sides."""
+    shared = _shared_types(pairs).items()
+    return {name: own.target for name, (own, other) in shared if own.target and own.target is other.target}
 
 
 def libraries_for(source_set: SourceSet, pairs: Sequence[Pair]) -> str:
     """A clause on the libraries that the shared code needs, and that its new module is not seen to use."""
     if source_set.root in (pairs[0].here.source_set.root, pairs[0].there.source_set.root):
         return ""
+    unseen = [code(each) for each in _libraries(pairs) if not pairs[0].project.modules.uses_library(source_set, each)]
+    return f", adding {listed(unseen, 2)} to its dependencies if missing" if unseen else ""
+
+
+def _libraries(pairs: Sequence[Pair]) -> list[str]:
     types = _shared_types(pairs).values()
     external = (own for own, other in types if own.origin == "external" and own.name == other.name)
     names = (own.name for own in external if own.certain and "." in own.name and not own.name.startswith(_JDK))
-    libraries = dict.fromkeys(map(_library_of, names))
-    unseen = [code(each) for each in libraries if not pairs[0].project.modules.uses_library(source_set, each)]
-    return f", adding {listed(unseen, 2)} to its dependencies if missing" if unseen else ""
+    return list(dict.fromkeys(map(_library_of, names)))
 
 
 def _shared_types(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnswer]]:
@@ -81,6 +94,7 @@ def _shared_types(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnsw
     shared: dict[str, tuple[TypeAnswer, TypeAnswer]] = {}
     for pair in (each for outer in pairs for each in outer.with_twins()):
         names = pair.project.names
+        shared |= {name: (own, other) for name, own, other in hidden_types(pair)}
         shared |= {
             name: (own, pair.there.types[name])
             for name, own in pair.here.types.items()

@@ -1,6 +1,9 @@
 """Advice for a clone whose sides differ in more than a plain helper could take as parameters."""
 
+from collections.abc import Sequence
+
 from clonegate.java.analysis import analysed
+from clonegate.java.comparing.comparison import compared
 from clonegate.java.facts.declared import MethodFacts
 from clonegate.java.roles import Role
 from clonegate.project.names import parameter_types
@@ -8,26 +11,73 @@ from clonegate.project.reach import reachable_from
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Block
 from clonegate.refactor.calls import invocation, is_helper
+from clonegate.refactor.hidden_types import Hidden, unlike_hidden_types
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.sharing import home_for, shared_code
 from clonegate.refactor.sides import Side
-from clonegate.refactor.wording import code, lines_of, method_name, series
+from clonegate.refactor.wording import alternatives, code, line_list, lines_of, listed, method_name, series
 
-REWORDED_BELOW = 0.3  # with a smaller share of their code in common, there are no statements to move
-REWRITTEN_BELOW = 0.6
+REWRITTEN_BELOW = 0.6  # the share of their code that the two have in common
 _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which come and go with the wording
 
 
 def merge_advice(pair: Pair) -> Advice:
     home = home_for(pair)
-    given = f", given {series(home.takes)}" if home.takes else ""
-    where = f"{home.phrase}{given}{home.afterword}"
-    steps = [each for each in pair.differences if each.kind != "type"]
-    if pair.contrast.shared < REWORDED_BELOW or steps != pair.differences or not steps:
-        lines = f"; they differ in {lines_of(steps)}" if pair.contrast.shared >= REWORDED_BELOW else ""
-        return Advice("merge", f"merge by hand: write one version that serves both, as {where}{lines * bool(steps)}")
-    branch = f"a parameter that tells the two callers apart, and branch on it where they differ ({lines_of(steps)})"
-    return Advice("merge", f"merge by hand: move {shared_code(pair)} into {where}; add {branch}")
+    takes = [*filter(None, [_all(pair.inputs)]), *home.takes]
+    where = home.phrase + (f", given {series(takes)}" if takes else "") + home.afterword
+    doubled = [each.name for each in unlike_hidden_types(pair) if _can_be_one(each)]
+    first = f"replace each side's own {_all(doubled)} by one that stands with the shared code; then " if doubled else ""
+    steps = [f"write one version of {shared_code(pair)}, as {where}"]
+    if unsettled := _unsettled(pair, doubled):
+        unless = ", unless one wording does for both" * (pair.contrast.shared < REWRITTEN_BELOW)
+        steps.append(f"keep in each caller, or pass in, what differs{unless}: {series(unsettled)}")
+    if staying := [name for name in _own_members(pair) if code(name) not in where]:
+        steps.append(f"pass in what it needs of {_all(staying)}")
+    if outcomes := _outcomes(pair):
+        steps.append(f"hand back {series(outcomes)}{', in one object' * (len(outcomes) > 1)}")
+    return Advice("merge", f"merge by hand: {first}{'; '.join(steps)}")
+
+
+def _all(names: Sequence[str]) -> str:
+    return listed(map(code, names), len(names))
+
+
+def _can_be_one(hidden: Hidden) -> bool:
+    own, other = hidden.own.target, hidden.other.target
+    return own is not None and other is not None and own.name == other.name
+
+
+def _unsettled(pair: Pair, made_one: list[str]) -> list[str]:
+    """Every line that differs, and what differs where the lines do not show it."""
+    here, there = pair.here, pair.there
+    lines = compared(here.method, there.method, (here.extent, there.extent)).differing_lines
+    found = [f"{line_list(own)} {where}" for own, where in zip(lines, ("here", "there"), strict=True) if own]
+    for side, where, paired in ((here, "here", pair.contrast.names.values()), (there, "there", pair.contrast.names)):
+        coming_in = side.flow.takes if side.span or not side.facts else [each.name for each in side.facts.parameters]
+        if alone := [name for name in coming_in if name not in paired]:
+            found.append(f"the input{'s' * (len(alone) > 1)} {_all(alone)} (only {where})")
+    unwritten = [each for each in (*pair.differences, *pair.other_result) if not each.line]
+    unwritten = [each for each in unwritten if each.here.rpartition(".")[2] not in made_one]
+    found += ("the type " * (each.kind == "type") + alternatives(each) for each in unwritten)
+    hidden = [each.name for each in unlike_hidden_types(pair) if each.name not in made_one]
+    return list(dict.fromkeys([*found, *[f"the use of each side's own {_all(hidden)}"] * bool(hidden)]))
+
+
+def _own_members(pair: Pair) -> list[str]:
+    """The fields and methods that either side takes from its own class, which code in another cannot use."""
+    if pair.here.owner is pair.there.owner:
+        return []
+    found: list[str] = []
+    for side in (pair.here, pair.there):
+        found += (name for name, field in side.fields.items() if field.target and field.target.owner is side.owner)
+        found += (name for name, each in side.helpers.items() if each.target and each.target[0].owner is side.owner)
+    return list(dict.fromkeys(found))
+
+
+def _outcomes(pair: Pair) -> list[str]:
+    flows = pair.here.flow, pair.there.flow
+    exits = dict.fromkeys(f"whether to {code(flow.exit)}" for flow in flows if flow.exit)
+    return [*map(code, pair.results), *exits, *["what is returned"] * any(flow.returns for flow in flows)]
 
 
 def rewrite_advice(pair: Pair, block: Block | None) -> Advice | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from clonegate.java.comparing.contrast import Difference, contrast
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
-from clonegate.java.facts.type_names import is_same_but_for_raw, names_in, unqualified
+from clonegate.java.facts.type_names import is_plain_type, is_same_but_for_raw, names_in, unqualified
 from clonegate.java.facts.values import is_shareable, on_one_line
 from clonegate.project.names import FieldAnswer
 from clonegate.project.project import Project
@@ -41,11 +41,21 @@ class Pair:
         theirs = (self.contrast.names.get(name, name) for name in self.there.flow.gives)
         return list(dict.fromkeys([*self.here.flow.gives, *theirs]))
 
+    @property
+    def other_result(self) -> list[Difference]:
+        """Of blocks that return from methods whose results have other types."""
+        own, other = self.here.facts, self.there.facts
+        returns = any(side.flow.returns or side.flow.exit == "return" for side in (self.here, self.there))
+        if not (own and other and returns) or self.here.flow.in_lambda or self.there.flow.in_lambda:
+            return []
+        return list(self._type_difference(own.return_type, own, other.return_type, other))
+
     @cached_property
     def differences(self) -> list[Difference]:
         """Those in the text that matter, and those that the same text hides."""
         written = (each for each in self.contrast.differences if not self._means_the_same(each))
         found = [*written, *self._other_constants(), *self._other_types(), *self._other_signature()]
+        found += self._other_locals()
         return list({each[:3]: each for each in reversed(found)}.values())[::-1]
 
     @cached_property
@@ -192,6 +202,14 @@ class Pair:
         names = self.project.names
         for name, other_name in zip(names_in(written), names_in(other_written), strict=False):
             yield from self._other_meaning(names.type(name, own.place), names.type(other_name, other.place))
+
+    def _other_locals(self) -> Iterator[Difference]:
+        """One parameter stands for two locals only if they have one type."""
+        own, other = self.here.facts, self.there.facts
+        for each in (each for each in self.contrast.differences if each.kind == "value"):
+            written, other_written = self.here.locals.get(each.here), self.there.locals.get(each.there)
+            if own and other and written and other_written and not is_plain_type(written):
+                yield from self._type_difference(written, own, other_written, other)
 
     def _other_signature(self) -> Iterator[Difference]:
         """The types of the result and of what comes in, which the bodies do not show."""

@@ -7,6 +7,7 @@ from clonegate.java.facts.block_flow import leaves_its_method
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.facts.values import is_reworded
 from clonegate.refactor.generics import MOST_LAMBDAS, Generic, generics_of
+from clonegate.refactor.hidden_types import unlike_hidden_types
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.sides import is_logger
 from clonegate.refactor.wording import alternatives, code, lines_of, listed, series
@@ -23,13 +24,13 @@ class Parameters(NamedTuple):
     switches: list[Difference]  # statements that no lambda can hold, since they leave or set a local
     types: list[Generic]
     unified: list[Generic]  # types that must be made one beforehand
-    logging: bool  # differs too, which is worth no parameter
+    logging: list[Difference]  # which costs little, since a caller can often do it before or after the call
 
     @property
     def cost(self) -> int:
         steps = len(self.lambdas) + 2 * len(self.switches)
         types = sum(1 + each.lambdas for each in self.types) + 5 * len(self.unified)
-        return VALUE_COST * len(self.values) + TYPE_COST * types + STEP_COST * steps
+        return VALUE_COST * len(self.values + self.logging) + TYPE_COST * types + STEP_COST * steps
 
     @property
     def preparation(self) -> str:
@@ -45,7 +46,8 @@ class Parameters(NamedTuple):
         if len(self.lambdas) < (MOST_QUOTED if is_short else 2):
             lambdas = [f"a lambda{_taking(each)} for {alternatives(each)}" for each in self.lambdas]
         switches = [f"a boolean that {_switching(each)}" for each in self.switches]
-        return [*[values] * bool(self.values), *lambdas, *switches, *(each.phrase for each in self.types)]
+        logging = [f"a lambda for each log call that differs ({lines_of(self.logging)})"] * bool(self.logging)
+        return [*[values] * bool(self.values), *lambdas, *logging, *switches, *(each.phrase for each in self.types)]
 
     @property
     def may_be_rewordings(self) -> bool:
@@ -65,9 +67,13 @@ def _switching(difference: Difference) -> str:
 
 def parameters_for(pair: Pair) -> Parameters | None:
     """None if the two differ in what no parameter can stand for."""
+    if pair.other_result or unlike_hidden_types(pair):
+        return None
     generics = generics_of(pair)
     found = _openings(pair)
     if found is None or not all(each.is_possible for each in generics):
+        return None
+    if found.switches and generics:  # they would stand in the helper, where neither side's own type is known
         return None
     for generic in generics:
         if receivers := _receivers(pair, generic, found.values):
@@ -92,12 +98,12 @@ def _receivers(pair: Pair, generic: Generic, values: list[Difference]) -> list[D
 
 
 def _openings(pair: Pair) -> Parameters | None:
-    found = Parameters([], [], [], [], [], logging=False)
+    found = Parameters([], [], [], [], [], [])
     for each in pair.differences:
         if each.kind == "type":
             continue
         if each.kind != "value" and _is_logging(each):
-            found = found._replace(logging=True)
+            found.logging.append(each)
         elif each.kind == "order" or each.binds == "declares" or _sets_a_final_field(pair, each):
             return None
         elif each.binds or (each.kind == "statement" and any(map(leaves_its_method, (each.here, each.there)))):
@@ -122,12 +128,15 @@ def _sets_a_final_field(pair: Pair, difference: Difference) -> bool:
 
 
 def _can_stand_in_a_helper(pair: Pair, statements: Difference) -> bool:
-    """Outside their class, they must need nothing of it."""
+    """Outside their class, they must need nothing of it. Nor may they need a local that only one side has."""
     if (pair.here.facts and pair.here.facts.constructor) or (pair.here.flow.exit or pair.there.flow.exit) == "return":
         return False
     for side, text in ((pair.here, statements.here), (pair.there, statements.there)):
         uses = uses_of(f"{{{text}\n}}")
         names = {name.removeprefix("this.").partition(".")[0] for name in uses.names}
+        ours = pair.contrast.names if side is pair.there else {name: name for name in side.locals}
+        if not all(pair.shares(ours.get(name, "")) for name in names & side.locals.keys()):
+            return False
         names |= {call.name for call in uses.calls}
         if pair.here.owner is not pair.there.owner and (uses.this or names & {*side.fields, *side.helpers}):
             return False

@@ -53,7 +53,7 @@ def _block(side: Side, span: Span) -> Side:
 def _is_plain(side: Side) -> bool:
     flow = side.flow
     few = len(flow.takes) <= MOST_INPUTS and len(flow.gives) + bool(flow.exit) <= MOST_RESULTS
-    return few and not flow.calls_constructor
+    return few and not (flow.calls_constructor or flow.rethrows)
 
 
 def _runs(steps: list[_Step]) -> Iterator[_Step]:

@@ -35,16 +35,14 @@ class Home(NamedTuple):
 def sharing_advice(pair: Pair, parameters: Parameters) -> Advice:
     home = home_for(pair)
     flow, results = pair.here.flow, listed(map(code, pair.results))
-    takes = [*filter(None, [listed(map(code, pair.inputs), 6)]), *home.takes, *parameters.phrases()]
+    takes = [*filter(None, [listed(map(code, pair.inputs), len(pair.inputs))]), *home.takes, *parameters.phrases()]
     verb = {"pull-up": "pull {} up into", "move": "move {} into"}.get(home.action, "extract {} into")
     steps = [f"{verb.format(shared_code(pair))} {home.phrase}"]
     if takes:
         unless = ", unless one wording does for both" * parameters.may_be_rewordings
         steps.append(f"{'also ' * _has_parameters(pair)}give it {series(takes)}{unless}")
-    if parameters.logging:
-        steps.append("keep the logging of either")
     if results:
-        steps.append(f"return {results}{' in one object' * (len(pair.results) > 1)}")
+        steps.append(f"return {results}")
     if flow.returns:
         steps.append("return its result from both")
     if leaves := flow.exit or pair.there.flow.exit:

@@ -1,6 +1,7 @@
 """The phrases that advice is made of."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from clonegate.detect.explaining import quoting
 from clonegate.java.comparing.contrast import Difference
@@ -42,6 +43,11 @@ def alternatives(difference: Difference) -> str:
     if not (difference.here and difference.there):
         excerpt = quoting.code(difference.here or difference.there, LONGEST_EXCERPT)
         return f"{excerpt} (only {lines_of([difference])})"
+    is_cut = max(len(difference.here), len(difference.there)) > LONGEST_EXCERPT
+    if is_cut and difference.kind == "statement":  # a quotation would not show where they end
+        first, last = difference.lines_there
+        here, there = line_list(range(difference.line, difference.last_line + 1)), line_list(range(first, last + 1))
+        return f"{here} ({there} there)"
     return "{} ({} there)".format(*quoting.contrasted(difference.here, difference.there, LONGEST_EXCERPT))
 
 
@@ -50,11 +56,19 @@ def lines_of(differences: Sequence[Difference]) -> str:
     found = []
     for where, is_here in (("here", True), ("there", False)):
         placed = (each for each in differences if each.line and bool(each.here) == is_here)
-        spans = sorted((each.line, each.last_line) for each in placed)
+        spans = sorted(span for each in placed for span in ((each.line, each.last_line), *each.again))
         if lines := list(dict.fromkeys(f"{first}-{last}" if last > first else str(first) for first, last in spans)):
-            found.append(f"line{'s' * (len(lines) > 1 or '-' in lines[0])} {listed(lines, 2 * MOST_LISTED)} {where}")
+            found.append(f"line{'s' * (len(lines) > 1 or '-' in lines[0])} {listed(lines, len(lines))} {where}")
     named_only = (quoting.code(each.here) for each in differences if not each.line)  # constants, which differ elsewhere
     return ", ".join([*found, *filter(None, [listed(named_only, 1)])])
+
+
+def line_list(lines: Iterable[int]) -> str:
+    """Such as "lines 3 and 7-9". It never stops short."""
+    ordered = sorted(lines)
+    runs = ([line for _, line in run] for _, run in groupby(enumerate(ordered), lambda each: each[1] - each[0]))
+    spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return f"line{'s' * (len(ordered) > 1)} {listed(spans, len(spans))}"
 
 
 def series(phrases: list[str]) -> str:

@@ -200,6 +200,9 @@ def _unpaired(own: Phrase, others: Phrase, one: Side, other: Side) -> Difference
     lengths = accumulate(len(word.gap + word.text) for word in words)
     shown = words[: max(sum(length < LONGEST_QUOTE for length in lengths), 1)]  # all that a reader can check
     is_elsewhere = _holds(rival.keys_of(tuple(rival.words)), side.keys_of(shown))
+    telling = [word.text for word in shown if word.variable is None and word.text not in PUNCTUATION]
+    # Where a block was cut is no difference between the methods.
+    is_elsewhere |= 2 * sum(map(set(rival.outside).__contains__, telling)) > len(telling)
     if is_elsewhere or _holds([word.text for word in rival.words], [word.text for word in shown]):
         return Difference("code", f"{side.title} has {code(quoted(words))} in a place where the other does not", line)
     return Difference("code", f"only {side.title} has {code(quoted(words))}", line)

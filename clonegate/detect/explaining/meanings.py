@@ -110,11 +110,22 @@ def _here_and_there(name: str, verb: str, meaning: str, other_meaning: str) -> s
 def _of_helper(project: Project, word: Word, arguments: int, places: tuple[Place, Place]) -> Difference | None:
     overloads = (project.names.methods(word.text, place).target or () for place in places)
     own, others = ([each for each in side if each.takes(arguments)] for side in overloads)
-    if len(own) != 1 or len(others) != 1 or own[0] is others[0] or own[0].holds(places[0]):
+    is_certain = len(own) == len(others) == 1
+    own, others = (
+        [each for each in side if not each.holds(at)] for side, at in zip((own, others), places, strict=True)
+    )
+    if not (own and others) or {tuple(_body(project, each)) for each in own if each not in others} == {
+        tuple(_body(project, each)) for each in others if each not in own
+    }:
         return None
-    if list(_body(project, own[0])) == list(_body(project, others[0])):
-        return None
-    return Difference("helper", f"each calls its own {code(word.text)}, and those differ", word.line, word.text)
+    name = code(word.text)
+    # Which of several overloads a call means depends on types that may not be known.
+    text = (
+        f"each calls its own {name}, and those differ"
+        if is_certain
+        else f"each has its own overloads of {name}, and those differ"
+    )
+    return Difference("helper", text, word.line, word.text)
 
 
 def _body(project: Project, method: MethodFacts) -> Iterator[str | int]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from rapidfuzz.distance import LCSseq
 from tree_sitter import Node
 
+from clonegate.java.facts.type_names import erased
+from clonegate.java.facts.uses import dotted_name
 from clonegate.java.syntax import text_of
 
 LEAST_SHARED_LINKS = 3
@@ -18,6 +20,19 @@ def paired_links(here: Node, there: Node) -> list[tuple[bool, Nodes, Nodes]] | N
     if names == other_names or not (root and other_root) or LCSseq.similarity(names, other_names) < LEAST_SHARED_LINKS:
         return None
     return [(False, (root,), (other_root,)), *_in_order(links, other_links, names, other_names)]
+
+
+def start_from_other_classes(here: Node, there: Node) -> bool:
+    """As `A.builder().x()` and `B.builder().x()` do. Their links only share names, so no helper can hold them."""
+    own, other = (_class_of(root) if links else "" for root, links in map(_chain, (here, there)))
+    return bool(own and other) and own != other
+
+
+def _class_of(root: Node | None) -> str:
+    if root and root.type == "object_creation_expression":
+        return erased(text_of(root.child_by_field_name("type"))).rpartition(".")[2]
+    name = dotted_name(root).rpartition(".")[2]
+    return name if name[:1].isupper() and not name.isupper() else ""
 
 
 def _in_order(

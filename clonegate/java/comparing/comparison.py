@@ -25,6 +25,16 @@ class Compared(NamedTuple):
                 names.setdefault(word.text, name)
         return names
 
+    @property
+    def differing_lines(self) -> tuple[set[int], set[int]]:
+        """On each side, those with a word, other than a brace, that the other lacks in that place."""
+        sides = (self.one, set(self.counterparts)), (self.other, set(self.counterparts.values()))
+        own, others = (
+            {word.line for word in side.words if word not in alike and word.text not in ("{", "}")}
+            for side, alike in sides
+        )
+        return own, others
+
 
 @lru_cache(maxsize=64)
 def compared(first: Method, second: Method, spans: tuple[Span, Span]) -> Compared:

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from clonegate.java.comparing.bodies import Body
-from clonegate.java.comparing.chains import Nodes, paired_links
+from clonegate.java.comparing.chains import Nodes, paired_links, start_from_other_classes
 from clonegate.java.comparing.comparison import Compared, compared
 from clonegate.java.comparing.pairing import side_by_side, weight_of
 from clonegate.java.comparing.replaceable import Kind, can_be_read_early, kind_of, parts_in_step
 from clonegate.java.facts.values import on_one_line
+from clonegate.java.phrases import Phrase, Word
 from clonegate.java.syntax import parts_of, text_of
 from clonegate.records.methods import Method, Span
 
@@ -28,6 +29,8 @@ class Difference(NamedTuple):
     inner: tuple[str, ...] = ()  # the locals that it reads and the shared code sets, by their names here
     binds: Literal["", "declares", "assigns"] = ""  # a local that other code uses
     early: bool = False  # an expression that only reads, and that a caller could as well work out beforehand
+    lines_there: tuple[int, int] = (0, 0)  # the first and the last of `there`
+    again: tuple[tuple[int, int], ...] = ()  # the first and last line of each later place with the same difference
 
 
 class Contrast(NamedTuple):
@@ -36,6 +39,7 @@ class Contrast(NamedTuple):
     shared: float  # the share of the two bodies that is outside all differences but values
     shared_size: int  # how many tokens stand here outside all differences
     shared_words: frozenset[str]  # the tokens that stand here outside all differences
+    handed: frozenset[str]  # the locals that are arguments there
 
 
 class _Found(NamedTuple):
@@ -67,11 +71,22 @@ def contrast(first: Method, second: Method, spans: tuple[Span, Span]) -> Contras
         binds = max(one.binding(own), other.binding(others))  # "declares" is the graver
         sides = (here, one.node), (there, other.node)
         early = kind == "expression" and all(can_be_read_early(nodes[0], body) for nodes, body in sides)
-        difference = Difference(kind, texts[0], texts[1], lines[0], lines[-1], reads, binds, early)
-        differences.setdefault((kind, *texts), difference)
+        lines_there = (others[0].line, others[-1].line) if others else (0, 0)
+        difference = Difference(kind, texts[0], texts[1], lines[0], lines[-1], reads, binds, early, lines_there)
+        if (first_found := differences.setdefault((kind, *texts), difference)) is not difference:
+            differences[(kind, *texts)] = first_found._replace(again=(*first_found.again, (lines[0], lines[-1])))
     share = 1 - apart / max(len(one.words) + len(other.words), 1)
     texts_shared = frozenset(word.text for word in shared)
-    return Contrast(tuple(differences.values()), walk.names, share, len({word.token for word in shared}), texts_shared)
+    size = len({word.token for word in shared})
+    return Contrast(tuple(differences.values()), walk.names, share, size, texts_shared, _handed(one.words, shared))
+
+
+def _handed(words: Phrase, shared: set[Word]) -> frozenset[str]:
+    return frozenset(
+        word.text
+        for before, word, after in zip(words, words[1:], words[2:], strict=False)
+        if word.variable is not None and word in shared and before.text in ("(", ",") and after.text in (")", ",")
+    )
 
 
 class _Walk:
@@ -101,6 +116,8 @@ class _Walk:
         if here.type in _STATEMENT_LISTS or there.type in _STATEMENT_LISTS:
             is_lambda = here.parent is not None and here.parent.type == "lambda_expression"
             return None if is_lambda and here.type != there.type else self._paired_statements(here, there)
+        if start_from_other_classes(here, there):
+            return None
         if links := paired_links(here, there):
             return [_Found("link" if is_apart else "statement", own, others) for is_apart, own, others in links]
         parts = parts_in_step(here, there)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
+from clonegate.java.analysis import analysed
 from clonegate.java.phrases import Phrase, Phrases, Word, argument_count, calls_in, has_receiver, phrases_of
 from clonegate.records.methods import Method, Span
 
@@ -21,6 +22,17 @@ class Side(NamedTuple):
 
     def keys_of(self, phrase: Phrase) -> tuple[str, ...]:
         return tuple(map(self.keys.__getitem__, phrase))
+
+    @property
+    def outside(self) -> list[str]:
+        """The tokens of its method's body that stand before and after it, if it is a block."""
+        analysis = analysed(self.method)
+        if not self.words or self.words[0].token <= analysis.body.start:
+            return []
+        return [
+            *analysis.tokens[analysis.body.start : self.words[0].token],
+            *analysis.tokens[self.words[-1].token + 1 :],
+        ]
 
     def calls(self, with_recursion: bool = False) -> list[str]:
         """Each name once, in order."""

@@ -1,5 +1,7 @@
 """What passes into and out of a run of statements: the signature that a helper for it would need."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -22,6 +24,8 @@ class BlockFlow(NamedTuple):
     returns: bool = False  # it ends its method by returning a value
     only_returned: bool = False  # all that follows is the `return` of what it gives
     calls_constructor: bool = False  # it starts with `this(...)` or `super(...)`
+    rethrows: bool = False  # it throws a local that it takes, which only the `catch` may do undeclared
+    in_lambda: bool = False  # so its `return` is not the method's
 
 
 def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
@@ -53,7 +57,21 @@ def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
         returns=ends_the_method and analysed(method).return_type not in ("void", ""),
         only_returned=later == ["return", *gives, ";", "}"],
         calls_constructor=analysed(block).tokens[1:3] in (["this", "("], ["super", "("]),
+        rethrows=any(
+            tokens[at] == "throw" and tokens[at + 1] in takes and tokens[at + 2] == ";" for at in range(*span)
+        ),
+        in_lambda=_ends_in_a_lambda(tokens[: span.start]),
     )
+
+
+def _ends_in_a_lambda(tokens: Sequence[str]) -> bool:
+    before_open_braces = []
+    for before, token in pairwise(["", *tokens]):
+        if token == "{":
+            before_open_braces.append(before)
+        elif token == "}":
+            del before_open_braces[-1:]
+    return "->" in before_open_braces
 
 
 def _declared_by(statements: list[Node]) -> list[str]:
