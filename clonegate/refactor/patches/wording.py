@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clonegate.java.facts.declared import Visibility
+from clonegate.java.facts.declared import MethodFacts, Visibility
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.refactor.patches.callers import Fate
 from clonegate.refactor.patches.draft import Draft
@@ -30,6 +30,13 @@ def of_call(
 
 
 def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates: Sequence[Fate]) -> str:
+    helpers = (each for each in draft.carried if all(each is not site.method for site in template.sites))
+    methods = dict.fromkeys(f"`{each.name}`" for each in helpers if isinstance(each, MethodFacts))
+    along = f"; move {_listed(list(methods))} with it" if methods else ""
+    return _of_helper(draft, template, home, name, fates) + along
+
+
+def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: Sequence[Fate]) -> str:
     sites = template.sites
     where = f"`{home.name}`" if home.facts else f"a new class `{home.name}`"
     where += _in_module(draft, home.path, sites)
