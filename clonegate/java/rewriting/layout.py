@@ -171,7 +171,9 @@ def method_text(
 
 
 def replacement(stretch: Stretch, opening: str, arguments: Sequence[Text], until: int | None) -> Splice:
-    return Splice(stretch.extent[0], until or stretch.extent[1], _call(stretch, opening, arguments, ";"))
+    file, end = stretch.file, until or stretch.extent[1]
+    end = max(end, file.next_line_start(end) - 1) if file.ends_line(end) else end  # with the blanks after it
+    return Splice(stretch.extent[0], end, _call(stretch, opening, arguments, ";"))
 
 
 def guard_replacement(stretch: Stretch, called: str, arguments: Sequence[Text]) -> Splice:

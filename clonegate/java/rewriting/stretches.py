@@ -123,7 +123,20 @@ class Stretch:
             return inside[0].start_byte, inside[-1].end_byte
         after = self.nodes[-1].next_sibling
         trails = after and after.type in COMMENTS and not self.file.starts_line(after.start_byte)
-        return self.start, after.end_byte if after and trails else self.end
+        return self._start_with_comment(), after.end_byte if after and trails else self.end
+
+    def _start_with_comment(self) -> int:
+        """Where later steps have comments of their own, the one above the run speaks of its first step alone."""
+        first = self.nodes[0]
+        if any(self._is_comment_line(node.prev_sibling) for node in self.nodes[1:]):
+            while (above := first.prev_sibling) and self._is_comment_line(above):
+                if above.end_point[0] + 1 < first.start_point[0]:
+                    break
+                first = above
+        return first.start_byte
+
+    def _is_comment_line(self, node: Node | None) -> bool:
+        return node is not None and node.type == "line_comment" and self.file.starts_line(node.start_byte)
 
     @property
     def title(self) -> str:
@@ -133,8 +146,7 @@ class Stretch:
             first = self.comments[0]
             is_at_top = first.start_point[0] == self.nodes[0].start_point[0] + 1
             above = first if is_at_top and len(self.comments) == len(self.nodes) == 1 else None
-        is_title = above is not None and above.type == "line_comment" and self.file.starts_line(above.start_byte)
-        return text_of(above).strip("/ ") if is_title else ""
+        return text_of(above).strip("/ ") if self._is_comment_line(above) else ""
 
     @cached_property
     def handlers(self) -> list[flow.Handler]:

@@ -163,7 +163,11 @@ def class_name(sites: Sequence[Site]) -> str:
     shared = common_words([words_in(site.method.name) for site in sites]) if sites[-1].stretch.whole else []
     shared = shared or (words_in(sites[-1].method.name) if sites[-1].stretch.whole else [])
     has_verb = bool(shared) and (shared[0] in VERBS or (sites[-1].outcome.type == "void" and len(shared) > 1))
-    nouns = [word for word in shared[has_verb:] if word not in LINKS] or product_of(sites[-1]) or main_input(sites[-1])
+    nouns = (
+        [word for word in shared[has_verb:] if word not in LINKS]
+        or product_of(sites[-1])
+        or (["text"] if sites[-1].outcome.type == "String" else main_input(sites[-1]))
+    )
     return _capitalised(singular(nouns[-2:]) or words_in(sites[-1].owner.package)[-1:]) + "Utils"
 
 

@@ -93,6 +93,12 @@ def require_reachable(sources: Sources, home: Home, site: Site) -> None:
         raise Refusal(Failed.START_UP, f"a call from {site.label} could initialize `{facts.name}`, which has effects")
 
 
+def holds_helpers(owner: TypeFacts) -> bool:
+    """It has no objects, so a public static method is at home in it, as it is not in a service or a controller."""
+    members = [each for each in (*owner.methods, *owner.fields) if each.name != owner.name]
+    return owner.kind == "class" and all(member.static for member in members)
+
+
 def shared_classes(project: Project, owners: list[TypeFacts]) -> list[TypeFacts]:
     """The nearest class that all are in, then the nearest that all extend."""
     around = [each for each in owners[0].enclosing if all(each in other.enclosing for other in owners)]
@@ -111,6 +117,9 @@ def new_homes(sources: Sources, sites: list[Site]) -> list[Home]:
     for root in roots[:3]:
         if (found := _package_in(sources, root, sites)) is None:
             continue
+        older = sources.project.files.facts(inside(found[0], f"{name.removesuffix('s')}.java"))
+        if older and name.endswith("Utils") and older.types and holds_helpers(older.types[0]):
+            homes.append(Home.of(older.types[0]))  # `DateUtil`, beside which a `DateUtils` would only confuse
         path = inside(found[0], f"{name}.java")
         if all(modules.can_see(each, path) and modules.exports(path, found[1], each) for each in paths):
             facts = sources.project.files.facts(path)

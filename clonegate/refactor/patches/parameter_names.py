@@ -79,13 +79,14 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Words]:
     if not is_simple:
         yield words_in(element_of(written).rpartition(".")[2]) + ["array"] * ("[" in written)
     is_prose = all(each.kind is Kind.LITERAL and " " in each.text.strip('" ') for each in slot.atoms)
+    is_path = not is_prose and any(each.kind is Kind.LITERAL and "/" in each.text for each in slot.atoms)
     for position in slot.positions:
         use = use_of(template.sites[at].stretch.atoms[position], written == "String")
         yield _declared_name(template, at, use)
         yield from named if use.kind != "argument" or not use.name.startswith(("set", "with")) else []
-        yield from _for_use(use, written, is_prose)
+        yield from [["path"]] if is_path and use.name == "append" else _for_use(use, written, is_prose)
     yield from named
-    if all(each.text.startswith('"/') for each in slot.atoms):
+    if is_path:
         yield from (["path"], ["resource", "path"])
     if all(each.text.endswith(' "') for each in slot.atoms):
         yield ["prefix"]
@@ -162,4 +163,6 @@ def _for_argument(use: Use, written: str) -> Words:
         return [_ANY_ARGUMENTS[use.name]]
     if use.position == 0 and len(words) > 1 and words[0] in ("set", "with") and words[1:] != ["value"]:
         return words[1:]
+    if use.position == 0 and written == "String" and len(words) > 1 and words[0] in ("get", "find", "lookup"):
+        return [words[-1], "name"] if words[-1] != "name" else ["name"]
     return words if use.position == 0 and len(use.name) > 3 and words and words[0] not in VERBS else []

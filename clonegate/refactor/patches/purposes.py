@@ -54,7 +54,7 @@ def verb_for(site: Site) -> str:
     calls = [atom.simple_name for atom in atoms if atom.arguments is not None and atom.kind is not Kind.NEW]
     if written == "void":
         return "validate" if only_guards(site) else _SAID_BETTER.get(verb := _main_act(site), verb) or _telling(calls)
-    changing = [name for name in calls if name not in _MEASURING]
+    changing = [name for name in calls if name not in _MEASURING and written not in PRIMITIVES]
     if site.outcome.form == "assign" and changing and 2 * sum(name in _CLEANING for name in changing) >= len(changing):
         return "normalize"
     own = words_in(site.method.name)[:1]
@@ -88,7 +88,8 @@ def best_guess(site: Site) -> Words:
     """Code that changes something is named for that, and not for a result that it gives by the way."""
     outside = [words[0] for local, words in acting_calls(site) if local is None or local.start < site.stretch.start]
     act = _main_act(site)
-    if site.outcome.type != "void" and act in set(outside) - _BUILDING and not _constructs_its_result(site):
+    mainly_acts = len(outside) > 1 and act in set(outside) - _BUILDING
+    if site.outcome.type != "void" and mainly_acts and not _constructs_its_result(site):
         return [act if act == "add" else _SAID_BETTER.get(act, act), *(main_input(site) or product_of(site))]
     noun = product_of(site) or _acted_on(site, act) or main_input(site) or words_in(site.method.name)[-1:]
     return [verb_for(site), *noun]

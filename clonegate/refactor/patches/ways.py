@@ -9,7 +9,7 @@ from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.extracting import extract
 from clonegate.refactor.patches.helper_names import helper_names
-from clonegate.refactor.patches.homes import Home, new_homes, shared_classes
+from clonegate.refactor.patches.homes import Home, holds_helpers, new_homes, shared_classes
 from clonegate.refactor.patches.sources import Sources
 from clonegate.refactor.patches.templates import Template
 
@@ -26,7 +26,7 @@ def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterato
     originals, new = list(range(1, len(sites))), [0]
     shared = shared_classes(sources.project, owners)
     near = [each for each in shared if _is_near(sources, template, each, urgent)]
-    open_to_all = [at for at in (*originals, *new) if _holds_helpers(sites[at].owner)]
+    open_to_all = [at for at in (*originals, *new) if holds_helpers(sites[at].owner)]
 
     def calls(widest: Visibility, targets: Iterable[int]) -> Iterator[Way]:
         return (partial(_drafted, sources, template, partial(call, at=at, widest=widest)) for at in targets)
@@ -49,7 +49,7 @@ def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterato
     if urgent:
         yield from calls("public", (at for at in (*originals, *new) if at not in open_to_all))
         yield from extractions(Home.of(each) for each in shared if each not in near)
-        yield from extractions(Home.of(each) for each in owners[::-1] if each not in near and not _holds_helpers(each))
+        yield from extractions(Home.of(each) for each in owners[::-1] if each not in near and not holds_helpers(each))
     yield partial(_refuse, template, problem, bool(near), bool(names))
 
 
@@ -110,9 +110,3 @@ def _is_near(sources: Sources, template: Template, shared: TypeFacts, urgent: bo
     heirs = hierarchy.subtypes(shared)
     is_override = shared in owners and len({site.method.name for site in template.sites}) == 1
     return heirs is not None and len(heirs) <= _MOST_HEIRS_FOR_EACH_COPY * len(owners) and not is_override
-
-
-def _holds_helpers(owner: TypeFacts) -> bool:
-    """It has no objects, so a public static method is at home in it, as it is not in a service or a controller."""
-    members = [each for each in (*owner.methods, *owner.fields) if each.name != owner.name]
-    return owner.kind == "class" and all(member.static for member in members)

@@ -27,6 +27,7 @@ _VAGUE = frozenset(
     items array string input output current""".split()
 )
 _PLAIN_TYPES = frozenset("string object integer long boolean void double float builder buffer optional".split())
+_FILLERS = ("new", "the", "tmp", "temp", "my", "a", "f", "m")
 _MANY = ("List", "ArrayList", "Vector", "Set", "Collection", "Map", "Iterable", "Stream")
 _WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*")
 
@@ -62,7 +63,7 @@ def singular(words: Words) -> Words:
 
 def noun_for(name: str, written_type: str) -> Words:
     """What a variable holds: its name if that says much, or else its type. Empty if neither does."""
-    words = [word for word in words_in(name) if word not in ("new", "the", "tmp", "temp", "my", "a", "f", "m")]
+    words = [word for word in words_in(name.rstrip("0123456789")) if word not in _FILLERS]
     if words and len(camel(words)) > 3 and camel(words).lower() not in _VAGUE:
         return words
     names = names_in(written_type)
