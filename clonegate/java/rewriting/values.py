@@ -53,6 +53,8 @@ def needs_a_constant(atom: Atom, value_type: str, code: Code) -> bool:
             return True
         if not _may_be_constant(parent, code):
             return False
+        if _may_decide_assignment(parent, code):
+            return True
         node = parent
     if parent is None or parent.type in LOOPS or _is_final(parent, code):
         return True
@@ -67,6 +69,12 @@ def _depends_on_constant_operand(node: Node, parent: Node, value_type: str, code
     if parent.type != "ternary_expression" or node == condition or value_type not in _NARROWABLE:
         return False
     return any(_evident_type(branch, code) in _NARROW for branch in branches if branch != node) or value_type != "int"
+
+
+def _may_decide_assignment(constant: Node, code: Code) -> bool:
+    """After `if (2 > 1) x = 0;` the compiler knows that `x` has a value."""
+    is_test = text_of(constant.child_by_field_name("operator")) in ("<", ">", "<=", ">=", "==", "!=")
+    return is_test and not all(local.initialised for local in code.locals_at.values())
 
 
 def _evident_type(node: Node, code: Code) -> str:

@@ -90,6 +90,8 @@ def _is_set_once(sources: Sources, field: FieldFacts) -> bool:
         return False
     if field.visibility != "private" and sources.is_used_elsewhere(field.name, field.path):
         return False
+    if sources.may_be_searched_for(field):
+        return False
     offsets = assignments_after_construction(sources.file(field.path), field)
     setters = {sources.facts(field.path).method_at(offset) for offset in offsets}
     setter = f"set{field.name[0].upper()}{field.name[1:]}"

@@ -79,9 +79,9 @@ class Sources:
 
     def is_named_indirectly(self, member: Member) -> bool:
         texts = self._holding(member.name, member.path).values()
-        return any(names_indirectly(text, member.name) for text in texts) or self._may_be_searched_for(member)
+        return any(names_indirectly(text, member.name) for text in texts) or self.may_be_searched_for(member)
 
-    def _may_be_searched_for(self, member: Member) -> bool:
+    def may_be_searched_for(self, member: Member) -> bool:
         """By its class, a class above that, or code that has the class's literal."""
         own = {each.path for each in (member.owner, *self.project.hierarchy.ancestors(member.owner))}
         literal = f"{member.owner.name}.class".encode(self.project.files.encoding, "replace")
