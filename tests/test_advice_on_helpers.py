@@ -132,7 +132,7 @@ def test_advice_for_a_class_stays_short_however_many_values_differ():
 
 def test_logging_that_differs_is_kept_on_both_sides():
     advice = between(SUM.format("log.debug(row);", 1), SUM.format("log.info(row);", 1))
-    assert "a lambda for each log call that differs (line 2 here)" in advice
+    assert "a lambda for each log call that differs (line 2 here, line 5 there)" in advice
 
 
 def test_statements_too_long_to_quote_go_by_their_lines_on_both_sides():

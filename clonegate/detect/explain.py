@@ -45,18 +45,20 @@ def explain(
     spans = spans or (own_span(first), own_span(second))
     one, other, statements, _ = compared(first, second, spans)
     modifiers = paired_modifiers(one, other)
-    rows = rows_of([*modifiers, *statements])
-    edits, header = code_edits(statements, one, other), modifier_edits(modifiers, one, other)
+    header, as_written = modifier_edits(modifiers, one, other), statements
     meanings: list[Difference] = []
     if project:
         from clonegate.detect.explaining.meanings import differing_classes, differing_meanings
+        from clonegate.detect.explaining.qualifiers import without_packages
 
         meanings = differing_meanings(project, [*modifiers, *statements], one, other)
         header += differing_classes(project, one, other)
+        statements = without_packages(project, statements, one, other)
+    rows, edits = rows_of([*modifiers, *statements]), code_edits(statements, one, other)
     weighty = [each for each in meanings if each.kind != "own"]
     clauses = [*_edits_told(edits, rows, one, other), *_meanings_told(weighty), *told(header, len(header))]
     if not (edits or weighty):
-        clauses = _only(statements, one, other, [*clauses, *told(meanings, MOST_TOLD)])
+        clauses = _only(statements, one, other, [*clauses, *told(meanings, MOST_TOLD)], statements != as_written)
     shared = _shared(lexicon, one, other, spans)
     return Explanation(shared, "; ".join(clauses), rows, (*edits, *meanings, *header))
 
@@ -108,11 +110,12 @@ def _meanings_told(meanings: Sequence[Difference]) -> list[str]:
     return clauses
 
 
-def _only(statements: Sequence[Pairing], one: Side, other: Side, clauses: list[str]) -> list[str]:
+def _only(statements: Sequence[Pairing], one: Side, other: Side, clauses: list[str], qualified: bool) -> list[str]:
     """For two sides whose code does the same."""
     renamed = {one.keys[a] for each in statements for a, b in each.equal_words() if a.text != b.text}
     names = [_RENAMED[OWN_NAME in renamed, bool(renamed - {OWN_NAME})]] if renamed else []
     style = sorted({code(word) for word, _ in set(one.phrases.style) ^ set(other.phrases.style)})
+    style += ["whether types are written with their packages"] * qualified
     trifles = listed([*names, *style], len(names) + len(style)) or "layout and comments"
     return [*clauses, f"otherwise nothing but {trifles}"] if clauses else [f"nothing but {trifles}"]
 

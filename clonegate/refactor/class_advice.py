@@ -78,8 +78,12 @@ def _shared(shareable: dict[Pair, Parameters], left: list[str]) -> Advice:
         which += f" other than {listed(map(code, left), MOST_NAMED + 1)}"
     action, text = _move(pairs, which)
     first = next((found.preparation for found in shareable.values() if found.preparation), "")
+    is_inherited = pairs[0].there.owner in pairs[0].project.hierarchy.ancestors(pairs[0].here.owner)
+    logs = not is_inherited and any(needs_of(pair, None).logger for pair in pairs)
     given = _openings(shareable, "an abstract method" if action == "pull-up" else "a lambda")
-    return Advice(action, first + text + (f"; give it {series(given)}" if given else ""))
+    return Advice(
+        action, first + text + (f"; give it {series(given)}" if given else "") + "; it needs a logger there" * logs
+    )
 
 
 def _move(pairs: Sequence[Pair], which: str) -> tuple[Action, str]:

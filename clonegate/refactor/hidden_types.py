@@ -19,10 +19,11 @@ def hidden_types(pair: Pair) -> Iterator[Hidden]:
     """Those of what comes in and goes out, and of the methods that each side would pass as a lambda."""
     here, there = pair.here, pair.there
     places = here.method.place, there.method.place
+    parameters = [each.name for each in here.facts.parameters] if here.facts and not here.span else []
     for theirs, name in pair.contrast.names.items():
-        if name in pair.inputs or name in pair.results:
+        if name in pair.inputs or name in pair.results or (name in parameters and pair.shares(name)):
             yield from _in_step(pair, here.locals.get(name, ""), there.locals.get(theirs, ""), places)
-    if here.facts and there.facts and here.flow.returns and not here.flow.in_lambda:
+    if here.facts and there.facts and (not here.span or (here.flow.returns and not here.flow.in_lambda)):
         yield from _in_step(pair, here.facts.return_type, there.facts.return_type, places)
     yield from _thrown(pair)
     yield from _of_helpers(pair)

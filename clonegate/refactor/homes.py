@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.java.facts.type_names import names_in
+from clonegate.java.facts.values import is_shareable
 from clonegate.project.files import inside
 from clonegate.project.modules import SourceSet
 from clonegate.project.types import TypeAnswer
 from clonegate.refactor.hidden_types import hidden_types
+from clonegate.refactor.moved_types import MovedTypes, moved_types, types_named_in
+from clonegate.refactor.needs import constants_behind
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.wording import code, listed, module_name
 
@@ -27,12 +30,12 @@ class Ground(NamedTuple):
 
 def ground_for(pairs: Sequence[Pair]) -> Ground:
     here, there = pairs[0].here, pairs[0].there
-    if here.source_set.root == there.source_set.root:
+    if here.source_set.root == there.source_set.root and can_hold(here.source_set, pairs):
         common = posixpath.commonpath([side.owner.package.replace(".", "/") for side in (here, there)])
         package = common.replace("/", ".") if "/" in common else there.owner.package
         return Ground(f"in package {code(package)}" if package else "in the same folder", False)
     for user, used in ((here, there), (there, here)):
-        if here.project.modules.can_see(user.method.path, used.method.path):
+        if here.project.modules.can_see(user.method.path, used.method.path) and can_hold(used.source_set, pairs):
             package = f"package {code(used.owner.package)} of " if used.owner.package else ""
             name = user.source_set.module.name
             reason = f" (on which {name} depends)" if name and user.source_set.module != used.source_set.module else ""
@@ -47,20 +50,46 @@ def _upstream(pairs: Sequence[Pair]) -> str:
     shared = modules.common_upstream(here.method.path, there.method.path, tests)
     # One that holds a type that the code needs is a likelier home than one that only happens to see it.
     upstream = sorted(shared, key=lambda candidate: candidate not in needed)[:_MOST_TRIED]
-    unseen = {candidate: _types_unseen_by(candidate, pairs) for candidate in upstream}
-    if fit := [candidate for candidate in upstream if not unseen[candidate]]:
+    if fit := [candidate for candidate in upstream if can_hold(candidate, pairs)]:
         best = next((each for each in fit[:_MOST_SAMPLED] if not libraries_for(each, pairs)), fit[0])
         return f"in {module_name(best)} (on which both depend){libraries_for(best, pairs)}"
-    if here.source_set.module == there.source_set.module:
+    holders = [modules.source_set(path) for pair in pairs for path in made_one(pair).paths]
+    users = list(
+        dict.fromkeys(each.module.name or "the top module" for each in (here.source_set, there.source_set, *holders))
+    )
+    if here.source_set.module == there.source_set.module and not users[1:]:
         return f"in a folder that is compiled with both {code(here.source_set.root)} and {code(there.source_set.root)}"
-    both = listed(side.source_set.module.name or "the top module" for side in (here, there))
+    both = listed(users, len(users))
     reason = f"the build shows no {'test sources' if tests else 'module'} that they share"
-    if unseen:
+    unseen = {candidate: names for candidate in upstream if (names := _types_unseen_by(candidate, pairs))}
+    if len(unseen) < len(upstream):
+        reason = "the build shows no module that they all share and that would do"
+    elif unseen:
         nearest = min(unseen, key=lambda candidate: len(unseen[candidate]))
         reason = f"{module_name(nearest)}, which they share, does not see {listed(map(code, unseen[nearest]), 2)}"
     below = [*(each.module.name or "the top module" for each in needed), *map(code, _libraries(pairs))]
     depending = f", which itself depends on {listed(below, len(below))}" if below else ""
     return f"in a new {'test-support ' * tests}module for {both} to depend on ({reason}){depending}"
+
+
+def made_one(pair: Pair) -> MovedTypes:
+    """No types, if their one home would have to depend on a module that depends on theirs."""
+    moved, modules = moved_types(pair), pair.project.modules
+    same = [own for own, other in _types_in_code([pair]).values() if own.target is other.target] if moved.twins else []
+    for path in (each.target.path for each in (*same, *moved.needed.values()) if each.target):
+        is_below_all = all(modules.can_see(holder, path) for holder in moved.paths)
+        if not is_below_all and any(modules.can_see(path, holder) is not False for holder in moved.paths):
+            return MovedTypes({}, {})
+    return moved
+
+
+def can_hold(source_set: SourceSet, pairs: Sequence[Pair]) -> bool:
+    """It sees what the code needs, and the modules that would give up a type to it see it."""
+    place, modules = inside(source_set.root, "_"), pairs[0].project.modules
+    holders = [path for pair in pairs for path in made_one(pair).paths]
+    if not holders and source_set.root in (pairs[0].here.source_set.root, pairs[0].there.source_set.root):
+        return True  # the code compiles there already
+    return not _types_unseen_by(source_set, pairs) and all(modules.can_see(path, place) for path in holders)
 
 
 def _types_unseen_by(source_set: SourceSet, pairs: Sequence[Pair]) -> list[str]:
@@ -79,7 +108,7 @@ def libraries_for(source_set: SourceSet, pairs: Sequence[Pair]) -> str:
     if source_set.root in (pairs[0].here.source_set.root, pairs[0].there.source_set.root):
         return ""
     unseen = [code(each) for each in _libraries(pairs) if not pairs[0].project.modules.uses_library(source_set, each)]
-    return f", adding {listed(unseen, 2)} to its dependencies if missing" if unseen else ""
+    return f", adding {listed(unseen, len(unseen))} to its dependencies if missing" if unseen else ""
 
 
 def _libraries(pairs: Sequence[Pair]) -> list[str]:
@@ -90,7 +119,13 @@ def _libraries(pairs: Sequence[Pair]) -> list[str]:
 
 
 def _shared_types(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnswer]]:
-    """With the types of the fields, which would come along or be passed."""
+    """With those that the types which move along with the code need."""
+    behind = {name: (each, each) for pair in pairs for name, each in made_one(pair).needed.items()}
+    return behind | _types_in_code(pairs)
+
+
+def _types_in_code(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnswer]]:
+    """With the types of the fields, which would come along or be passed, and those in the values of constants."""
     shared: dict[str, tuple[TypeAnswer, TypeAnswer]] = {}
     for pair in (each for outer in pairs for each in outer.with_twins()):
         names = pair.project.names
@@ -104,6 +139,9 @@ def _shared_types(pairs: Sequence[Pair]) -> dict[str, tuple[TypeAnswer, TypeAnsw
             if own_field and other_field:
                 for name in names_in(own_field.type):
                     shared[name] = names.type(name, own_field.place), names.type(name, other_field.place)
+                for constant in constants_behind(pair, own_field) if is_shareable(own_field) else ():
+                    for name in (*names_in(constant.type), *types_named_in(f"{{f({constant.initializer});}}")):
+                        shared.setdefault(name, (names.type(name, constant.place), names.type(name, other_field.place)))
     return shared
 
 
@@ -117,11 +155,11 @@ def shared_superclass(pairs: Sequence[Pair]) -> TypeFacts | None:
     here, there = pairs[0].here, pairs[0].there
     project = here.project
     found = project.hierarchy.common_superclass(here.owner, there.owner)
-    if found is None or found.deprecated or _types_unseen_by(project.modules.source_set(found.path), pairs):
+    if found is None or found.deprecated or not can_hold(project.modules.source_set(found.path), pairs):
         return None
     if project.modules.source_set(found.path).test != here.source_set.test:
         return None
-    named = (own.target for own, _ in _shared_types(pairs).values() if own.target)
+    named = (own.target for own, _ in _types_in_code(pairs).values() if own.target)
     inside_it = found.path, found.end_byte - 1
     return found if all(project.access.to_type(each, inside_it) for each in named) else None
 

@@ -11,7 +11,8 @@ from clonegate.project.reach import reachable_from
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Block
 from clonegate.refactor.calls import invocation, is_helper
-from clonegate.refactor.hidden_types import Hidden, unlike_hidden_types
+from clonegate.refactor.hidden_types import unlike_hidden_types
+from clonegate.refactor.homes import made_one
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.sharing import home_for, shared_code
 from clonegate.refactor.sides import Side
@@ -25,7 +26,7 @@ def merge_advice(pair: Pair) -> Advice:
     home = home_for(pair)
     takes = [*filter(None, [_all(pair.inputs)]), *home.takes]
     where = home.phrase + (f", given {series(takes)}" if takes else "") + home.afterword
-    doubled = [each.name for each in unlike_hidden_types(pair) if _can_be_one(each)]
+    doubled = list(made_one(pair).twins)
     first = f"replace each side's own {_all(doubled)} by one that stands with the shared code; then " if doubled else ""
     steps = [f"write one version of {shared_code(pair)}, as {where}"]
     if unsettled := _unsettled(pair, doubled):
@@ -42,24 +43,32 @@ def _all(names: Sequence[str]) -> str:
     return listed(map(code, names), len(names))
 
 
-def _can_be_one(hidden: Hidden) -> bool:
-    own, other = hidden.own.target, hidden.other.target
-    return own is not None and other is not None and own.name == other.name
+def _inputs(side: Side) -> list[str]:
+    return list(side.flow.takes if side.span or not side.facts else (each.name for each in side.facts.parameters))
 
 
-def _unsettled(pair: Pair, made_one: list[str]) -> list[str]:
+def _inputs_alone(side: Side, rival: Side, partners: dict[str, str]) -> list[str]:
+    """Those that its code reads, and for which no input of the rival, by its name or its type, could stand."""
+    own, others = _inputs(side), _inputs(rival)
+    spare = {rival.locals.get(name) for name in others if name not in {partners.get(each) for each in own}}
+    analysis = analysed(side.part)
+    read = set(analysis.tokens[0 if side.span else analysis.body.start :])
+    return [name for name in own if name in read - {*partners, *others} and side.locals.get(name) not in spare]
+
+
+def _unsettled(pair: Pair, doubled: list[str]) -> list[str]:
     """Every line that differs, and what differs where the lines do not show it."""
     here, there = pair.here, pair.there
     lines = compared(here.method, there.method, (here.extent, there.extent)).differing_lines
     found = [f"{line_list(own)} {where}" for own, where in zip(lines, ("here", "there"), strict=True) if own]
-    for side, where, paired in ((here, "here", pair.contrast.names.values()), (there, "there", pair.contrast.names)):
-        coming_in = side.flow.takes if side.span or not side.facts else [each.name for each in side.facts.parameters]
-        if alone := [name for name in coming_in if name not in paired]:
+    ours = {own: theirs for theirs, own in pair.contrast.names.items()}
+    for side, rival, where, partners in ((here, there, "here", ours), (there, here, "there", pair.contrast.names)):
+        if alone := _inputs_alone(side, rival, partners):
             found.append(f"the input{'s' * (len(alone) > 1)} {_all(alone)} (only {where})")
     unwritten = [each for each in (*pair.differences, *pair.other_result) if not each.line]
-    unwritten = [each for each in unwritten if each.here.rpartition(".")[2] not in made_one]
+    unwritten = [each for each in unwritten if each.here.rpartition(".")[2] not in doubled]
     found += ("the type " * (each.kind == "type") + alternatives(each) for each in unwritten)
-    hidden = [each.name for each in unlike_hidden_types(pair) if each.name not in made_one]
+    hidden = [each.name for each in unlike_hidden_types(pair) if each.name not in doubled]
     return list(dict.fromkeys([*found, *[f"the use of each side's own {_all(hidden)}"] * bool(hidden)]))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.records.advice import Action, Advice
 from clonegate.refactor.homes import (
+    can_hold,
     can_share_new_superclass,
     ground_for,
     libraries_for,
@@ -25,11 +26,13 @@ class Home(NamedTuple):
     takes: list[str]  # phrases for its parameters
     brings: list[str]  # phrases for the members that go with it
     abstract: tuple[str, ...] = ()  # methods that it must declare
+    logger: bool = False  # its class needs one
 
     @property
     def afterword(self) -> str:
         brings = f"; move {series(self.brings)} with it" if self.brings else ""
-        return brings + (f"; declare {listed(map(code, self.abstract))} abstract there" if self.abstract else "")
+        abstract = f"; declare {listed(map(code, self.abstract), len(self.abstract))} abstract there"
+        return brings + abstract * bool(self.abstract) + "; it needs a logger there" * self.logger
 
 
 def sharing_advice(pair: Pair, parameters: Parameters) -> Advice:
@@ -86,10 +89,13 @@ def home_for(pair: Pair) -> Home:
             f"a {visibility} static helper of {located(holder, here, there)}",
             _passed(needs),
             _brought(needs),
+            logger=needs.logger and holder not in (*here.owner.enclosing, *there.owner.enclosing),
         )
     ground = ground_for([pair])
     action: Action = "move" if ground.elsewhere else "extract"
-    return Home(action, f"a static helper of a new class {ground.phrase}", _passed(needs), _brought(needs))
+    return Home(
+        action, f"a static helper of a new class {ground.phrase}", _passed(needs), _brought(needs), logger=needs.logger
+    )
 
 
 def _in_superclass(pair: Pair, superclass: TypeFacts, constructors: bool) -> Home | None:
@@ -101,7 +107,9 @@ def _in_superclass(pair: Pair, superclass: TypeFacts, constructors: bool) -> Hom
     phrase = f"a protected {'static ' * static}method of {located(superclass, pair.here, pair.there)}"
     home = pair.project.modules.source_set(superclass.path)
     extends = "" if superclass in (pair.here.owner, pair.there.owner) else ", which both extend"
-    return Home("pull-up", phrase + extends + libraries_for(home, [pair]), _passed(needs), _brought(needs))
+    return Home(
+        "pull-up", phrase + extends + libraries_for(home, [pair]), _passed(needs), _brought(needs), logger=needs.logger
+    )
 
 
 def _in_new_class(pair: Pair, constructors: bool) -> Home:
@@ -114,13 +122,13 @@ def _in_new_class(pair: Pair, constructors: bool) -> Home:
         takes = [*_passed(needs._replace(fields=read)), *["`this`"] * needs.this]
         brings = [*filter(None, [named("field", needs.assigned)]), *_brought(needs)]
         phrase = f"a method of a new class that both delegate to, {ground.phrase}"
-        return Home("move" if ground.elsewhere else "extract", phrase, takes, brings)
+        return Home("move" if ground.elsewhere else "extract", phrase, takes, brings, logger=needs.logger)
     parent = pair.project.hierarchy.superclass(pair.here.owner)
     needs = needs_of(pair, parent.target if parent else None, inherited=True)
     phrase = f"{'the constructor' if constructors else 'a method'} of {new_superclass(pair, ground)}"
     brings = [named("field", [name for name in needs.fields if name not in needs.statics]), *_brought(needs)]
     takes = list(filter(None, [named("field", needs.statics)]))
-    return Home("pull-up", phrase, takes, list(filter(None, brings)), tuple(needs.calls))
+    return Home("pull-up", phrase, takes, list(filter(None, brings)), tuple(needs.calls), needs.logger)
 
 
 def _holder(pair: Pair) -> TypeFacts | None:
@@ -131,7 +139,7 @@ def _holder(pair: Pair) -> TypeFacts | None:
     for side, user in ((there, here), (here, there)):
         owner = side.owner
         fit = side.static and owner.kind == "class" and owner.in_static_context and not owner.deprecated
-        if fit and pair.project.access.to_type(owner, user.method.place):
+        if fit and pair.project.access.to_type(owner, user.method.place) and can_hold(side.source_set, [pair]):
             return owner
     return None
 
@@ -144,7 +152,7 @@ def _least_visibility(pair: Pair, holder: TypeFacts) -> str:
 
 
 def _passed(needs: Needs) -> list[str]:
-    calls = f"{listed(map(code, needs.calls))} as {'lambdas' if len(needs.calls) > 1 else 'a lambda'}"
+    calls = f"{listed(map(code, needs.calls), len(needs.calls))} as {'lambdas' if len(needs.calls) > 1 else 'a lambda'}"
     return list(filter(None, [named("field", needs.fields), calls if needs.calls else ""]))
 
 

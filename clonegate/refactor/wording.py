@@ -22,9 +22,9 @@ def listed(phrases: Iterable[str], most: int = MOST_LISTED) -> str:
     return quoting.listed(list(dict.fromkeys(phrases)), most)
 
 
-def named(noun: str, names: Sequence[str], most: int = MOST_LISTED) -> str:
-    """Such as "the fields `a` and `b`", or "" for no names."""
-    return f"the {noun}{'s' * (len(names) > 1)} {listed(map(code, names), most)}" if names else ""
+def named(noun: str, names: Sequence[str], most: int | None = None) -> str:
+    """Such as "the fields `a` and `b`", or "" for no names. Without `most`, it names all."""
+    return f"the {noun}{'s' * (len(names) > 1)} {listed(map(code, names), most or len(names))}" if names else ""
 
 
 def type_name(facts: TypeFacts) -> str:
@@ -52,11 +52,12 @@ def alternatives(difference: Difference) -> str:
 
 
 def lines_of(differences: Sequence[Difference]) -> str:
-    """Such as "lines 3 and 7-9 here, line 20 there". What both sides have goes by its lines here."""
+    """Such as "lines 3 and 7-9 here, line 20 there"."""
     found = []
-    for where, is_here in (("here", True), ("there", False)):
-        placed = (each for each in differences if each.line and bool(each.here) == is_here)
-        spans = sorted(span for each in placed for span in ((each.line, each.last_line), *each.again))
+    own = [span for each in differences if each.here for span in ((each.line, each.last_line), *each.again)]
+    others = [span for each in differences if each.there for span in (each.lines_there, *each.again_there)]
+    for where, all_spans in (("here", own), ("there", others)):
+        spans = sorted(span for span in all_spans if span[0])
         if lines := list(dict.fromkeys(f"{first}-{last}" if last > first else str(first) for first, last in spans)):
             found.append(f"line{'s' * (len(lines) > 1 or '-' in lines[0])} {listed(lines, len(lines))} {where}")
     named_only = (quoting.code(each.here) for each in differences if not each.line)  # constants, which differ elsewhere

@@ -199,13 +199,16 @@ def _unpaired(own: Phrase, others: Phrase, one: Side, other: Side) -> Difference
     words = tuple(dropwhile(lambda word: word.text in ("{", "}") and word.role is Role.SYNTAX, words))
     lengths = accumulate(len(word.gap + word.text) for word in words)
     shown = words[: max(sum(length < LONGEST_QUOTE for length in lengths), 1)]  # all that a reader can check
-    is_elsewhere = _holds(rival.keys_of(tuple(rival.words)), side.keys_of(shown))
-    telling = [word.text for word in shown if word.variable is None and word.text not in PUNCTUATION]
+    texts, quote = [word.text for word in shown], code(quoted(words))
     # Where a block was cut is no difference between the methods.
-    is_elsewhere |= 2 * sum(map(set(rival.outside).__contains__, telling)) > len(telling)
-    if is_elsewhere or _holds([word.text for word in rival.words], [word.text for word in shown]):
-        return Difference("code", f"{side.title} has {code(quoted(words))} in a place where the other does not", line)
-    return Difference("code", f"only {side.title} has {code(quoted(words))}", line)
+    if _holds(rival.outside, texts):
+        return Difference("code", f"{quote} is inside {side.title} and outside {rival.title}", line)
+    if _holds(rival.keys_of(tuple(rival.words)), side.keys_of(shown)) or _holds([w.text for w in rival.words], texts):
+        return Difference("code", f"{side.title} has {quote} in a place where the other does not", line)
+    telling = [word.text for word in shown if word.variable is None and word.text not in PUNCTUATION]
+    if 2 * sum(map(set(rival.outside).__contains__, telling)) > len(telling):
+        return Difference("code", f"{quote} is in {side.title}, and not within {rival.title}", line)
+    return Difference("code", f"only {side.title} has {quote}", line)
 
 
 def _holds(items: Sequence[str], run: Sequence[str]) -> bool:

@@ -128,13 +128,21 @@ def _of_helper(project: Project, word: Word, arguments: int, places: tuple[Place
     return Difference("helper", text, word.line, word.text)
 
 
-def _body(project: Project, method: MethodFacts) -> Iterator[str | int]:
-    """Its tokens, with the locals numbered."""
+def _body(project: Project, method: MethodFacts, seen: set[MethodFacts] | None = None) -> Iterator[str | int]:
+    """Its tokens, with the locals numbered. Its class's name before a method stands for the code of that method."""
+    seen = {method} if seen is None else seen
     file = project.files.facts(method.path)
     analysis = analysed_code(file.text_of(method) if file and method.has_body else "")
     numbers: dict[str | int, int] = {}
     for at in analysis.significant:
         token = analysis.tokens[at]
         key = numbers.setdefault(token, len(numbers)) if analysis.scoped_roles[at] is Role.LOCAL else token
-        if at >= analysis.body.start:
+        if at < analysis.body.start:
+            continue
+        is_qualifier = token == method.owner.name and analysis.tokens[at + 1] in (".", "::")
+        if is_qualifier and (named := [each for each in method.owner.methods if each.name == analysis.tokens[at + 2]]):
+            unseen = [each for each in named if each not in seen]
+            seen.update(unseen)
+            yield from chain.from_iterable(_body(project, each, seen) for each in unseen)
+        else:
             yield key

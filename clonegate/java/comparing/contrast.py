@@ -31,6 +31,7 @@ class Difference(NamedTuple):
     early: bool = False  # an expression that only reads, and that a caller could as well work out beforehand
     lines_there: tuple[int, int] = (0, 0)  # the first and the last of `there`
     again: tuple[tuple[int, int], ...] = ()  # the first and last line of each later place with the same difference
+    again_there: tuple[tuple[int, int], ...] = ()
 
 
 class Contrast(NamedTuple):
@@ -74,7 +75,9 @@ def contrast(first: Method, second: Method, spans: tuple[Span, Span]) -> Contras
         lines_there = (others[0].line, others[-1].line) if others else (0, 0)
         difference = Difference(kind, texts[0], texts[1], lines[0], lines[-1], reads, binds, early, lines_there)
         if (first_found := differences.setdefault((kind, *texts), difference)) is not difference:
-            differences[(kind, *texts)] = first_found._replace(again=(*first_found.again, (lines[0], lines[-1])))
+            differences[(kind, *texts)] = first_found._replace(
+                again=(*first_found.again, (lines[0], lines[-1])), again_there=(*first_found.again_there, lines_there)
+            )
     share = 1 - apart / max(len(one.words) + len(other.words), 1)
     texts_shared = frozenset(word.text for word in shared)
     size = len({word.token for word in shared})

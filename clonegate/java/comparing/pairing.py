@@ -46,7 +46,7 @@ def paired_code(one: Side, other: Side) -> list[Pairing]:
     anchors = [pair for pair in _equal_items(keys, other_keys) if len(keys[pair[0]]) >= LEAST_ANCHOR_WORDS]
     pairs = _filled(anchors, keys, other_keys) if keys != other_keys else [(at, at) for at in range(len(keys))]
     return [
-        _pairing(() if at is None else own[at], () if other_at is None else others[other_at], one, other)
+        pairing_of(() if at is None else own[at], () if other_at is None else others[other_at], one, other)
         for at, other_at in _interleaved(pairs, len(own), len(others))
     ]
 
@@ -59,11 +59,11 @@ def paired_modifiers(one: Side, other: Side) -> list[Pairing]:
         for phrase in list(own):
             alike = (each for each in others if other.keys_of(each)[:length] == one.keys_of(phrase)[:length])
             if partner := next(alike, None):
-                pairings.append(_pairing(phrase, partner, one, other))
+                pairings.append(pairing_of(phrase, partner, one, other))
                 own.remove(phrase)
                 others.remove(partner)
     alone = [*((phrase, ()) for phrase in own), *(((), phrase) for phrase in others)]
-    return pairings + [_pairing(*pair, one, other) for pair in alone]
+    return pairings + [pairing_of(*pair, one, other) for pair in alone]
 
 
 def side_by_side(
@@ -150,7 +150,7 @@ def _likeness(keys: Keys, telling: Keys, other_keys: Keys, other_telling: Keys) 
     return share * (shared + 2 * shared_telling) if is_alike else 0
 
 
-def _pairing(own: Phrase, others: Phrase, one: Side, other: Side) -> Pairing:
+def pairing_of(own: Phrase, others: Phrase, one: Side, other: Side) -> Pairing:
     hunks: list[Hunk] = []
     for edit in Levenshtein.opcodes(one.keys_of(own), other.keys_of(others)):
         if edit.tag != "equal":

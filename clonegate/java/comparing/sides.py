@@ -27,7 +27,7 @@ class Side(NamedTuple):
     def outside(self) -> list[str]:
         """The tokens of its method's body that stand before and after it, if it is a block."""
         analysis = analysed(self.method)
-        if not self.words or self.words[0].token <= analysis.body.start:
+        if not self.words:
             return []
         return [
             *analysis.tokens[analysis.body.start : self.words[0].token],

@@ -43,6 +43,9 @@ def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: S
     both = "both" if len(sites) == 2 else f"all {len(sites)}"
     if draft.action != "extract":
         ending = f"and delete {both} copies" if set(fates) == {"deleted"} else f"and call it from {both} classes"
+        renamed = list(dict.fromkeys(f"`{site.method.name}`" for site in sites if site.method.name != name))
+        if renamed and set(fates) == {"deleted"}:
+            ending += f"; change the calls of {_listed(renamed)} to `{name}`"
         moved = f"`{sites[-1].method.name}`" + ("" if name == sites[-1].method.name else f", as `{name}`,")
         return (
             f"pull {moved} up into {where}, {ending}"
@@ -50,13 +53,14 @@ def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: S
             else f"move {moved} to {where}, {ending}"
         )
     shared = "the body" if sites[0].stretch.whole else _lines(sites[0])
-    own = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) == 1]
-    differing = [_brief(slot.atoms[0]) for slot in template.values if len({atom.text for atom in slot.atoms}) > 1]
+    plain = [slot for slot in template.values if not slot.function]
+    own = [_brief(slot.atoms[0]) for slot in plain if len({atom.text for atom in slot.atoms}) == 1]
+    differing = [_brief(slot.atoms[0]) for slot in plain if len({atom.text for atom in slot.atoms}) > 1]
     passing = f", each passing its own {_listed(own)}" if own else ""
-    if any(slot.function for slot in template.slots):
-        passing = f", with a lambda for {_listed([_brief(slot.atoms[0]) for slot in template.slots if slot.function])}"
-    elif differing:
-        passing += f", with {_listed(differing)} as {'an argument' if len(differing) == 1 else 'arguments'} here"
+    given = [f"{_listed(differing)} as {'arguments' if differing[1:] else 'an argument'} here"] if differing else []
+    if lambdas := [_brief(slot.atoms[0]) for slot in template.slots if slot.function]:
+        given.append(f"a lambda for {_listed(lambdas)}")
+    passing += f", with {', and '.join(given)}" if given else ""
     return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
 
 
