@@ -40,11 +40,6 @@ def is_started_by(facts: TypeFacts, heir: TypeFacts | None) -> bool:
     return heir is not None and (heir is facts or _starts_with_its_heirs(facts))
 
 
-def has_harmless_value(sources: Sources, field: FieldFacts) -> bool:
-    value = initializer_of(sources.file(field.path), field)
-    return bool(value) and _is_harmless(sources, field.owner, value)
-
-
 def is_inlined(sources: Sources, field: FieldFacts, depth: int = 0) -> bool:
     """Whether it is a compile-time constant, so that reading it initializes nothing."""
     value = initializer_of(sources.file(field.path), field) if field.constant and depth < 8 else []
