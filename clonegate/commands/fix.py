@@ -15,12 +15,12 @@ from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.installation import command
 from clonegate.java.source import FileState
-from clonegate.records.parts import Part
+from clonegate.records.parts import Part, parts_of
 from clonegate.records.patches import Attempt, Declined, Patch
 from clonegate.records.scan import Group
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.refactor.patches.groups import patchable_sets
-from clonegate.refactor.patches.planner import members_of, offer
+from clonegate.refactor.patches.planner import offer
 from clonegate.refactor.patches.trial import OVERTAKEN, Trial
 from clonegate.refactor.patches.writing import objection_to_writing, write_all
 from clonegate.report.fix import render_attempts
@@ -132,7 +132,7 @@ def _left(clone: _Clone, why: Declined) -> Attempt:
 def _clone_of(finding: Finding) -> _Clone:
     """The advice is about its first match. The others serve if an earlier patch has taken that one."""
     matches = finding.matches if finding.offer else finding.matches[:1]
-    return _Clone(finding.id, [members_of(finding.method, match) for match in matches])
+    return _Clone(finding.id, [list(parts_of(finding.method, match.method, match.block)) for match in matches])
 
 
 def _named(wanted: Sequence[str], known: Iterator[tuple[str, Callable[[], list[_Clone]]]]) -> list[_Clone]:

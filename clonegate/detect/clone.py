@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from clonegate.java.blocks import cut_block, own_span
+from clonegate.java.blocks import own_span, sides_of
 from clonegate.records.clones import Block, CloneType
 from clonegate.records.methods import Method, Span
 
@@ -24,9 +24,8 @@ class Clone(NamedTuple):
     @property
     def sides(self) -> tuple[Method, Method]:
         """The code that is alike: the methods, or their blocks cut out."""
-        if self.block is None:
-            return self.method, self.match
-        return cut_block(self.method, self.block.span), cut_block(self.match, self.block.match_span)
+        pair = self.method, self.match
+        return pair if self.block is None else sides_of(self.block, pair)
 
     @property
     def names(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ from clonegate.detect.classify import Pair, Rating, classify
 from clonegate.detect.regions import inline_block, is_helper
 from clonegate.detect.surroundings import shared_terms
 from clonegate.index.terms import terms_of
-from clonegate.java.blocks import cut_block
+from clonegate.java.blocks import sides_of
 from clonegate.model.bundle import Model
 from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array, Ragged
@@ -107,7 +107,3 @@ def _block_row(block: Block, pair: Pair) -> tuple[int, ...]:
 
 def _cut_blocks(pairs: Sequence[Pair]) -> list[list[tuple[Block, Pair]]]:
     return [[(block, sides_of(block, pair)) for block in shared_blocks(*pair)] for pair in pairs]
-
-
-def sides_of(block: Block, pair: Pair) -> Pair:
-    return cut_block(pair[0], block.span), cut_block(pair[1], block.match_span)

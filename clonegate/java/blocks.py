@@ -2,6 +2,7 @@
 
 from clonegate.java.analysis import analysed
 from clonegate.java.words import digest_of
+from clonegate.records.clones import Block
 from clonegate.records.methods import Lines, Method, Span
 
 
@@ -19,6 +20,10 @@ def cut_block(method: Method, span: Span) -> Method:
         token_count=len(tokens),
         digest=digest_of(tokens),
     )
+
+
+def sides_of(block: Block, pair: tuple[Method, Method]) -> tuple[Method, Method]:
+    return cut_block(pair[0], block.span), cut_block(pair[1], block.match_span)
 
 
 def block_at(method: Method, lines: Lines) -> Method:

@@ -7,13 +7,14 @@ from clonegate.project.project import Project
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
+from clonegate.records.parts import parts_of
 from clonegate.records.patches import Offer
 from clonegate.refactor.calls import call_advice
 from clonegate.refactor.helpers import best_helper
 from clonegate.refactor.merging import merge_advice, rewrite_advice
 from clonegate.refactor.originals import Hints, originals_of
 from clonegate.refactor.pairs import Pair, pair_of
-from clonegate.refactor.patches.planner import members_of, offer
+from clonegate.refactor.patches.planner import offer
 from clonegate.refactor.sharing import sharing_advice
 from clonegate.refactor.sides import Side
 from clonegate.refactor.wording import code, method_name
@@ -32,7 +33,7 @@ def advise(project: Project, method: Method, matches: Sequence[Match], hints: Hi
     """`matches` come strongest first, and may be just one. Where `fix` has a patch, the advice is what that does."""
     close, others = originals_of(project, method, matches, hints or Hints())
     for match in close[:MOST_PATCHES_TRIED]:
-        offered = offer(project, members_of(method, match))
+        offered = offer(project, parts_of(method, match.method, match.block))
         # A patch is no reason to blame a copy in a farther module.
         if isinstance(offered, Offer) and (match.module == close[0].module or offered.action == "call"):
             ordered = dict.fromkeys([match, *close, *others])

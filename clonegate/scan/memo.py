@@ -18,7 +18,6 @@ from clonegate.records.methods import Method
 
 FILE_NAME = "pairs.memo"
 LEAST_SPARE_ROWS = 200_000  # of other branches and commits; a large tree may keep as many as it uses itself
-_JUDGING_CODE = ("java/*.py", "features/*.py", "model/*.py", "detect/*.py", "scan/remembered.py", "scan/memo.py")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -82,7 +81,7 @@ class Table:
 class Memo:
     def __init__(self, store: Store, model_id: str) -> None:
         self._store = store
-        self._facts = {"model": model_id, "code": _code_version()}
+        self._facts = {"model": model_id, "code": code_version()}
         stored = store.read(FILE_NAME)
         arrays = stored.arrays if stored and stored.facts == self._facts else {}
         self.wholes, self.blocks = (_table(arrays, name) for name in ("wholes", "blocks"))
@@ -106,7 +105,7 @@ def _arrays(table: Table, name: str) -> dict[str, Array]:
 
 
 @cache
-def _code_version() -> str:
-    package = Path(__file__).parent.parent
-    files = sorted(file for pattern in _JUDGING_CODE for file in package.glob(pattern))
+def code_version() -> str:
+    """Of the whole package, since a list of the files that an answer rests on would go out of date."""
+    files = sorted(Path(__file__).parent.parent.rglob("*.py"))
     return blake2b(b"".join(file.read_bytes() for file in files), digest_size=8).hexdigest()

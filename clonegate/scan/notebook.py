@@ -4,15 +4,14 @@ A key covers all that its answer rests on, and the file names the code that made
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from hashlib import blake2b
 from itertools import islice
-from pathlib import Path
 from typing import Any, TypeVar
 
 from clonegate.arrayfile import ArrayFile
 from clonegate.index.store import Store
 from clonegate.records.parts import Part
+from clonegate.scan.memo import code_version
 
 Question = TypeVar("Question")
 FILE_NAME = "groups.memo"
@@ -34,7 +33,7 @@ class Notebook:
     def __init__(self, store: Store) -> None:
         self._store = store
         stored = store.read(FILE_NAME)
-        is_current = stored is not None and stored.facts["code"] == _code_version()
+        is_current = stored is not None and stored.facts["code"] == code_version()
         self._earlier: dict[str, Any] = stored.facts["answers"] if stored and is_current else {}
         self._used: dict[str, Any] = {}
         self._grew = False
@@ -51,11 +50,5 @@ class Notebook:
     def save(self) -> None:
         if self._grew:
             answers = self._used | dict(islice(self._earlier.items(), max(len(self._used), SPARE_ANSWERS)))
-            self._store.write(FILE_NAME, ArrayFile({"code": _code_version(), "answers": answers}, {}))
+            self._store.write(FILE_NAME, ArrayFile({"code": code_version(), "answers": answers}, {}))
             self._grew = False
-
-
-@cache
-def _code_version() -> str:
-    files = sorted(Path(__file__).parent.parent.rglob("*.py"))
-    return blake2b(b"".join(file.read_bytes() for file in files), digest_size=8).hexdigest()

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clonegate.detect.classify import Pair
-from clonegate.detect.evidence import Pairs, sides_of
+from clonegate.detect.evidence import Pairs
 from clonegate.detect.regions import inline_block
 from clonegate.detect.surroundings import Counts, commonness_of
 from clonegate.errors import ClonegateError
 from clonegate.index.tree import Index
-from clonegate.java.blocks import block_at
+from clonegate.java.blocks import block_at, sides_of
 from clonegate.records.methods import Lines, Method
 from clonegate.training.examples import Example
 

@@ -16,7 +16,7 @@ from clonegate.gate.history import History
 from clonegate.git import Repository
 from clonegate.index.indexer import Indexer
 from clonegate.index.tree import Index
-from clonegate.java.blocks import cut_block
+from clonegate.java.blocks import sides_of
 from clonegate.model.bundle import Model
 from clonegate.progress import track
 from clonegate.records.methods import Method
@@ -103,7 +103,7 @@ def undisputed(judged: Mapping[Pair, Rating], not_clones: Sequence[Pair], model:
 def decided(not_clones: Sequence[Pair], chance: Random) -> Iterator[Example]:
     """A decision does not say whether the methods or a block of them were reported, so it speaks for both."""
     for pair in map(_in_order, chance.sample(not_clones, min(len(not_clones), MOST_DECISIONS))):
-        blocks = [(cut_block(pair[0], b.span), cut_block(pair[1], b.match_span)) for b in shared_blocks(*pair)[:1]]
+        blocks = [sides_of(block, pair) for block in shared_blocks(*pair)[:1]]
         for first, second in (pair, *blocks):
             yield Example(first, second, "forced", DECISIONS, FITTED)
 

@@ -33,7 +33,7 @@ def _word_around(text: str, at: int) -> tuple[int, int]:
     return start if at - start <= LONGEST_WORD else at, end if end - at <= LONGEST_WORD else at
 
 
-def listed(items: Sequence[str], most: int) -> str:
-    """It says when it stops."""
-    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most + 1 else list(items)
+def listed(items: Sequence[str], most: int | None = None) -> str:
+    """It says when it stops. Without `most`, it names all."""
+    shown = [*items[:most], f"{len(items) - most} more"] if most is not None and len(items) > most + 1 else list(items)
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)

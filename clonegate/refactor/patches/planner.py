@@ -13,8 +13,7 @@ from clonegate.java.rewriting.atoms import Atom
 from clonegate.java.rewriting.runs import run_within, shared_runs
 from clonegate.java.rewriting.stretches import Stretch
 from clonegate.project.project import Project
-from clonegate.records.clones import Match
-from clonegate.records.methods import Lines, Method
+from clonegate.records.methods import Lines
 from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, Offer, Patch
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -33,11 +32,6 @@ MOST_ATOMS_LEFT = 40
 # When every way fails, the reason that is given is the one that rules out most.
 _MOST_TELLING: list[str] = [Failed.FILE, Failed.TYPES, Failed.INSTANCE, Failed.WORTH, Failed.LIBRARY, *Failed]
 _MOST_RUNS_TRIED = 12
-
-
-def members_of(method: Method, match: Match) -> list[Part]:
-    block = match.block
-    return [Part(method, block and block.lines), Part(match.method, block and block.match_lines)]
 
 
 def offer(project: Project, members: Sequence[Part], urgent: bool = True) -> Offer | Declined:

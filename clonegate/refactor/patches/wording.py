@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from clonegate.detect.explaining.quoting import listed
 from clonegate.java.facts.declared import MethodFacts, Visibility
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.refactor.patches.callers import Fate
@@ -32,7 +33,7 @@ def of_call(
 def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates: Sequence[Fate]) -> str:
     helpers = (each for each in draft.carried if all(each is not site.method for site in template.sites))
     methods = dict.fromkeys(f"`{each.name}`" for each in helpers if isinstance(each, MethodFacts))
-    along = f"; move {_listed(list(methods))} with it" if methods else ""
+    along = f"; move {listed(list(methods))} with it" if methods else ""
     return _of_helper(draft, template, home, name, fates) + along
 
 
@@ -45,7 +46,7 @@ def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: S
         ending = f"and delete {both} copies" if set(fates) == {"deleted"} else f"and call it from {both} classes"
         renamed = list(dict.fromkeys(f"`{site.method.name}`" for site in sites if site.method.name != name))
         if renamed and set(fates) == {"deleted"}:
-            ending += f"; change the calls of {_listed(renamed)} to `{name}`"
+            ending += f"; change the calls of {listed(renamed)} to `{name}`"
         moved = f"`{sites[-1].method.name}`" + ("" if name == sites[-1].method.name else f", as `{name}`,")
         return (
             f"pull {moved} up into {where}, {ending}"
@@ -56,10 +57,10 @@ def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: S
     plain = [slot for slot in template.values if not slot.function]
     own = [_brief(slot.atoms[0]) for slot in plain if len({atom.text for atom in slot.atoms}) == 1]
     differing = [_brief(slot.atoms[0]) for slot in plain if len({atom.text for atom in slot.atoms}) > 1]
-    passing = f", each passing its own {_listed(own)}" if own else ""
-    given = [f"{_listed(differing)} as {'arguments' if differing[1:] else 'an argument'} here"] if differing else []
+    passing = f", each passing its own {listed(own)}" if own else ""
+    given = [f"{listed(differing)} as {'arguments' if differing[1:] else 'an argument'} here"] if differing else []
     if lambdas := [_brief(slot.atoms[0]) for slot in template.slots if slot.function]:
-        given.append(f"a lambda for {_listed(lambdas)}")
+        given.append(f"a lambda for {listed(lambdas)}")
     passing += f", with {', and '.join(given)}" if given else ""
     return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
 
@@ -67,10 +68,6 @@ def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: S
 def _lines(site: Site) -> str:
     first, last = site.stretch.atoms[0].line, site.stretch.atoms[-1].line
     return f"lines {first}-{last}" if last > first else f"line {first}"
-
-
-def _listed(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
 
 
 def _brief(atom: Atom) -> str:
