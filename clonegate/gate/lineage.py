@@ -50,6 +50,11 @@ class Heritage:
         """Its own earlier version accounts for it, and an edit never makes an old pair new."""
         return self.kept >= MOSTLY_INHERITED or self.corrected
 
+    @property
+    def has_one_source(self) -> bool:
+        """All that it inherited comes from its own earlier version."""
+        return self.predecessors == [self.earlier]
+
     def new_share(self, block: Method) -> float:
         """How much of a block of this method is new."""
         if self.gained is None:

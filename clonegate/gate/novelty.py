@@ -74,7 +74,7 @@ def _block_candidates(detector: Detector, grown: Mapping[int, Heritage]) -> Cand
     """Most pairs are of a lightly edited method, whose blocks could only be old. Those are never aligned."""
 
     def is_promising(heritage: Heritage, match: int) -> bool:
-        if heritage.is_new or heritage.gained is None or heritage.predecessors != [heritage.earlier]:
+        if heritage.is_new or heritage.gained is None or not heritage.has_one_source:
             return True
         # A block has about two runs for each token, and is new only if over half of them are.
         return least_block_tokens(detector.method(match)) <= heritage.gained.total() + 1
@@ -85,8 +85,7 @@ def _block_candidates(detector: Detector, grown: Mapping[int, Heritage]) -> Cand
 
 
 def _may_hold_new_block(heritage: Heritage) -> bool:
-    has_borrowed = heritage.predecessors != [heritage.earlier]
-    return has_borrowed or heritage.gained is None or heritage.gained.total() >= LEAST_BODY_TOKENS
+    return not heritage.has_one_source or heritage.gained is None or heritage.gained.total() >= LEAST_BODY_TOKENS
 
 
 def _blame(clone: Clone, history: History) -> Clone:

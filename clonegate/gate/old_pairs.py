@@ -4,9 +4,11 @@ Deleted code shares runs of tokens with any method by chance. So code that seems
 counts as old only if it is no closer to its match than to them, or if they were clones of that match already.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import nlargest
+from typing import NamedTuple
 
 from clonegate.detect.classify import Pair
 from clonegate.detect.clone import Clone
@@ -26,16 +28,22 @@ ALREADY_ALIKE, LEAST_EARLIER_SIZE = 0.6, 0.6
 MOST_REMOVED_TRIED = 3
 
 
+class _OldPair(NamedTuple):
+    """Earlier versions of a clone's two sides. If these were alike, the clone is not new."""
+
+    clone: Clone
+    pair: Pair
+    seek: Seek
+    is_lenient: bool
+
+
 def without_old_pairs(clones: Sequence[Clone], judge: Judge, history: History) -> list[Clone]:
     suspects = [clone for clone in clones if not _is_inherited(clone, history)]
     if not suspects:
         return []
-    suspects = _not_alike_before(suspects, judge, history)
-    return (
-        _not_alike_before(suspects, judge, history, moved)
-        if (moved := _restyled(suspects, judge, history))
-        else suspects
-    )
+    suspects = _not_alike_before(suspects, judge, _pairs_by_lineage(suspects, history))
+    moved = _restyled(suspects, judge, history)
+    return _not_alike_before(suspects, judge, _pairs_by_restyling(suspects, history, moved))
 
 
 def is_new_block(clone: Clone, history: History) -> bool:
@@ -51,7 +59,7 @@ def _is_inherited(clone: Clone, history: History) -> bool:
     heritage = history.heritage(clone.method)
     if heritage.is_new if clone.scored_whole else is_new_block(clone, history):
         return False
-    if heritage.predecessors == [heritage.earlier]:
+    if heritage.has_one_source:
         return True
     own = _phrases(clone.method if clone.scored_whole else clone.sides[0])
     if not clone.scored_whole and heritage.earlier and len(own - _phrases(heritage.earlier)) <= NEW_BLOCK * len(own):
@@ -62,34 +70,43 @@ def _is_inherited(clone: Clone, history: History) -> bool:
     return unexplained <= unmatched
 
 
-def _not_alike_before(
-    clones: Sequence[Clone], judge: Judge, history: History, moved: Mapping[Method, Method] | None = None
-) -> list[Clone]:
-    """`moved` holds further earlier versions, and only those are tried."""
-    asked: dict[tuple[bool, Seek], list[tuple[int, Pair]]] = {}
-    for number, clone in enumerate(clones):
-        heritage = history.heritage(clone.method)
-        if moved is not None:
-            earlier, others, seek = moved.get(clone.method), [], Seek.ANYTHING
-        elif clone.scored_whole:
-            earlier, others, seek = (
-                heritage.earlier,
-                heritage.predecessors,
-                Seek.WHOLES if heritage.is_new else Seek.ANYTHING,
-            )
-        elif not is_new_block(clone, history):
-            earlier, others, seek = None, heritage.predecessors, Seek.ANYTHING
-        else:
+def _pairs_by_lineage(clones: Sequence[Clone], history: History) -> Iterator[_OldPair]:
+    for clone in clones:
+        if not clone.scored_whole and is_new_block(clone, history):
             continue
-        matches = [moved[clone.match]] if moved and clone.match in moved else history.heritage(clone.match).predecessors
-        for old in dict.fromkeys([*filter(None, [earlier]), *others]):
-            is_lenient = old is earlier and old.token_count >= LEAST_EARLIER_SIZE * clone.method.token_count
-            asked.setdefault((is_lenient, seek), []).extend((number, (old, match)) for match in matches if match != old)
-    old_numbers = set()
-    for (is_lenient, seek), entries in asked.items():
-        found = _judge_of_the_past(judge, is_lenient).clones(Pairs.of([pair for _, pair in entries]), seek)
-        old_numbers |= {entries[at][0] for at in found}
-    return [clone for number, clone in enumerate(clones) if number not in old_numbers]
+        heritage = history.heritage(clone.method)
+        earlier = heritage.earlier if clone.scored_whole else None
+        seek = Seek.WHOLES if clone.scored_whole and heritage.is_new else Seek.ANYTHING
+        for old in heritage.predecessors:
+            is_lenient = old == earlier and _has_hardly_grown(clone.method, old)
+            for match in history.heritage(clone.match).predecessors:
+                yield _OldPair(clone, (old, match), seek, is_lenient)
+
+
+def _pairs_by_restyling(
+    clones: Sequence[Clone], history: History, moved: Mapping[Method, Method]
+) -> Iterator[_OldPair]:
+    for clone in clones:
+        if old := moved.get(clone.method):
+            matches = [moved[clone.match]] if clone.match in moved else history.heritage(clone.match).predecessors
+            for match in matches:
+                yield _OldPair(clone, (old, match), Seek.ANYTHING, _has_hardly_grown(clone.method, old))
+
+
+def _has_hardly_grown(method: Method, old: Method) -> bool:
+    return old.token_count >= LEAST_EARLIER_SIZE * method.token_count
+
+
+def _not_alike_before(clones: Sequence[Clone], judge: Judge, old_pairs: Iterable[_OldPair]) -> list[Clone]:
+    batches: dict[tuple[bool, Seek], list[_OldPair]] = defaultdict(list)
+    for old_pair in old_pairs:
+        if old_pair.pair[0] != old_pair.pair[1]:
+            batches[old_pair.is_lenient, old_pair.seek].append(old_pair)
+    old = set()
+    for (is_lenient, seek), batch in batches.items():
+        found = _judge_of_the_past(judge, is_lenient).clones(Pairs.of([each.pair for each in batch]), seek)
+        old |= {batch[at].clone for at in found}
+    return [clone for clone in clones if clone not in old]
 
 
 def _restyled(clones: Sequence[Clone], judge: Judge, history: History) -> dict[Method, Method]:
@@ -114,7 +131,7 @@ def _restyled(clones: Sequence[Clone], judge: Judge, history: History) -> dict[M
 
 
 def _likeliest(method: Method, removed: Sequence[Method]) -> Iterator[Method]:
-    own = set(analysed(method).tokens)
+    own = _vocabulary(method)
 
     def likeness(old: Method) -> tuple[bool, float]:
         return old.name == method.name, len(own & _vocabulary(old)) / len(own | _vocabulary(old))
