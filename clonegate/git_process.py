@@ -28,11 +28,21 @@ def call(
     environment: Mapping[str, str] | None = None,
     online: bool = False,
 ) -> Done:
+    inherited = _environment(folder, arguments[0], online)
+    return _start("git", folder, [*_OPTIONS, *arguments], stdin, inherited, environment)
+
+
+def converse(folder: Path, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
+    """A git that keeps running, and answers one line at a time."""
+    command, environment = ["git", *_OPTIONS, *arguments], _environment(folder, arguments[0], online=False)
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+
+
+def _environment(folder: Path, command: str, online: bool) -> dict[str, str]:
     # The caller's GIT_INDEX_FILE must reach git: under `commit -a` and `commit <path>` it names what is committed.
     merged = {**os.environ, **_location(folder), **(_ONLINE if online else _OFFLINE), "GIT_OPTIONAL_LOCKS": "0"}
-    if arguments[0] not in _HISTORY_COMMANDS:
-        merged["GIT_NO_REPLACE_OBJECTS"] = "1"
-    return _start("git", folder, [*_OPTIONS, *arguments], stdin, merged, environment)
+    return merged if command in _HISTORY_COMMANDS else merged | {"GIT_NO_REPLACE_OBJECTS": "1"}
 
 
 def call_in_scratch(folder: Path, arguments: Sequence[str], environment: Mapping[str, str]) -> Done:

@@ -1,12 +1,11 @@
 """The snapshots that git holds: a commit, and the staged files."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 
 from clonegate.git import STAGED, FileChange, Repository
 from clonegate.snapshot.base import Snapshot, directly_in
-from clonegate.snapshot.blobs import Blobs, blob_id
-from clonegate.snapshot.disk import read_source
+from clonegate.snapshot.blob_reader import BlobReader
+from clonegate.snapshot.blobs import Blobs
 
 MOST_NAMED_PATHS = 50  # more may not fit on a command line, and listing everything is then as quick
 MOST_BLOBS_AHEAD, MOST_BYTES_AHEAD = 200, 1 << 20
@@ -17,6 +16,7 @@ class Stored(Snapshot):
         self.repository, self.root, self.revision = repository, repository.root, revision
         self._files: Mapping[str, str] | None = None
         self._held: dict[str, bytes] = {}
+        self._reader: BlobReader | None = None
 
     def files(self) -> Mapping[str, str]:
         if self._files is None:
@@ -30,11 +30,11 @@ class Stored(Snapshot):
         return self.blobs.read_present(self.blobs_at(list(paths)))
 
     def read(self, path: str) -> bytes | None:
-        """Starting git for each of many files is slow, and the file on disk is nearly always the same blob."""
+        """Who has listed the tree goes on to read many files, and starting git for each is slow."""
         if self._files and (blob := self._files.get(path)):
-            with suppress(OSError):
-                if (content := read_source(self.root / path)) is not None and blob_id(content, blob) == blob:
-                    return content
+            self._reader = self._reader if self._reader and self._reader.is_ours else BlobReader(self.root)
+            if content := self._held.get(blob) or self._reader.read(blob):
+                return content
         return super().read(path)
 
     def read_ahead(self, blobs: Sequence[str]) -> None:
