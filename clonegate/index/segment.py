@@ -7,14 +7,15 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from clonegate.index.labels import labels_of
-from clonegate.index.terms import is_fingerprint, sketches_of, terms_of_code
+from clonegate.index.terms import is_fingerprint, sketches_of, terms_in
+from clonegate.java.batch import batch_of
 from clonegate.java.methods import ParsedFile
 from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, run_starts
 from clonegate.records.methods import Lines, Marker, Method
 
 FILE_COLUMNS = ("keys", "states", "row_counts", "generated_counts", "headings")
 ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")
-ROW_LISTS = ("terms", "labels", "records")
+ROW_LISTS = ("terms", "labels", "records", "tokens")
 HEADING_BYTES = 128
 BLOB_WEIGHT = 100  # in terms
 _FIELD_SEPARATOR = "\x1f"
@@ -33,9 +34,9 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, blobs: Sequence[str], files: Sequence[ParsedFile]) -> Self:
         methods = [method for file in files for method in file.methods]
-        terms = terms_of_code(
-            [analysis for file in files for analysis in file.analyses], [m.parameters for m in methods]
-        )
+        analyses = [analysis for file in files for analysis in file.analyses]
+        batch = batch_of(analyses)
+        terms = terms_in(batch, analyses, [method.parameters for method in methods])
         records = Ragged.of_bytes([_encode(method) for method in methods])
         searched = np.diff(offsets_of(~is_fingerprint(terms.values))[terms.offsets])
         return cls(
@@ -53,6 +54,7 @@ class Rows(NamedTuple):
                 **_stored("terms", terms),
                 **_stored("labels", labels_of(files)),
                 **_stored("records", records),
+                **_stored("tokens", batch.codes),
             }
         )
 
@@ -68,7 +70,8 @@ class Rows(NamedTuple):
 class Segment:
     def __init__(self, arrays: dict[str, Array]) -> None:
         self.arrays = arrays
-        self.terms, self.labels, self.records, self.postings = map(Rows(arrays).lists, (*ROW_LISTS, "postings"))
+        searched = ("terms", "labels", "records", "postings")
+        self.terms, self.labels, self.records, self.postings = map(Rows(arrays).lists, searched)
 
     @classmethod
     def of(cls, parts: Sequence[Rows]) -> Self:
@@ -111,7 +114,8 @@ class Segment:
         arrays |= {name: self.arrays[name][rows] for name in ROW_COLUMNS}
         wanted = np.zeros(self.terms.size, bool)
         wanted[rows] = True
-        for name, lists in zip(ROW_LISTS, (self.terms, self.labels, self.records), strict=True):
+        for name in ROW_LISTS:
+            lists = Rows(self.arrays).lists(name)
             lengths = lists.lengths()
             arrays |= _stored(name, Ragged(offsets_of(lengths[rows]), lists.values[np.repeat(wanted, lengths)]))
         return Rows(arrays)

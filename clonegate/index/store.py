@@ -26,7 +26,7 @@ from clonegate.parallel import map_batches
 from clonegate.ragged import Array
 from clonegate.snapshot.blobs import Blobs
 
-FORMAT = 10  # raise it whenever parsing, terms or the stored arrays change
+FORMAT = 11  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES = 1 << 20
 ABANDONED_AFTER_SECONDS = 600
 # Not at once: the hook and the command on PATH may be two versions, which would each rebuild on every run.

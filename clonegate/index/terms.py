@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from clonegate.java.analysis import AnalysedMethod, analysed
-from clonegate.java.batch import batch_of, gram_hashes
+from clonegate.java.batch import TokenBatch, batch_of, gram_hashes
 from clonegate.java.roles import Role
 from clonegate.java.words import stable_hash
 from clonegate.ragged import Array, Ragged, grouped
@@ -41,7 +41,10 @@ def terms_of(methods: Sequence[Method]) -> Ragged:
 
 
 def terms_of_code(analyses: Sequence[AnalysedMethod], parameter_types: Sequence[str]) -> Ragged:
-    batch = batch_of(analyses)
+    return terms_in(batch_of(analyses), analyses, parameter_types)
+
+
+def terms_in(batch: TokenBatch, analyses: Sequence[AnalysedMethod], parameter_types: Sequence[str]) -> Ragged:
     methods = np.arange(len(analyses))
     owners = np.repeat(methods, np.diff(batch.offsets))
     phrases = gram_hashes(batch.named, 3)

@@ -114,6 +114,10 @@ class Index:
     def terms(self, methods: Array) -> Ragged:
         return self._lists("terms", methods)
 
+    def tokens(self, methods: Array) -> Ragged:
+        """As `TokenBatch.codes`."""
+        return self._lists("tokens", methods)
+
     def labels(self, methods: Array) -> Ragged:
         return self._lists("labels", methods)
 

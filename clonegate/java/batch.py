@@ -13,6 +13,8 @@ from clonegate.java.roles import Role, kind_of, roles_in_context
 from clonegate.java.words import spelled_words, stable_hash
 from clonegate.ragged import Array, Ragged, offsets_of
 
+ROLE_SHIFT = 12
+HASH_BITS = (1 << ROLE_SHIFT) - 1
 _WORDY = frozenset([Role.TYPE, Role.CONSTANT, Role.VARIABLE, Role.STRING])
 _MULTIPLIER = np.uint32(0x9E3779B1)
 
@@ -26,6 +28,11 @@ class TokenBatch(NamedTuple):
     named: Array  # variables and literals masked; calls, types and constants kept
     shape: Array  # all names and literals masked
     words: Ragged  # of each token
+
+    @property
+    def codes(self) -> Ragged:
+        """Each token in two bytes: its role, above the low bits of its hash."""
+        return Ragged(self.offsets, (self.roles << ROLE_SHIFT | self.exact & HASH_BITS).astype(np.uint16))
 
 
 def batch_of(analyses: Sequence[AnalysedMethod]) -> TokenBatch:
