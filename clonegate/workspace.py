@@ -85,8 +85,9 @@ class Workspace:
         if reason := reason_to_check_nothing(self.repository, change, self.settings):
             return Verdict(max_new=self.settings.max_new, nothing_checked=reason)
         elsewhere = cache(partial(decisions_elsewhere, self.repository, self.rules, change.commit))
-        # Imports are most of a small check, and git can answer while they run.
-        with meanwhile(change.read_ahead, elsewhere):
+        # Imports are most of a small check, and git and the parser can work while they run.
+        head_start = () if self._indexer else (partial(_prepare_trees, change, self.settings.encoding),)
+        with meanwhile(change.read_ahead, *head_start, elsewhere):
             indexer = self.indexer
         with meanwhile(partial(indexer.drift_to, change.parent)):
             from clonegate.gate.verdict import verdict_of
@@ -94,6 +95,13 @@ class Workspace:
             model, notices = self.model_and_notices
         verdict = verdict_of(change, indexer, model, [*self.decisions, *elsewhere()])
         return verdict._replace(notices=(*notices, *verdict.notices))
+
+
+def _prepare_trees(change: Change, encoding: str) -> None:
+    from clonegate.java.head_start import prepare_trees
+
+    held = change.head.blobs.held
+    prepare_trees((held[file.new] for file in change.written_java_files if file.new and file.new in held), encoding)
 
 
 def real_path(file: Path) -> Path:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from samples import CHECKSUM, RENAMED_WRAP, RETRY, WRAP
+from test_levels import OVERDUE, REWRITTEN_OVERDUE, scoring_everything
 from workspace import CLONEGATE, path_of
 
 EDITED_CHECKSUM = CHECKSUM.replace("        return ", "        audit();\n        return ")
@@ -16,7 +17,7 @@ EDITED_CHECKSUM = CHECKSUM.replace("        return ", "        audit();\n       
 ALLOWED_IMPORTS = """
 import numpy, rapidfuzz.distance, tree_sitter, tree_sitter_java
 import argparse, bisect, dataclasses, gc, hashlib, heapq, json, mmap, pathlib, random, runpy, shutil, struct
-import subprocess, textwrap, zlib
+import pickle, subprocess, textwrap, zlib
 argparse.ArgumentParser().parse_args([])
 """
 NOT_FOR_A_CLEAN_CHECK = ("project", "refactor", "java.facts", "java.comparing", "detect.explain", "scan", "ci")
@@ -58,6 +59,15 @@ def test_a_clean_check_imports_only_what_it_needs(project):
     assert imported - own - imported_by(project, "-c", ALLOWED_IMPORTS) == set()
     assert "clonegate.gate.verdict" in own
     assert own & {f"clonegate.{name}" for name in NOT_FOR_A_CLEAN_CHECK} == set()
+
+
+def test_a_note_costs_the_text_report_no_advice(repo):
+    repo.commit(Old=OVERDUE)
+    repo.stage(New=REWRITTEN_OVERDUE)
+    check = ("check", *scoring_everything(repo, 0.6))
+    assert "note[possible-clone]" in repo.run(*check).stdout
+    assert "clonegate.project" not in imported_by(repo, *CLONEGATE[1:], *check)
+    assert repo.json(*check)["findings"][0]["advice"]["text"]
 
 
 def test_no_module_of_a_check_calls_what_imports_masked_arrays(project):

@@ -1,5 +1,6 @@
 """`clonegate check`."""
 
+import gc
 import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -13,17 +14,19 @@ from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.git import Repository
 from clonegate.parallel import meanwhile
-from clonegate.records.verdict import Verdict
 from clonegate.report.output import emit, wants_colour
 from clonegate.snapshot.disk import WorkingTree
 from clonegate.snapshot.stored import Stored
-from clonegate.workspace import Workspace, focus_on, only_in
 
 if TYPE_CHECKING:
+    from clonegate.records.verdict import Verdict
     from clonegate.report.ci.github import LineFinder
 
 
 BASE_JUDGED = "the base's settings and decisions judged this change; its own apply once it is merged"
+# These fit in the wait for git. numpy does not, and a change with no code must not wait for it.
+IMPORTED_BESIDE_GIT = ("clonegate.workspace", "rapidfuzz.distance")
+OBJECTS_BEFORE_COLLECTING = 2_000_000  # more than most checks make; a process this short need not look for garbage
 
 
 class _Subject(NamedTuple):
@@ -55,12 +58,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
     reports = reports_of(arguments)
     with failure_reported("check", reports):
-        # This import fits in the wait for git. numpy's does not, and a change with no code must not wait for it.
-        with meanwhile(partial(import_module, "rapidfuzz.distance")):
+        with meanwhile(*(partial(import_module, name) for name in IMPORTED_BESIDE_GIT)):
             repository = Repository.discover(Path.cwd())
             subject = _subject(repository, arguments)
+            subject.change.read_ahead()
         verdict = _verdict(repository, subject, arguments)._replace(head=arguments.head)
     for report in reports:
         emit(_render(verdict, subject, report), report.output)
@@ -86,13 +90,17 @@ def _subject(repository: Repository, arguments: Namespace) -> _Subject:
 
 
 def _on_disk(repository: Repository, arguments: Namespace) -> Change:
+    from clonegate.workspace import focus_on
+
     if arguments.base is not None or arguments.ci:
         raise ClonegateError("`--worktree` compares with HEAD, so it takes no `--base` or `--ci`", "Leave one out")
     change = Change.uncommitted(repository, WorkingTree(repository))
     return change._replace(focus=focus_on(arguments.files, change)) if arguments.files else change
 
 
-def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) -> Verdict:
+def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) -> "Verdict":
+    from clonegate.workspace import Workspace, only_in
+
     # Read even where the base's rules judge: once merged, a broken file would fail every later change.
     workspace = Workspace(repository, flags_of(arguments))
     if arguments.settings_from == "base":
@@ -111,7 +119,7 @@ def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) ->
     return verdict._replace(notices=(*verdict.notices, BASE_JUDGED)) if is_overruled else verdict
 
 
-def _render(verdict: Verdict, subject: _Subject, report: Report) -> str:
+def _render(verdict: "Verdict", subject: _Subject, report: Report) -> str:
     if report.format == "text":
         from clonegate.report.check import text
 

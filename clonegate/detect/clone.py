@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from clonegate.java.blocks import own_span, sides_of
-from clonegate.records.clones import Block, CloneType
+from clonegate.records.clones import Block, CloneType, Match
 from clonegate.records.methods import Method, Span
 
 
@@ -33,6 +33,9 @@ class Clone(NamedTuple):
         from clonegate.java.comparing.comparison import compared  # a check without findings needs none of it
 
         return compared(self.method, self.match, self.spans).names
+
+    def as_match(self) -> Match:
+        return Match(self.match, self.type, self.score, self.block)
 
     def turned(self) -> "Clone":
         return self._replace(method=self.match, match=self.method, block=self.block and self.block.turned())

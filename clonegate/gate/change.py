@@ -82,9 +82,10 @@ class Change(NamedTuple):
         is_amended = parents and self.author_date == f"@{date}"
         return self._of(repository, parents.split(), self.head) if is_amended else None
 
-    def read_ahead(self, *others: str) -> None:
-        """Asks git at once for the new Java files and these other blobs, since several steps would each ask."""
-        self.head.read_ahead([*others, *(file.new for file in self.written_java_files if file.new)])
+    def read_ahead(self) -> None:
+        """Asks git at once for the new Java files and the first old one, since several steps would each ask."""
+        files = self.written_java_files
+        self.head.read_ahead([blob for blob in (*(f.old for f in files[:1]), *(f.new for f in files)) if blob])
 
     @property
     def commit(self) -> str | None:

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from clonegate.detect.clone import Clone
@@ -13,10 +14,9 @@ from clonegate.parallel import meanwhile
 from clonegate.policy.budgets import exemption_of, new_budget_of
 from clonegate.policy.decisions import Decisions
 from clonegate.policy.ids import Ids
-from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.records.policy import Decision
-from clonegate.records.verdict import Finding
+from clonegate.records.verdict import Details, Finding
 from clonegate.snapshot.base import Snapshot
 
 if TYPE_CHECKING:
@@ -27,12 +27,13 @@ LazyProject = Callable[[], "Project"]
 
 
 def lazy_project(snapshot: Snapshot, encoding: str) -> LazyProject:
-    """A check without findings never calls it, and so neither imports the model nor lists the tree."""
+    """A check that prints no advice never calls it, and so neither imports the model nor lists the tree."""
 
     @cache
     def project() -> "Project":
         with meanwhile(snapshot.files):
-            from clonegate.project.project import Project
+            import_module("clonegate.gate.details")
+        from clonegate.project.project import Project
 
         return Project(snapshot, encoding)
 
@@ -48,12 +49,26 @@ def findings_of(
     named = {method: _counted_if_any(own, detector) for method, own in listed.items()}
     for method, own in named.items():
         copied[method.path].update({clone.match.path for clone in own})
-    return [
-        _finding(level, settled, detector, history, project(), copied[method.path])
+    levels = [
+        level
         for method, own in named.items()
         for level in (own, [clone for clone in listed[method] if not (clone.sure or settled[clone] or clone in own)])
         if level
     ]
+
+    @cache
+    def details_by_clone(sure: bool) -> dict[Clone, Details]:
+        """Of all the notes, or of all the others, by the first clone of each."""
+        wanted, modelled = [level for level in levels if level[0].sure == sure], project()
+        from clonegate.gate.details import details_of
+
+        found = details_of(wanted, modelled, detector.model.lexicon, lambda m: history.heritage(m).is_new, copied)
+        return {level[0]: details for level, details in zip(wanted, found, strict=True)}
+
+    def details(first: Clone) -> Details:
+        return details_by_clone(first.sure)[first]
+
+    return [_finding(level, partial(details, level[0]), settled, detector, history) for level in levels]
 
 
 def _listed_by_method(settled: Mapping[Clone, Decision | None]) -> dict[Method, list[Clone]]:
@@ -97,35 +112,27 @@ def _strongest_first(clone: Clone) -> tuple[float, str, int, int, tuple[str, int
 
 def _finding(
     clones: list[Clone],
+    details: Callable[[], Details],
     settled: Mapping[Clone, Decision | None],
     detector: Detector,
     history: History,
-    project: "Project",
-    copied: Counter[str],
 ) -> Finding:
-    from clonegate.detect.explain import explain
-    from clonegate.refactor.advice import advise
-    from clonegate.refactor.originals import Hints
-
     method = clones[0].method
-    hints = Hints(lambda match: history.heritage(match).is_new, copied)
-    matches, advice, offer = advise(project, method, [Match(c.match, c.type, c.score, c.block) for c in clones], hints)
-    best = next(clone for clone in clones if clone.match == matches[0].method)
+    match = details().matches[0] if clones[0].sure else clones[0].as_match()
+    best = next(clone for clone in clones if clone.match == match.method)
     earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
     exemption = exemption_of(method, best.match, detector.settings, detector.index) if clones[0].sure else "doubtful"
     return Finding(
         id=Ids(detector.index).of_pair(method, best.match, best.block),
         method=method,
-        matches=matches,
-        explanation=explain(detector.model.lexicon, method, best.match, best.spans, project),
+        best=match,
+        details=details,
         edited=any(old.name == method.name for old in earlier),
         changed_line=_first_changed_line(method, best.sides[0], earlier),
         counted=not exemption,
         exemption=exemption or "test",
         budget=new_budget_of(method.path, detector.settings),
         decision=settled[best],
-        advice=advice,
-        offer=offer,
     )
 
 

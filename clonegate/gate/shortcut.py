@@ -28,7 +28,7 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
         return "the settings leave out every changed Java file"
     if files[0].old and all(file.old for file in files):
         # Nearly every real edit shows in the first file, so that one is compared alone.
-        change.read_ahead(files[0].old)
+        change.read_ahead()
         batches = [files[:1], *(files[at : at + FILES_AT_ONCE] for at in range(1, len(files), FILES_AT_ONCE))]
         if all(_keep_their_tokens(change.head.blobs, batch, settings.encoding) for batch in batches):
             return "only comments and layout changed"

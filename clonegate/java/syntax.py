@@ -1,7 +1,7 @@
 """The tree-sitter parser."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from tree_sitter import Language, Node, Parser
 JAVA = Language(tree_sitter_java.language())
 COMMENTS = ("line_comment", "block_comment")
 MOST_KEPT_FILES, LARGEST_KEPT_FILE = 32, 50_000  # in bytes; a tree takes about thirty times as many
+MOST_BYTES_AHEAD = 400_000  # what is parsed while numpy is imported
+_parsed_ahead: dict[bytes, Node] = {}
 
 
 @cache
@@ -23,8 +25,19 @@ def parse(source: bytes) -> Node:
     return _kept_tree(source) if len(source) <= LARGEST_KEPT_FILE else _tree(source)
 
 
+def parse_ahead(texts: Iterable[str]) -> None:
+    """For a second thread: the parser lets other threads run."""
+    parser, allowance = Parser(JAVA), MOST_BYTES_AHEAD
+    _parsed_ahead.clear()
+    for text in texts:
+        source = text.encode(errors="replace")
+        if (allowance := allowance - len(source)) < 0:
+            return
+        _parsed_ahead[source] = parser.parse(source).root_node
+
+
 def _tree(source: bytes) -> Node:
-    return _parser().parse(source).root_node
+    return _parsed_ahead.pop(source, None) or _parser().parse(source).root_node
 
 
 _kept_tree = lru_cache(maxsize=MOST_KEPT_FILES)(_tree)

@@ -1,6 +1,7 @@
 """What `check` and `replay` found: all that their reports see."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from clonegate.records.advice import Advice
@@ -13,23 +14,42 @@ from clonegate.records.policy import Budget, Decision
 Exemption = Literal["test", "migration", "variant", "doubtful"]
 
 
-class Finding(NamedTuple):
-    id: str
-    method: Method
+class Details(NamedTuple):
+    """What it takes a model of the project to say about a finding."""
+
     matches: tuple[Match, ...]  # best first, never empty
     explanation: Explanation  # of the best match
     advice: Advice  # about the best match
+    offer: Offer | None  # what `fix` would do
+
+
+class Finding(NamedTuple):
+    id: str
+    method: Method
+    best: Match
+    details: Callable[[], Details]  # a note's are worked out when first asked for, which the text report never does
     edited: bool  # the method stood here before the change
     changed_line: int  # a line of the new code that the change touches
     counted: bool  # against a budget
     budget: Budget | None = None  # None: the top-level `max-new`
     decision: Decision | None = None  # that settles it
     exemption: Exemption = "test"  # why it is not counted, if it is not
-    offer: Offer | None = None  # what `fix` would do
 
     @property
-    def best(self) -> Match:
-        return self.matches[0]
+    def matches(self) -> tuple[Match, ...]:
+        return self.details().matches
+
+    @property
+    def explanation(self) -> Explanation:
+        return self.details().explanation
+
+    @property
+    def advice(self) -> Advice:
+        return self.details().advice
+
+    @property
+    def offer(self) -> Offer | None:
+        return self.details().offer
 
     @property
     def is_note(self) -> bool:

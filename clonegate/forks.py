@@ -1,0 +1,85 @@
+"""Work of a few hundredths of a second, shared among the cores. A pool of workers would take longer to start."""
+
+import mmap
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import BinaryIO, TypeVar
+
+from clonegate.parallel import cores
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+MOST_PROCESSES = 4
+
+_is_sharing = False
+
+
+def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each: int = 1) -> list[Result]:
+    """`work` on each item, in order. It must have no effect but its result, which must be picklable.
+
+    Forks of this process start at their own places in the list, and go on until every item is taken. What a fork
+    fails to deliver is done here, so an error is raised as if there had been no fork.
+    """
+    processes = min(cores(), MOST_PROCESSES, len(items) // least_each)
+    # Elsewhere the system's own libraries do not survive a fork, and anywhere another thread may hold a lock.
+    if processes < 2 or _is_sharing or sys.platform != "linux" or threading.active_count() > 1:
+        return list(map(work, items))
+    leader = os.getpid()
+    with mmap.mmap(-1, len(items)) as taken, ExitStack() as forks:
+
+        def results_from(start: int) -> dict[int, Result]:
+            results = {}
+            for at in (*range(start, len(items)), *reversed(range(start))):
+                # A race only does an item twice. The fork of a killed process takes no more.
+                if not taken[at] and leader in (os.getpid(), os.getppid()):
+                    taken[at] = 1
+                    results[at] = work(items[at])
+            return results
+
+        forks.enter_context(_sharing())
+        pipes = []
+        with suppress(OSError):  # too little memory, or too many processes
+            for number in range(1, processes):
+                pipes.append(forks.enter_context(_fork(results_from, len(items) * number // (processes - 1) - 1)))
+        results = results_from(0)
+        for pipe in pipes:
+            with suppress(EOFError, pickle.UnpicklingError):
+                results |= pickle.load(pipe)
+    return [results[at] if at in results else work(item) for at, item in enumerate(items)]
+
+
+@contextmanager
+def _sharing() -> Iterator[None]:
+    """While the cores are all in use, work within the work starts no further forks."""
+    global _is_sharing
+    _is_sharing = True
+    try:
+        yield
+    finally:
+        _is_sharing = False
+
+
+@contextmanager
+def _fork(work: Callable[[int], object], start: int) -> Iterator[BinaryIO]:
+    """The pipe through which its result comes."""
+    reading, writing = os.pipe()
+    with open(reading, "rb") as answer:
+        with open(writing, "wb") as outlet:
+            if not (child := os.fork()):
+                try:
+                    answer.close()  # or it would wait for ever to write to a parent that was killed
+                    pickle.dump(work(start), outlet)
+                    outlet.flush()
+                finally:
+                    os._exit(0)
+        try:
+            yield answer
+        finally:
+            with suppress(OSError):  # under a parent that ignores SIGCHLD, it is gone already
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)

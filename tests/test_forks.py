@@ -1,0 +1,66 @@
+"""Sharing work among forks changes nothing but the time. Each case has its own process, with no other thread."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from samples import CHECKSUM, RETRY, WRAP, renamed
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+PREAMBLE = """
+import os, time
+from clonegate import forks
+forks.cores = lambda: 3
+leader = os.getpid()
+def until_a_fork_has_worked(act):
+    reading, writing = os.pipe()
+    def work(item):
+        if os.getpid() != leader:
+            os.write(writing, b"x")
+            return act(item)
+        if item == 0:
+            os.read(reading, 1)
+        return item
+    return work
+"""
+
+
+def printed_by(code):
+    done = subprocess.run([sys.executable, "-c", PREAMBLE + code], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.strip()
+
+
+def test_results_of_forks_come_in_order():
+    results = eval(printed_by("print(forks.shared_out(until_a_fork_has_worked(lambda n: -n), range(50)))"))
+    assert list(map(abs, results)) == list(range(50)) and min(results) < 0
+
+
+@pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "1 / 0", "lambda: 'cannot be pickled'"])
+def test_what_a_fork_fails_to_deliver_is_done_by_the_leader(mishap):
+    code = f"print(forks.shared_out(until_a_fork_has_worked(lambda n: {mishap}), range(9)))"
+    assert printed_by(code) == str(list(range(9)))
+
+
+def test_an_error_is_raised_once_and_leaves_no_process():
+    code = """
+try:
+    forks.shared_out(lambda n: 1 / (8 - n), range(9))
+except ZeroDivisionError:
+    try:
+        os.wait()
+    except ChildProcessError:
+        print("raised, and alone")
+"""
+    assert printed_by(code) == "raised, and alone"
+
+
+def test_a_check_says_the_same_on_one_core_as_on_all(project):
+    copies = {f"Copy{n}": renamed(code, passesLuhn=f"check{n}") for n, code in enumerate([CHECKSUM, WRAP, RETRY] * 2)}
+    project.stage(**copies)
+    one_core = {min(os.sched_getaffinity(0))}
+    for form in ("json", "sarif"):
+        alone = project.run("check", "--format", form, preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+        assert alone.returncode == 1 and "Copy5" in alone.stdout
+        assert project.run("check", "--format", form).stdout == alone.stdout
