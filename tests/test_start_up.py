@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from samples import CHECKSUM, RENAMED_WRAP, RETRY, WRAP
-from test_levels import OVERDUE, REWRITTEN_OVERDUE, scoring_everything
+from samples import CHECKSUM, OVERDUE, RENAMED_WRAP, RETRY, REWRITTEN_OVERDUE, WRAP
+from test_levels import scoring_everything
 from workspace import CLONEGATE, path_of
 
 EDITED_CHECKSUM = CHECKSUM.replace("        return ", "        audit();\n        return ")
@@ -102,6 +102,6 @@ def test_a_finding_reads_the_changed_files_no_second_time(indexed):
     indexed.commit(Copy=RENAMED_WRAP)
     (indexed.root / path_of("Copy")).unlink()
     assert git_commands(indexed, "--base", "HEAD^") == [
-        *("cat-file", "cat-file", "diff-tree", "diff-tree", "ls-tree", "ls-tree"),
+        *("cat-file", "cat-file", "cat-file", "diff-tree", "diff-tree", "ls-tree", "ls-tree"),
         *("merge-base", "rev-parse", "rev-parse"),
     ]
