@@ -1,5 +1,6 @@
 """Knows a method again after moves, renames and small edits, from the tree alone."""
 
+import struct
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
@@ -77,6 +78,16 @@ def lookalikes(anchor: Anchor, index: Index) -> list[Method]:
     return [method for method in map(index.method, numbers) if _likeness(anchor, method) >= LEAST_ELSEWHERE]
 
 
+def may_be_among(anchors: Iterable[Anchor], method: Method) -> bool:
+    """False if none of them could be taken for this method, whatever else the tree holds."""
+    phrases, place = set(_phrases(method.code)), (method.path, method.signature)
+    return any(
+        (anchor.path, anchor.signature) == place
+        or len(phrases & (sketch := _values(anchor.sketch))) >= LEAST_ELSEWHERE * len(sketch)
+        for anchor in anchors
+    )
+
+
 def locate(anchors: Sequence[Anchor], index: Index, may_have_moved: Callable[[Method], bool]) -> list[Method | None]:
     """Each anchor gets at most one method and no method serves two, so a further copy is never among them."""
     found: list[Method | None] = []
@@ -118,8 +129,9 @@ def _sketch(phrases: Iterable[int]) -> str:
     return "".join(f"{value:04x}" for value in sorted(set(phrases))[:SKETCH_SIZE])
 
 
-def _values(sketch: str) -> set[int]:
-    return {int(sketch[at : at + 4], 16) for at in range(0, len(sketch), 4)}
+@lru_cache(maxsize=1 << 14)
+def _values(sketch: str) -> frozenset[int]:
+    return frozenset(struct.unpack(f">{len(sketch) // 4}H", bytes.fromhex(sketch)))
 
 
 @lru_cache(maxsize=4096)

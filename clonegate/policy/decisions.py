@@ -3,16 +3,17 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import combinations, product
 
 from clonegate.index.tree import Index
-from clonegate.policy.anchors import anchor_of, key_of, lambdas_in, locate, lookalikes, part_in
+from clonegate.policy.anchors import anchor_of, key_of, lambdas_in, locate, lookalikes, may_be_among, part_in
 from clonegate.policy.ids import Ids
 from clonegate.records.clones import Block, Match
 from clonegate.records.methods import Method, Places, places_of
 from clonegate.records.parts import Part, parts_of
 from clonegate.records.policy import Anchor, Clause, Decision
+
+MOST_METHODS_SIFTED = 100  # for more, as in a scan, it is quicker to look for the methods of every decision
 
 # Whether a method is known to have been written after a decision, and so cannot be one of its own in a new place.
 IsYounger = Callable[[Method, Decision], bool]
@@ -96,23 +97,26 @@ def renewed(old: Decision, new: Decision) -> Decision:
 
 
 class Decisions:
-    """Those in force. Their methods are looked for only when a question is asked."""
+    """Those in force. A decision's methods are looked for only when a question may concern it."""
 
     def __init__(self, decisions: Sequence[Decision], index: Index, is_younger: IsYounger | None = None) -> None:
         self._in_force = [decision for decision in decisions if not has_expired(decision)]
         self._index = index
         self._is_younger = is_younger
+        self._waiting = dict(enumerate(self._in_force))
+        self._by_pair: dict[Places, list[tuple[int, Part, Part]]] = defaultdict(list)  # with each decision's number
+        self._asked: set[Method] = set()
 
     def covering(self, one: Method, other: Method) -> Decision | None:
         """A decision that speaks of this pair of the index's methods, or of some block of theirs."""
-        return next((decision for decision, _, _ in self._by_pair.get(places_of(one, other), ())), None)
+        return next((decision for decision, _, _ in self._about(one, other)), None)
 
     def settling(self, one: Method, other: Method, block: Block | None) -> Decision | None:
         """The decision that settles this clone."""
         return self.settling_parts(*parts_of(one, other, block))
 
     def settling_parts(self, one: Part, other: Part) -> Decision | None:
-        for decision, first, second in self._by_pair.get(places_of(one.method, other.method), ()):
+        for decision, first, second in self._about(one.method, other.method):
             if (first.covers(one) and second.covers(other)) or (first.covers(other) and second.covers(one)):
                 return decision
         return None
@@ -123,10 +127,13 @@ class Decisions:
         pairs = (pair for decision in marked for pair in pairs_of(decision, self._index))
         return list(dict.fromkeys((one.method, other.method) for one, other in pairs if one.method != other.method))
 
-    @cached_property
-    def _by_pair(self) -> dict[Places, list[tuple[Decision, Part, Part]]]:
-        by_pair = defaultdict(list)
-        for decision in reversed(self._in_force):
-            for one, other in pairs_of(decision, self._index, self._is_younger):
-                by_pair[places_of(one.method, other.method)].append((decision, one, other))
-        return by_pair
+    def _about(self, one: Method, other: Method) -> list[tuple[Decision, Part, Part]]:
+        """The last decision first."""
+        if self._waiting and one not in self._asked:
+            self._asked.add(one)
+            for number, decision in list(self._waiting.items()):
+                if len(self._asked) > MOST_METHODS_SIFTED or may_be_among(decision.anchors, one):
+                    for parts in pairs_of(self._waiting.pop(number), self._index, self._is_younger):
+                        self._by_pair[places_of(*(part.method for part in parts))].append((number, *parts))
+        found = sorted(self._by_pair.get(places_of(one, other), ()), key=lambda entry: -entry[0])
+        return [(self._in_force[number], first, second) for number, first, second in found]
