@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from clonegate.errors import ClonegateError
+from clonegate.errors import AFTER_A_FILE_ERROR, ClonegateError
 from clonegate.report.wording import printable
 
 # By their heading in `--help`. Each names a module of `clonegate.commands` with
@@ -45,7 +45,7 @@ BAD_INPUT, BUG, INTERRUPTED = 2, 3, 130
 def main(argv: Sequence[str] | None = None) -> int:
     # The matrices are tiny, and starting a thread for each core would be a third of numpy's import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(200_000)  # little here forms cycles, and looking for them costs a fifth of the time
+    gc.set_threshold(1_000_000)  # little here forms cycles, and looking for them costs a fifth of the time
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller, who wants only the exit code
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
@@ -62,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return _fail("the output was closed before the report ended", "Use `--output FILE` to keep all of it")
     except OSError as error:
-        return _fail(str(error), "Check the path, its permissions and the free disk space")
+        return _fail(str(error), AFTER_A_FILE_ERROR)
     except MemoryError:
         return _fail("there is not enough memory", "Free some, or leave large files out with `exclude`")
     except Exception:

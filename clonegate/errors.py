@@ -1,5 +1,7 @@
 """The one expected failure: bad usage, input or setup."""
 
+AFTER_A_FILE_ERROR = "Check the path, its permissions and the free disk space"
+
 
 class ClonegateError(Exception):
     """Ends the run with exit code 2. It states the problem and what to do about it."""

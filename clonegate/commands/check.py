@@ -1,6 +1,5 @@
 """`clonegate check`."""
 
-import gc
 import os
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 BASE_JUDGED = "the base's settings and decisions judged this change; its own apply once it is merged"
 # These fit in the wait for git. numpy does not, and a change with no code must not wait for it.
 IMPORTED_BESIDE_GIT = ("clonegate.workspace", "rapidfuzz.distance")
-OBJECTS_BEFORE_COLLECTING = 2_000_000  # more than most checks make; a process this short need not look for garbage
 
 
 class _Subject(NamedTuple):
@@ -58,7 +56,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    gc.set_threshold(OBJECTS_BEFORE_COLLECTING)
     reports = reports_of(arguments)
     with failure_reported("check", reports):
         with meanwhile(*(partial(import_module, name) for name in IMPORTED_BESIDE_GIT)):

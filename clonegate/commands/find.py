@@ -1,13 +1,11 @@
 """`clonegate find`."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from pathlib import Path
-from threading import Thread
 
 from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, flags_of
-from clonegate.errors import ClonegateError
 from clonegate.git import Repository
+from clonegate.parallel import meanwhile
 from clonegate.report.found import render_found, render_found_json
 from clonegate.report.output import emit, notify, wants_colour
 from clonegate.workspace import Workspace, path_inside
@@ -28,11 +26,8 @@ def run(arguments: Namespace) -> int:
     workspace = Workspace(repository, flags_of(arguments))
     caller = arguments.caller and path_inside(repository.root, arguments.caller)
     # git looks at every file on disk, which takes about as long as importing numpy, so both go on at once.
-    listing = Thread(target=_list_changes, args=[workspace])
-    listing.start()
-    from clonegate.find.search import find
-
-    listing.join()
+    with meanwhile(lambda: workspace.rules.changes_from(repository.head_or_empty_tree())):
+        from clonegate.find.search import find
     results = find(workspace, workspace.rules, " ".join(arguments.words), arguments.top, caller)
     notify([*workspace.model_and_notices[1], *workspace.indexer.store.notices()])
     if arguments.format == "json":
@@ -40,8 +35,3 @@ def run(arguments: Namespace) -> int:
     else:
         emit(render_found(results, caller is not None, wants_colour(arguments.output)), arguments.output)
     return 0
-
-
-def _list_changes(workspace: Workspace) -> None:
-    with suppress(ClonegateError, OSError):  # the search asks again, and fails in the same way
-        workspace.rules.changes_from(workspace.repository.head_or_empty_tree())

@@ -1,6 +1,5 @@
 """`clonegate init`."""
 
-import gc
 import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -35,7 +34,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    gc.set_threshold(1_000_000)  # as for a scan
     if arguments.commits < 0:
         raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 0 or more")
     action = arguments.action and checked_action(arguments.action)

@@ -1,6 +1,5 @@
 """`clonegate scan`."""
 
-import gc
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
@@ -52,7 +51,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    gc.set_threshold(1_000_000)  # a scan makes millions of objects and hardly a cycle, so collecting is wasted
     reports = reports_of(arguments)
     with failure_reported("scan", reports):
         sources = Sources.at(arguments.paths or [working_files().root])

@@ -1,6 +1,6 @@
 """A server outlives its errors, so each becomes a sentence."""
 
-from clonegate.errors import ClonegateError
+from clonegate.errors import AFTER_A_FILE_ERROR, ClonegateError
 
 
 def explained(error: Exception) -> str:
@@ -8,7 +8,7 @@ def explained(error: Exception) -> str:
     if isinstance(error, ClonegateError):
         return str(error)
     if isinstance(error, OSError):
-        return f"{error}. Check the path, its permissions and the free disk space."
+        return f"{error}. {AFTER_A_FILE_ERROR}."
     import traceback
 
     traceback.print_exception(error)

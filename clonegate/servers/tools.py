@@ -46,7 +46,7 @@ class Tools:
         if finding is None:
             next_step = "Call `check` for the current ones, and give any `draft` and `path` here as you do there"
             raise ClonegateError(f"no finding has the ID `{wanted[:40]}`", next_step)
-        advice = f"By hand: {finding.advice.text}" if finding.advice else "Remove it by hand"
+        advice = f"By hand: {finding.advice.text}"
         if finding.offer is None:
             raise ClonegateError("there is no patch that is sure to keep behaviour", advice)
         if isinstance(patch := finding.offer.patch(), Declined):
