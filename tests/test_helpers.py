@@ -117,3 +117,50 @@ def test_inlining_puts_statements_first_and_the_result_in_place():
     method = parse_snippet("int f(int a) { if (a > 0) { return 1 + twice(g(a, 1), all); } return 0; }")
     body = "{ if ( a > 0 ) { all . put ( g ( a , 1 ) , this . n ) ; return 1 + g ( a , 1 ) * 2 ; } return 0 ; }"
     assert " ".join(analysed(with_inlined(method, {"twice": helper})).tokens).endswith(body)
+
+
+SHORT = "\n    private static String masked(String token) { return %s; }\n"
+MASKING = 'token.substring(0, SHOWN).concat("***").toUpperCase(Locale.ROOT)'
+SIGN_IN = f"""
+    public Session signIn(String user, String token, Audit audit) throws IOException {{
+        Account account = accounts.find(user).orElseThrow(UnknownUser::new);
+        audit.record(new Entry(clock.instant(), account.id(), Kind.SIGN_IN, {MASKING}, origin.address(), retries));
+        return sessions.open(account, policy.lifetimeOf(account.role()));
+    }}
+"""
+
+
+def test_a_short_helper_that_is_part_of_a_long_statement_is_a_note(repo):
+    repo.commit(Gate=SIGN_IN, Others=WRAP + CHECKSUM)
+    repo.stage(Tokens=SHORT % MASKING)
+    report = report_of(repo, "check")
+    [note] = report["findings"]
+    assert report["passed"] and note["exemption"] == "doubtful"
+    assert note["matches"][0]["block"]["match"] == {"start_line": 7, "end_line": 7}
+    for stricter in ("--threshold=0.5", "--min-tokens=40"):
+        assert report_of(repo, "check", stricter)["findings"] == []
+
+
+def test_a_copy_of_a_helper_below_the_size_limit_is_a_note(repo):
+    repo.commit(Old=SHORT % MASKING)
+    repo.stage(New=SHORT % MASKING)
+    assert [finding["counted"] for finding in findings(repo)] == [False]
+
+
+def test_a_short_helper_that_is_extracted_or_moved_is_no_note(repo):
+    repo.commit(Gate=SIGN_IN, Mirror=SIGN_IN)
+    extracted = SIGN_IN.replace(MASKING, "masked(token)")
+    repo.stage(Gate=extracted + SHORT % MASKING)
+    assert findings(repo) == []
+    repo.commit()
+    repo.stage(Gate=extracted, Tokens=SHORT % MASKING)
+    assert findings(repo) == []
+
+
+def test_one_short_helper_for_each_primitive_type_is_no_note(repo):
+    clamp = "\n    static %s clamp(%s size) { return Math.max(LEAST, Math.min(size * 2, MOST)); }\n"
+    repo.commit(Ints=clamp % ("int", "int"))
+    repo.stage(Longs=clamp % ("long", "long"))
+    assert findings(repo) == []
+    repo.stage(Longs=clamp % ("int", "int"))
+    assert len(findings(repo)) == 1

@@ -4,7 +4,7 @@ from clonegate.detect.classify import classify, rows_of
 from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Pairs
 from clonegate.detect.explain import explain
-from clonegate.detect.judge import Judge, Seek
+from clonegate.detect.judge import Judge
 from clonegate.features.profile import profile_of
 from clonegate.features.rows import calls_other
 from clonegate.model.bundle import CLASSES, Model
@@ -41,8 +41,8 @@ def _reported(judge: Judge, first: Method, second: Method) -> list[Clone]:
     found = judge.clones(pairs).get(0, [])
     if found and found[0].sure:
         return found
-    found += judge.clones(pairs, Seek.INLINE).get(0, [])
-    found += [clone.turned() for clone in judge.clones(pairs.turned(), Seek.INLINE).get(0, [])]
+    found += judge.inline_clones(pairs)
+    found += [clone.turned() for clone in judge.inline_clones(pairs.turned())]
     return sorted(found, key=lambda clone: -clone.score)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Pair, Rating, classify
-from clonegate.detect.regions import inline_block, is_helper
+from clonegate.detect.hints import HOPELESS, forest_say, hint_of
+from clonegate.detect.regions import block_of, is_helper, region_in
 from clonegate.detect.surroundings import shared_terms
 from clonegate.index.terms import terms_of
 from clonegate.java.blocks import sides_of
@@ -52,6 +53,13 @@ class Pairs(NamedTuple):
         return list(zip(map(self.method, self.firsts.tolist()), map(self.method, self.seconds.tolist()), strict=True))
 
 
+class Inline(NamedTuple):
+    at: int  # the pair's position
+    block: Block | None  # None if it is most of the second method
+    hint: float
+    rating: Rating
+
+
 class Evidence:
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -68,11 +76,15 @@ class Evidence:
         by_pair = (cuts for batch in batches for cuts in batch)
         return self._rated(listed, [(at, block, sides) for at, cuts in enumerate(by_pair) for block, sides in cuts])
 
-    def of_inline(self, pairs: Pairs) -> tuple[Array, Array]:
-        """The same for each first method's body, and the part of its second that is most like it."""
+    def of_inline(self, pairs: Pairs) -> list[Inline]:
+        """Where the logic of a first method, if it is a helper, may stand in its second."""
         listed = pairs.listed()
-        blocks = ((at, inline_block(*pair)) for at, pair in enumerate(listed) if is_helper(pair[0]))
-        return self._rated(listed, [(at, block, sides_of(block, listed[at])) for at, block in blocks if block])
+        found = [(at, *placed) for at, pair in enumerate(listed) if (placed := _place_of(*pair))]
+        ratings = classify(self.model, [sides_of(block, listed[at]) if block else listed[at] for at, block, _ in found])
+        return [
+            Inline(at, block, hint if block else hint + forest_say(rating.score), rating)
+            for (at, block, hint), rating in zip(found, ratings, strict=True)
+        ]
 
     def _rated(self, listed: Sequence[Pair], found: Sequence[tuple[int, Block, Pair]]) -> tuple[Array, Array]:
         distinct = {frozenset(sides): sides for *_, sides in found}  # most blocks are found from both sides
@@ -103,6 +115,16 @@ def _rating_row(rating: Rating) -> tuple[int, ...]:
 def _block_row(block: Block, pair: Pair) -> tuple[int, ...]:
     lines = (line - method.start_line for side, method in zip(block[:2], pair, strict=True) for line in side)
     return *lines, *block.span, *block.match_span, block.whole_match, block.whole_method
+
+
+def _place_of(helper: Method, host: Method) -> tuple[Block | None, float] | None:
+    """Most pairs end here, before either is parsed."""
+    region = region_in(host, helper) if is_helper(helper) else None
+    if region is None or (hint := hint_of(helper, host, region)) <= HOPELESS:
+        return None
+    if region.is_whole:
+        return None, hint
+    return (block, hint) if (block := block_of(helper, host, region)) else None
 
 
 def _cut_blocks(pairs: Sequence[Pair]) -> list[list[tuple[Block, Pair]]]:

@@ -10,7 +10,8 @@ from clonegate.config import Settings
 from clonegate.detect.classify import Pair
 from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Evidence, Pairs, block_in, rating_in, scores_in
-from clonegate.detect.surroundings import Counts, lowered
+from clonegate.detect.hints import LEAST_HELPER_TOKENS
+from clonegate.detect.surroundings import Counts, discounted, lowered
 from clonegate.java.modifiers import is_private
 from clonegate.model.bundle import Model
 from clonegate.policy.budgets import are_apart
@@ -19,6 +20,7 @@ from clonegate.records.methods import Method
 
 ALIKE_THROUGHOUT = 0.75  # token similarity
 IDIOM_TOKENS = 50
+SHORT_OF_SURE = 0.1  # how far below the sure level the score of a hint stays
 PAIRS_AT_ONCE = 2000  # bounds the memory for their terms
 
 
@@ -29,7 +31,6 @@ class Seek(Flag):
     BLOCKS = auto()  # of the first method, in the second
     TURNED_BLOCKS = auto()
     ANYTHING = WHOLES | BLOCKS | TURNED_BLOCKS
-    INLINE = auto()  # the first is a helper, and its logic stands in the second; asked only of new code
 
 
 def threshold_of(model: Model, settings: Settings) -> float:
@@ -54,6 +55,12 @@ class Judge(NamedTuple):
     def sure_threshold(self) -> float:
         return sure_threshold_of(self.evidence.model, self.settings)
 
+    @property
+    def least_helper_tokens(self) -> int:
+        """A helper below the default `min-tokens` can still get a note, unless the team asked for less noise."""
+        least = self.settings.min_tokens
+        return least if self.settings.threshold or least > Settings().min_tokens else min(least, LEAST_HELPER_TOKENS)
+
     def sure_only(self) -> "Judge":
         """The same judge, silent on doubtful pairs."""
         return self._replace(settings=self.settings._replace(threshold=self.sure_threshold))
@@ -75,6 +82,22 @@ class Judge(NamedTuple):
             # A doubt never hides what is sure: neither whole methods a block, nor one block another.
             found[at] = [clone for clone in clones if clone.sure] or found.get(at, clones)
         return dict(sorted(found.items()))
+
+    def inline_clones(self, pairs: Pairs) -> list[Clone]:
+        """Of the first methods that are helpers, those whose logic stands in their second. Asked only of new code."""
+        found = self.evidence.of_inline(pairs)
+        pairs = pairs.keep(np.array([each.at for each in found], np.int64))
+        # Whole methods have had their own hearing, so their score only bears on their hint.
+        scores = np.array([each.rating.score if each.block else 0 for each in found])
+        rated = {at: score for at, _, score in self._reaching(self.threshold, pairs, scores)}
+        hinted = self._hinted(pairs, np.array([each.hint for each in found]))
+        lenient = self._replace(settings=self.settings._replace(min_tokens=self.least_helper_tokens))
+        clones = []
+        for at, (each, pair) in enumerate(zip(found, pairs.listed(), strict=True)):
+            score = max(0 if self.objection(*pair) else rated.get(at, 0), hinted.get(at, 0))
+            clone = Clone(*pair, score, each.rating.type, each.block, not each.block, score >= self.sure_threshold)
+            clones += [clone] if score >= self.threshold and lenient._is_reported(clone) else []
+        return clones
 
     def score(self, pair: Pair) -> float:
         """Of the whole methods, reported or not."""
@@ -108,6 +131,15 @@ class Judge(NamedTuple):
             clones[loose[at]] = clones[loose[at]]._replace(type=longest.type, block=longest.block)
         yield from clones.items()
 
+    def _hinted(self, pairs: Pairs, log_odds: Array) -> dict[int, float]:
+        """By position, the scores of the hints that make a note. A team with one level has no notes."""
+        if self.settings.threshold:
+            return {}
+        scores = discounted(np.full(len(log_odds), self.threshold), -log_odds)
+        scores = np.minimum(scores, max(self.sure_threshold - SHORT_OF_SURE, self.threshold)).round(3)
+        # That an idiom is common is no reason to write it once more, so only a dispute lowers these.
+        return {at: score for at, _, score in self._replace(counts=None)._reaching(self.threshold, pairs, scores)}
+
     def _reaching(self, least: float, pairs: Pairs, scores: Array) -> Iterator[tuple[int, Pair, float]]:
         """Each pair whose score reaches `least` even once its surroundings are weighed, with that score."""
         model, hopeful = self.evidence.model, np.flatnonzero(scores >= least)
@@ -127,11 +159,11 @@ class Judge(NamedTuple):
     def _blocks(self, pairs: Pairs, direction: Seek, least: float) -> Iterator[tuple[int, Clone]]:
         """Each clone faces the way of its pair. With a `least` of 0, even idioms."""
         pairs = pairs.turned() if direction is Seek.TURNED_BLOCKS else pairs
-        positions, rows = (self.evidence.of_inline if direction is Seek.INLINE else self.evidence.of_blocks)(pairs)
+        positions, rows = self.evidence.of_blocks(pairs)
         for number, pair, score in self._reaching(least, pairs.keep(positions), scores_in(rows)):
             at, row = int(positions[number]), rows[number].tolist()
             clone = Clone(*pair, score, rating_in(row).type, block_in(row, pair), False, score >= self.sure_threshold)
-            if not least or direction is Seek.INLINE or not _is_idiom(clone):
+            if not least or not _is_idiom(clone):
                 yield at, clone.turned() if direction is Seek.TURNED_BLOCKS else clone
 
 

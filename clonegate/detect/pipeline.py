@@ -50,7 +50,7 @@ class Detector:
         return Candidates.join([found, Candidates(long, long, np.zeros(len(long)))])
 
     def host_candidates(self, helpers: Array, hidden: Sequence[int]) -> Candidates:
-        helpers = helpers[self.index.column("token_counts", helpers) >= self.settings.min_tokens]
+        helpers = helpers[self.index.column("token_counts", helpers) >= self.judge.least_helper_tokens]
         return search_hosts(self.index, helpers, hidden) if len(helpers) else Candidates.join([])
 
     def whole_clones(self, found: Candidates) -> list[Clone]:
@@ -67,7 +67,7 @@ class Detector:
         return self._judged(found, Seek.BLOCKS)
 
     def inline_clones(self, found: Candidates) -> list[Clone]:
-        return self._judged(found, Seek.INLINE)
+        return self.judge.inline_clones(Pairs(self.method, found.queries, found.matches, self.index.terms))
 
     def _judged(self, found: Candidates, seek: Seek) -> list[Clone]:
         by_pair = self.judge.clones(Pairs(self.method, found.queries, found.matches, self.index.terms), seek)

@@ -1,24 +1,30 @@
-"""Where in a larger method the logic of a helper may stand, even in other words."""
+"""Where in another method the logic of a helper may stand, even in other words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import accumulate, islice
+from typing import NamedTuple
 
-from clonegate.java.analysis import AnalysedMethod, analysed
+from clonegate.java.analysis import analysed
 from clonegate.java.blocks import body_span, lines_of
+from clonegate.java.marks import Mark, marks_of
 from clonegate.java.modifiers import is_public, is_static, overrides
-from clonegate.java.roles import PUNCTUATION, Role
 from clonegate.records.clones import Block
 from clonegate.records.methods import Method, Span
 
-# Calls, types and literals survive rewording far more often than operators and the names of variables do.
-TELLING, PLAIN = 3, 1
-_PLAIN_ROLES = (Role.SYNTAX, Role.VARIABLE, Role.PRIMITIVE)
-_INLINED_AWAY = PUNCTUATION | {"return", "final", "this", "="}
 MOST_HELPER_TOKENS = 250
-HELPER_SHARE = 0.65  # lacking part of the helper costs a region more than holding something else besides
-LEAST_FIT = 0.4
-LONGEST_REGION = 3  # times the helper's body
-MOST_OF_HOST = 0.9  # a region that is more of its method is left to the comparison of whole methods
+HELPER_SHARE = 0.75  # lacking part of the helper costs a region more than holding something else besides
+LEAST_FIT = 0.5
+LONGEST_REGION = 2.5  # in times the helper's weight
+MOST_OF_HOST = 0.7  # a region that is this much of its method stands for all of it
+
+
+class Region(NamedTuple):
+    """The run of a host's marks that is most like a helper's. It can be part of an expression."""
+
+    marks: list[Mark]
+    fit: float  # 1 if it holds all of the helper's marks and nothing else
+    is_whole: bool
 
 
 def is_helper(method: Method) -> bool:
@@ -27,45 +33,71 @@ def is_helper(method: Method) -> bool:
     return method.kind == "method" and method.token_count <= MOST_HELPER_TOKENS and not is_api
 
 
-def inline_block(helper: Method, host: Method) -> Block | None:
-    """The helper's body with the run of the host's statements that fits it best. Only the model can tell if it does."""
-    body = body_span(helper)
-    if body is None or helper.overlaps(host) or calls(host, helper) or calls(helper, host):
-        return None
-    wanted: Counter[str] = Counter()
-    for token, weight in _weighed(analysed(helper), body):
-        wanted[token] += weight
-    fits = (fit for siblings in analysed(host).statements for fit in _fits(wanted, body.size, analysed(host), siblings))
-    fit, region = max(fits, key=lambda entry: (entry[0], -entry[1].size), default=(0, body))
-    if fit < LEAST_FIT or region.size > MOST_OF_HOST * analysed(host).body.size:
-        return None
-    return Block(lines_of(helper, body), lines_of(host, region), body, region, whole_match=False, whole_method=True)
-
-
 def calls(caller: Method, callee: Method) -> bool:
     """By name alone."""
-    return callee.name in caller.code and callee.name in analysed(caller).invoked_in(analysed(caller).body)
+    is_named = caller.code.count(callee.name) > (callee.name in caller.name)
+    return is_named and callee.name in analysed(caller).invoked_in(analysed(caller).body)
 
 
-def _weighed(analysis: AnalysedMethod, span: Span) -> list[tuple[str, int]]:
-    words = zip(analysis.tokens[span.start : span.end], analysis.roles[span.start : span.end], strict=True)
-    return [(token, PLAIN if role in _PLAIN_ROLES else TELLING) for token, role in words if token not in _INLINED_AWAY]
+def overlap(ones: Iterable[Method], others: Iterable[Method]) -> float:
+    """The share of their marks that two sets of methods have in common, by weight and in any order."""
+    one, other = (Counter(mark[:2] for each in side for mark in marks_of(analysed(each))) for side in (ones, others))
+    shared, both = (sum(weight * count for (_, weight), count in bag.items()) for bag in (one & other, one + other))
+    return 2 * shared / max(both, 1)
 
 
-def _fits(wanted: Counter[str], size: int, host: AnalysedMethod, siblings: list[Span]) -> Iterator[tuple[float, Span]]:
-    """Each run of the statements, with how well it fits the wanted tokens, from 0 to 1."""
-    longest, total = LONGEST_REGION * size, wanted.total()
-    weighed = [_weighed(host, statement) if statement.size <= longest else [] for statement in siblings]
-    for first, start in enumerate(siblings):
-        lacking, matched, held = dict(wanted), 0, 0
-        for last in range(first, len(siblings)):
-            if (region := Span(start.start, siblings[last].end)).size > longest:
+def region_in(host: Method, helper: Method) -> Region | None:
+    if host.name != helper.name and (calls(host, helper) or calls(helper, host)):  # namesakes may both call a third
+        return None
+    own, marks = marks_of(analysed(helper)), marks_of(analysed(host))
+    weights = {mark.text: int(mark.weight) for mark in sorted(own, key=lambda mark: mark.weight)}
+    wanted, texts = Counter(mark.text for mark in own), [mark.text for mark in marks]
+    costs = [weights.get(mark.text, mark.weight) for mark in marks]
+    total = sum(weights[mark.text] for mark in own)
+    within_reach = sum(weights[text] * count for text, count in (wanted & Counter(texts)).items())
+    if not within_reach or _fit(within_reach, within_reach, total) < LEAST_FIT:
+        return None
+    fit, run = _best_run(dict(wanted), total, texts, costs)
+    return Region(marks[run], fit, sum(costs[run]) >= MOST_OF_HOST * sum(costs)) if fit >= LEAST_FIT else None
+
+
+def block_of(helper: Method, host: Method, region: Region) -> Block | None:
+    """The helper's body, with the run of the host's statements that is closest to the region."""
+    wanted = Span(region.marks[0].token, region.marks[-1].token + 1)
+
+    def closeness(run: Span) -> float:
+        return _fit(min(run.end, wanted.end) - max(run.start, wanted.start), run.size, wanted.size)
+
+    touched = ([s for s in each if s.start < wanted.end and wanted.start < s.end] for each in analysed(host).statements)
+    run = max((Span(each[0].start, each[-1].end) for each in touched if each), key=closeness, default=None)
+    if run is None or (body := body_span(helper)) is None:
+        return None
+    return Block(lines_of(helper, body), lines_of(host, run), body, run, whole_match=False, whole_method=True)
+
+
+def inline_block(helper: Method, host: Method) -> Block | None:
+    region = region_in(host, helper)
+    return region and block_of(helper, host, region)
+
+
+def _fit(matched: int, held: int, total: int) -> float:
+    return matched / (HELPER_SHARE * total + (1 - HELPER_SHARE) * held)
+
+
+def _best_run(wanted: dict[str, int], total: int, texts: list[str], costs: list[int]) -> tuple[float, slice]:
+    before = [0, *accumulate(costs)]
+    hits = [(at, text, costs[at], before[at + 1]) for at, text in enumerate(texts) if text in wanted]
+    best, run = 0.0, slice(0)
+    for first, (start, *_) in enumerate(hits):
+        lacking, matched, skipped = wanted.copy(), 0, before[start]
+        # Past this, even a run that held all of the helper would fit worse than the best.
+        longest = total * min(LONGEST_REGION, (1 / (best or 1e-9) - HELPER_SHARE) / (1 - HELPER_SHARE))
+        for at, text, cost, reached in islice(hits, first, None):
+            if reached - skipped > longest:
                 break
-            for token, weight in weighed[last]:
-                held += weight
-                if lacking.get(token, 0) >= weight:
-                    lacking[token] -= weight
-                    matched += weight
-            if not matched:
-                break
-            yield matched / (HELPER_SHARE * total + (1 - HELPER_SHARE) * held), region
+            if lacking[text]:
+                lacking[text] -= 1
+                matched += cost
+                if matched > best * HELPER_SHARE * total and (fit := _fit(matched, reached - skipped, total)) > best:
+                    best, run = fit, slice(start, at + 1)
+    return best, run

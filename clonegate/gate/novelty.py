@@ -31,7 +31,7 @@ def new_clones(detector: Detector, history: History, changed: Mapping[int, Metho
     whole = _whole_clones(detector, written, near) if written else []
     blocks = detector.block_clones(_block_candidates(detector, grown), whole) if grown else []
     new = {number: method for number, method in written.items() if heritages[number].is_new}
-    found = [*whole, *blocks, *(helper_clones(detector, new, near, [*whole, *blocks]) if new else ())]
+    found = [*whole, *blocks, *(helper_clones(detector, history, new, near, [*whole, *blocks]) if new else ())]
     return [_blame(clone, history) for clone in without_old_pairs(found, detector.judge, history)]
 
 

@@ -21,8 +21,8 @@ BLOCK_HOLDER_TOKENS = 85  # the shortest block that has lost a statement or two,
 BODY_SHARE = 0.5  # of a method's fingerprints; those that span its header cannot be shared
 BODY_API_SHARE = 0.4  # of its calls, types and constants, which also count its own name and signature
 WHOLE_SHARE = 0.85
-HOST_SHORTLIST, LEAST_HOSTED_SHARE = 3, 0.45
-HOST_SIZE = 1.2  # at least, in times the helper's
+HOST_SHORTLIST, LEAST_HOSTED_SHARE = 3, 0.3
+HOST_SIZE = 0.6  # at least, in times the helper's
 _HOSTED = (Family.PHRASE, Family.API, Family.LITERAL)  # a helper's signature and its words stay behind in the host
 SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
 BLOCK = 500
@@ -95,7 +95,7 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
 
 
 def search_hosts(index: Index, queries: Array, hidden: Sequence[int]) -> Candidates:
-    """For each query, the larger methods that hold the most of it, whatever else they hold."""
+    """For each query, the methods that hold the most of it, whatever else they hold."""
     terms = index.terms(queries)
     prepared = _prepare(index, terms.keep(is_among(terms.values >> FAMILY_SHIFT, _HOSTED)), POSTINGS_BUDGET)
 
