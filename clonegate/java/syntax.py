@@ -26,14 +26,14 @@ def parse(source: bytes) -> Node:
 
 
 def parse_ahead(texts: Iterable[str]) -> None:
-    """For a second thread: the parser lets other threads run."""
-    parser, allowance = Parser(JAVA), MOST_BYTES_AHEAD
+    """For a second thread, while no other parses: the parser lets them run."""
+    allowance = MOST_BYTES_AHEAD
     _parsed_ahead.clear()
     for text in texts:
         source = text.encode(errors="replace")
         if (allowance := allowance - len(source)) < 0:
             return
-        _parsed_ahead[source] = parser.parse(source).root_node
+        _parsed_ahead[source] = _tree(source)
 
 
 def _tree(source: bytes) -> Node:
