@@ -1,10 +1,16 @@
-"""Applies the patches that `fix` has for the groups and pairs of a scan to a copy of a project, and compiles it.
+"""Two measures of `fix`: whether its patches compile, and a sample of them for a reader to judge.
 
-    python benchmarks/patches.py SOURCES [--module NAME] [--tests FOLDER] [--patches FOLDER]
+    python benchmarks/patches.py compile SOURCES [--module NAME] [--tests FOLDER]
+    python benchmarks/patches.py sample FOLDER REPOSITORY... [--count 50] [--seed 1] [--commits N]
 
-SOURCES holds the packages; with --module, those of a module of the JDK. Files that do not compile to begin with, for
-want of a library, are left out of the copy. --tests names JUnit 5 tests, which are run as they stand before and after
-the patches, with the jars in JUNIT_JARS (default: Debian's). --patches keeps each patch, for reading.
+`compile` applies the patches of all the groups of a scan to a copy of a project, then those that `--anyway` adds for
+the first pair of each group that is left, and compiles the result. SOURCES holds the packages; with --module, those of
+a module of the JDK. Files that do not compile to begin with, for want of a library, are left out of the copy. --tests
+names JUnit 5 tests, which are run before and after the patches, with the jars in JUNIT_JARS (default: Debian's).
+
+`sample` writes patches of production code into FOLDER, drawn at random and from the repositories in turn. They are
+those that `scan` offers at HEAD or, with --commits, those of the findings that stop the last N commits, two a commit
+at most.
 """
 
 import argparse
@@ -14,21 +20,29 @@ import shutil
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from clonegate.config import Settings
+from clonegate.gate.change import Change
+from clonegate.git import Repository
+from clonegate.project.project import Project
 from clonegate.publishing.choice import choose_model
-from clonegate.records.patches import Declined, Patch
+from clonegate.records.patches import Declined, Naming, Patch
 from clonegate.records.scan import Group
 from clonegate.refactor.patches.groups import patchable_sets
+from clonegate.refactor.patches.planner import plan
 from clonegate.refactor.patches.trial import Trial
 from clonegate.refactor.patches.writing import write_all
 from clonegate.scan.survey import Survey
 from clonegate.snapshot.disk import Folder
 from clonegate.snapshot.sources import Sources
+from clonegate.snapshot.stored import Stored
+from clonegate.workspace import Workspace
 
 JARS = "junit-jupiter-* junit-platform-* opentest4j* apiguardian* picocli univocity* hamcrest commons-io"
 SLOW_TESTS = r".*(\.concurrent\.|StopWatch|ThreadUtils|Performance|FastDateParser|FastDateFormatTest|DurationFormat).*"
@@ -67,15 +81,15 @@ def groups_of(folder: Path) -> Sequence[Group]:
 
 
 def patch_all(folder: Path, groups: Sequence[Group]) -> Outcome:
-    """As `fix GROUP` would, and then as `fix PAIR` would for the first pair of each group that is left."""
+    """As `fix GROUP` would, and then as `fix PAIR --anyway` would for the first pair of each group that is left."""
     trial = Trial(Folder(folder), "utf-8", lambda path: None)
     scanned, outcome, left = trial.project, Outcome([], [], []), []
     for group in groups:
-        results = [trial.attempt(members, urgent=False) for members in patchable_sets(scanned, group)]
+        results = [trial.attempt(members, False, Naming()) for members in patchable_sets(scanned, group)]
         outcome.of_groups.extend(patches := [result for result in results if isinstance(result, Patch)])
         left += [] if patches else [group.copies[0].link]
     for link in left:
-        result = trial.attempt([link.part, link.match], urgent=True)
+        result = trial.attempt([link.part, link.match], True, Naming())
         (outcome.of_pairs if isinstance(result, Patch) else outcome.declined).append(result)
     write_all(folder, trial.changes())
     return outcome
@@ -107,30 +121,17 @@ def compare_tests(tests: Path, work: Path) -> bool:
     return not changed
 
 
-def keep(outcome: Outcome, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for kind, patches in (("group", outcome.of_groups), ("pair", outcome.of_pairs)):
-        for number, patch in enumerate(patches, 1):
-            (folder / f"{kind}-{number:03}.diff").write_bytes(f"{patch.summary}\n\n".encode() + patch.diff)
-
-
 def report(groups: int, outcome: Outcome, failing: dict[str, str]) -> None:
     for condition, count in Counter(str(each.condition) for each in outcome.declined).most_common():
         print(f"{count:5} declined: {condition}")
     print(*(f"{path}:{error}\n" for path, error in failing.items()), sep="", end="")
     print(f"{groups} groups, {groups - len(outcome.declined)} of them patched")
-    for kind, patches in (("groups", outcome.of_groups), ("pairs", outcome.of_pairs)):
-        print(f"{len(patches)} patches of {kind}: {dict(Counter(patch.action for patch in patches))}")
+    for kind, patches in (("offered", outcome.of_groups), ("more with --anyway", outcome.of_pairs)):
+        print(f"{len(patches)} patches {kind}: {dict(Counter(patch.action for patch in patches))}")
     print(f"{len(failing)} files fail to compile")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sources", type=Path)
-    parser.add_argument("--module")
-    parser.add_argument("--tests", type=Path)
-    parser.add_argument("--patches", type=Path)
-    arguments = parser.parse_args()
+def compile_all(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as name:
         work = Path(name).resolve()
         copy = shutil.copytree(arguments.sources, work / "project/src/main/java")
@@ -139,11 +140,76 @@ def main() -> None:
         groups = groups_of(work / "project")
         outcome = patch_all(work / "project", groups)
         failing = failing_files(copy, work / "after", options)
-        if arguments.patches:
-            keep(outcome, arguments.patches)
         print(f"{left_out} files left out")
         report(len(groups), outcome, failing)
         raise SystemExit(bool(failing) or bool(arguments.tests and not compare_tests(arguments.tests, work)))
+
+
+def offered_by_scan(repository: Repository, chance: Random) -> Iterator[tuple[str, Patch]]:
+    """Each with its commit. The working tree must be that of HEAD."""
+    sources, head = Sources(repository.root, (".",), repository), repository.commit("HEAD")
+    survey = Survey(sources, Settings(tests="skip"), choose_model(sources.files, None)[0])
+    groups, project = (
+        sorted(survey.every_group(), key=lambda group: group.id),
+        Project(Stored(repository, head), "utf-8"),
+    )
+    for group in chance.sample(groups, len(groups)):
+        if isinstance(patch := plan(project, patchable_sets(project, group)[0], urgent=False), Patch):
+            yield head, patch
+
+
+def offered_by_check(repository: Repository, chance: Random, count: int) -> Iterator[tuple[str, Patch]]:
+    listing = ["git", "log", "--first-parent", "--format=%H", f"-{count}", "--min-parents=1", "--", "*.java"]
+    commits = subprocess.run(listing, cwd=repository.root, capture_output=True, text=True, check=True).stdout.split()
+    workspace = Workspace(repository, {"tests": "skip"})
+    for commit in chance.sample(commits, len(commits)):
+        findings = workspace.check(Change.since(repository, f"{commit}^", commit)).findings
+        offers = [finding.offer for finding in findings if finding.counted and finding.offer]
+        patches = (offer.patch() for offer in chance.sample(offers, min(len(offers), 2)))
+        yield from ((commit, patch) for patch in patches if isinstance(patch, Patch))
+
+
+def in_turn(sources: dict[Path, Iterator[tuple[str, Patch]]]) -> Iterator[tuple[Path, str, Patch]]:
+    while sources:
+        for root, patches in list(sources.items()):
+            if found := next(patches, None):
+                yield root, *found
+            else:
+                del sources[root]
+
+
+def sample(arguments: argparse.Namespace) -> None:
+    arguments.folder.mkdir(parents=True)
+    sources = {}
+    for folder in arguments.repositories:
+        repository, chance = Repository.discover(folder), Random(arguments.seed)
+        sources[repository.root] = (
+            offered_by_check(repository, chance, arguments.commits)
+            if arguments.commits
+            else offered_by_scan(repository, chance)
+        )
+    number = 0
+    for number, (root, commit, patch) in enumerate(islice(in_turn(sources), arguments.count), 1):
+        heading = f"repository: {root}\ncommit: {commit}\nsummary: {patch.summary}\n\n"
+        (arguments.folder / f"{number:02}.diff").write_bytes(heading.encode() + patch.diff)
+    print(f"{number} patches in {arguments.folder}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+    compiling, sampling = commands.add_parser("compile"), commands.add_parser("sample")
+    compiling.set_defaults(run=compile_all)
+    compiling.add_argument("sources", type=Path)
+    compiling.add_argument("--module")
+    compiling.add_argument("--tests", type=Path)
+    sampling.set_defaults(run=sample)
+    sampling.add_argument("folder", type=Path)
+    sampling.add_argument("repositories", type=Path, nargs="+")
+    for name, default in (("--count", 50), ("--seed", 1), ("--commits", 0)):
+        sampling.add_argument(name, type=int, default=default)
+    arguments = parser.parse_args()
+    arguments.run(arguments)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ A case in `fixes/*.txt` starts with `### TITLE` and some settings, and then has 
 
     pair:    the copy and the original; `//<` and `//>` end the first and last lines of a block
     expect:  the action, or `declined` and some words of the reason
+    strict:  `yes` for a pair of a scan, which gets no patch that has flaws
+    name:    what `--name` would give
     run:     expressions whose values must be the same before and after, separated by `|`
     has:     text that the patched files must hold; `lacks` is the opposite
 """
@@ -18,8 +20,8 @@ from projects import java, project_of
 from clonegate.java.methods import parse_file
 from clonegate.records.methods import Lines
 from clonegate.records.parts import Part
-from clonegate.records.patches import Declined, Offer, Patch
-from clonegate.refactor.patches import planner, ways
+from clonegate.records.patches import Declined, Naming, Patch
+from clonegate.refactor.patches import drafting, planner, ways
 
 MAIN = """package app;
 %s
@@ -75,11 +77,11 @@ class Case:
     def planned(self):
         project = project_of(self.files)
         with pytest.MonkeyPatch.context() as patched:  # the cases are as small as they can be
-            patched.setattr(planner, "LEAST_ATOMS", 1)
-            patched.setattr(planner, "LEAST_SHARE", 0.95)
-            patched.setattr(ways, "_reason_not_to_extract", lambda *_: None)
-            offered = planner.offer(project, self.members())
-            return offered.patch() if isinstance(offered, Offer) else offered
+            patched.setattr(drafting, "LEAST_ATOMS", 1)
+            patched.setattr(drafting, "LEAST_SHARE", 0.95)
+            patched.setattr(ways, "reason_not_to_extract", lambda *_: None)
+            owner, _, method = (self.one("name") or "").rpartition(".")
+            return planner.plan(project, self.members(), not self.one("strict"), Naming(owner, method))
 
     def after(self, patch):
         return self.files | {file.path: file.new for file in patch.files}

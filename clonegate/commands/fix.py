@@ -1,6 +1,7 @@
 """`clonegate fix`."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -16,12 +17,14 @@ from clonegate.git import Repository
 from clonegate.installation import command
 from clonegate.java.source import FileState
 from clonegate.records.parts import Part, parts_of
-from clonegate.records.patches import Attempt, Declined, Patch
+from clonegate.records.patches import Attempt, Declined, Naming, Offer, Patch
 from clonegate.records.scan import Group
 from clonegate.records.verdict import Finding, Verdict
+from clonegate.refactor.patches.conditions import Failed
 from clonegate.refactor.patches.groups import patchable_sets
 from clonegate.refactor.patches.planner import offer
 from clonegate.refactor.patches.trial import OVERTAKEN, Trial
+from clonegate.refactor.patches.words import is_usable
 from clonegate.refactor.patches.writing import objection_to_writing, write_all
 from clonegate.report.fix import render_attempts
 from clonegate.report.output import emit, notify
@@ -36,7 +39,7 @@ MOST_ROUNDS = 10
 class _Clone(NamedTuple):
     id: str
     ways: list[list[Part]]  # the sets of members that one patch might take, best first
-    urgent: bool = True
+    urgent: bool = True  # it stops a commit, or the user takes a patch with flaws
 
     @property
     def key(self) -> tuple[str, str]:
@@ -50,16 +53,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--diff", action="store_true", help="write nothing, and print a patch that `git apply` takes")
     parser.add_argument("--base", metavar="REF", help="the ID came from `check --base REF`")
+    parser.add_argument(
+        "--name", metavar="NAME", help="for the new helper of one ID: `method`, `Class.method` or `Class`"
+    )
+    parser.add_argument(
+        "--anyway", action="store_true", help="patch a clone from `scan` even if the result needs a person's touch"
+    )
     parser.set_defaults(head=None)
     add_settings(parser, ("types", "threshold", "min-tokens", "exclude", "tests", "encoding", "model"))
 
 
 def run(arguments: Namespace) -> int:
+    naming = _naming(arguments)
     repository = Repository.discover(Path.cwd())
     workspace = Workspace(repository, flags_of(arguments))
-    trial = Trial(WorkingTree(repository), workspace.settings.encoding, partial(_objection, workspace, arguments.diff))
+    objection = partial(_objection, workspace, arguments.diff)
+    trial = Trial(WorkingTree(repository), workspace.settings.encoding, objection)
     verdict = workspace.check_disk(trial.snapshot)
-    attempts, is_clean = (_fix_named if arguments.ids else _fix_all)(workspace, trial, verdict, arguments)
+    if arguments.ids:
+        attempts = _fix_named(workspace, trial, verdict, arguments, naming)
+        is_clean = all(isinstance(attempt.result, Patch) for attempt in attempts)
+    else:
+        attempts, left = _in_rounds(workspace, trial, verdict, lambda clone: True, naming)
+        is_clean = not any(finding.counted for finding in left.findings)
     told = " ".join(attempt.result.reason for attempt in attempts if isinstance(attempt.result, Declined))
     broken = (each for each in verdict.skipped if each.reason == FileState.PARTLY_PARSED.reason)
     notify(f"{each.path} {each.reason}" for each in broken if each.path not in told)
@@ -74,54 +90,66 @@ def run(arguments: Namespace) -> int:
     return 0 if is_clean else 1
 
 
+def _naming(arguments: Namespace) -> Naming:
+    if arguments.name is None:
+        return Naming()
+    if len(arguments.ids) != 1:
+        raise ClonegateError("`--name` is for one clone", f"Give its ID: `{command()} fix ID --name NAME`")
+    found = re.fullmatch(r"([A-Z]\w*)?(?:(?(1)\.)([a-z_]\w*))?", arguments.name, re.ASCII)
+    if not (arguments.name and found and all(map(is_usable, filter(None, found.groups())))):
+        raise ClonegateError(
+            f"`{arguments.name}` cannot name a helper", "Give a name such as `parseDate`, `Dates.parseDate` or `Dates`"
+        )
+    return Naming(*found.groups(""))
+
+
 def _objection(workspace: Workspace, is_trial: bool, path: str) -> str | None:
     if matcher(workspace.settings.exclude)(path):
         return f"{path} is excluded by the settings"
     return None if is_trial else objection_to_writing(workspace.repository.root, path)
 
 
-def _fix_all(workspace: Workspace, trial: Trial, verdict: Verdict, _: Namespace) -> tuple[list[Attempt], bool]:
-    attempts, verdict = _in_rounds(workspace, trial, verdict, lambda clone: True)
-    return attempts, not any(finding.counted for finding in verdict.findings)
-
-
 def _fix_named(
-    workspace: Workspace, trial: Trial, verdict: Verdict, arguments: Namespace
-) -> tuple[list[Attempt], bool]:
+    workspace: Workspace, trial: Trial, verdict: Verdict, arguments: Namespace, naming: Naming
+) -> list[Attempt]:
     clones = _named(list(dict.fromkeys(map(str.lower, arguments.ids))), _known(workspace, trial, verdict, arguments))
     found = {_clone_of(finding).key for finding in verdict.findings}
     current = {clone.key for clone in clones} & found
-    # A patch's new helper can turn out to repeat a third method, and that finding is part of the job.
-    attempts = (
-        _in_rounds(workspace, trial, verdict, lambda clone: clone.key not in found - current)[0] if current else []
-    )
-    attempts += [_attempt(trial, clone) for clone in clones if clone.key not in current]
-    return attempts, all(isinstance(attempt.result, Patch) for attempt in attempts)
+    attempts = []
+    if current:  # a patch's new helper can turn out to repeat another method, and that finding is part of the job
+        attempts = _in_rounds(workspace, trial, verdict, lambda clone: clone.key not in found - current, naming)[0]
+    return attempts + [_attempt(trial, clone, naming) for clone in clones if clone.key not in current]
 
 
 def _in_rounds(
-    workspace: Workspace, trial: Trial, verdict: Verdict, is_wanted: Callable[[_Clone], bool]
+    workspace: Workspace, trial: Trial, verdict: Verdict, is_wanted: Callable[[_Clone], bool], naming: Naming
 ) -> tuple[list[Attempt], Verdict]:
     """The gate is asked again after each round, since one patch can remove, or open the way for, another."""
     done: list[Attempt] = []
     for remaining in range(MOST_ROUNDS, -1, -1):
         wanted = list(filter(is_wanted, map(_clone_of, verdict.findings)))
-        attempts = [_attempt(trial, clone) if remaining else _left(clone, OVERTAKEN) for clone in wanted]
+        attempts = [_attempt(trial, clone, naming) if remaining else _left(clone, OVERTAKEN) for clone in wanted]
         patched = [attempt for attempt in attempts if isinstance(attempt.result, Patch)]
         if not patched:
             break
-        done += patched
+        done, naming = done + patched, Naming()
         verdict = workspace.check_disk(trial.snapshot)
     return [*done, *attempts], verdict
 
 
-def _attempt(trial: Trial, clone: _Clone) -> Attempt:
+def _attempt(trial: Trial, clone: _Clone, naming: Naming) -> Attempt:
     refusals = []
     for members in clone.ways:
-        if isinstance(result := trial.attempt(members, clone.urgent), Patch):
+        if isinstance(result := trial.attempt(members, clone.urgent, naming), Patch):
             return Attempt(clone.id, f"`{members[0].method.qualified_name}`", result)
         refusals.append(result)
-    return _left(clone, refusals[0])
+    current = None if clone.urgent or refusals[0].condition == Failed.FILE else trial.current(clone.ways[0])
+    rough = current and offer(trial.project, current)
+    if not isinstance(rough, Offer):
+        return _left(clone, refusals[0])
+    why = Declined(Failed.FLAWED, rough.flaws[0] if rough.flaws else refusals[0].reason)
+    is_unnamed = f"`{rough.helper}`" in why.reason
+    return _left(clone, why)._replace(options=("--name", rough.helper) if is_unnamed else ("--anyway",))
 
 
 def _left(clone: _Clone, why: Declined) -> Attempt:
@@ -130,9 +158,12 @@ def _left(clone: _Clone, why: Declined) -> Attempt:
 
 
 def _clone_of(finding: Finding) -> _Clone:
-    """The advice is about its first match. The others serve if an earlier patch has taken that one."""
-    matches = finding.matches if finding.offer else finding.matches[:1]
-    return _Clone(finding.id, [list(parts_of(finding.method, match.method, match.block)) for match in matches])
+    """The advised patch comes first. The pairs serve if an earlier patch has taken one of its members."""
+    pairs = [list(parts_of(finding.method, match.method, match.block)) for match in finding.matches]
+    if finding.offer is None:
+        return _Clone(finding.id, pairs[:1])
+    members = list(finding.offer.members)
+    return _Clone(finding.id, [members, *(pair for pair in pairs if pair != members)])
 
 
 def _named(wanted: Sequence[str], known: Iterator[tuple[str, Callable[[], list[_Clone]]]]) -> list[_Clone]:
@@ -156,29 +187,27 @@ def _known(
     """The cheapest places first, since the search stops at the last ID."""
     from clonegate.scan.survey import Survey
 
-    repository = workspace.repository
+    repository, urgent = workspace.repository, bool(arguments.anyway or arguments.name)
     for found in chain([verdict], map(workspace.check, changes_with_ids(repository, trial.snapshot, arguments))):
         yield from ((each.id, partial(_clones_of, each.findings)) for each in found.copied_classes)
         yield from ((each.id, partial(_clones_of, [each])) for each in found.findings)
     sources = Sources(repository.root, (".",), repository)
     for group in Survey(sources, workspace.settings, workspace.model_and_notices[0]).every_group():
-        yield group.id, partial(_clones_in, trial, group)
+        yield group.id, partial(_clones_in, trial, group, urgent)
         for link in group.shown_links:
-            yield link.id, partial(list, [_Clone(link.id, [[link.part, link.match]])])
+            yield link.id, partial(list, [_Clone(link.id, [[link.part, link.match]], urgent)])
 
 
 def _clones_of(findings: Sequence[Finding]) -> list[_Clone]:
     return list(map(_clone_of, findings))
 
 
-def _clones_in(trial: Trial, group: Group) -> list[_Clone]:
+def _clones_in(trial: Trial, group: Group, urgent: bool) -> list[_Clone]:
     """The members that no patch takes are each set against their own original, to say why."""
-    sets = patchable_sets(trial.project, group)
-    if len(group.copies) == 1:  # its ID is also its pair's
-        return [_Clone(group.id, sets, urgent=isinstance(offer(trial.project, sets[0], urgent=False), Declined))]
+    sets = patchable_sets(trial.project, group, urgent)
     taken = {part for members in sets for part in members}
     others = (copy.link for copy in group.copies if copy.part not in taken)
     return [
-        *(_Clone(group.id, [members], urgent=False) for members in sets),
-        *(_Clone(link.id, [[link.part, link.match]], urgent=False) for link in others),
+        *(_Clone(group.id, [members], urgent) for members in sets),
+        *(_Clone(link.id, [[link.part, link.match]], urgent) for link in others),
     ]

@@ -8,16 +8,16 @@ from clonegate.detect.explain import explain
 from clonegate.features.lexicon import Lexicon
 from clonegate.forks import shared_out
 from clonegate.project.project import Project
-from clonegate.records.clones import Match
 from clonegate.records.methods import Method
-from clonegate.records.parts import parts_of
-from clonegate.records.patches import Declined, Offer, Patch
+from clonegate.records.parts import Part
+from clonegate.records.patches import Offer
 from clonegate.records.verdict import Details
 from clonegate.refactor.advice import advise
 from clonegate.refactor.originals import Hints, originals_of
-from clonegate.refactor.patches.planner import offer
+from clonegate.refactor.patches.planner import plan
 
 FINDINGS_A_PROCESS = 2
+Patched = tuple[Part, ...]  # the copies that a patch takes; none if there is no patch
 
 
 def details_of(
@@ -33,28 +33,23 @@ def details_of(
         findings,
         FINDINGS_A_PROCESS,
     )
-    return [_with_offer(each, clones[0].method, project) for each, clones in zip(found, findings, strict=True)]
+    return [_with_offer(details, members, project) for details, members in found]
 
 
-def _details(clones: list[Clone], project: Project, lexicon: Lexicon, hints: Hints) -> Details:
+def _details(clones: list[Clone], project: Project, lexicon: Lexicon, hints: Hints) -> tuple[Details, Patched]:
     """A note is about its strongest match, which is known without the project. Otherwise the advice chooses."""
     method, matches = clones[0].method, [clone.as_match() for clone in clones]
     choices = len(matches) if clones[0].sure else 1
-    ordered, advice, _ = advise(project, method, matches[:choices], hints)
+    ordered, advice, offered = advise(project, method, matches[:choices], hints)
     best = next(clone for clone in clones if clone.match == ordered[0].method)
     explanation = explain(lexicon, method, best.match, best.spans, project)
     others = (originals_of(project, method, [match], hints)[0][0] for match in matches[choices:])
-    return Details((*ordered, *others), explanation, advice, None)
+    return Details((*ordered, *others), explanation, advice, None), offered.members if offered else ()
 
 
-def _with_offer(details: Details, method: Method, project: Project) -> Details:
+def _with_offer(details: Details, members: Patched, project: Project) -> Details:
     """An offer holds the project, and so cannot come from another process."""
-    action, summary, is_fixable = details.advice
-    if not is_fixable or action == "merge":
+    action, summary, _ = details.advice
+    if not members or action == "merge":
         return details
-    return details._replace(offer=Offer(action, summary, cache(partial(_patch, project, method, details.matches[0]))))
-
-
-def _patch(project: Project, method: Method, match: Match) -> Patch | Declined:
-    offered = offer(project, parts_of(method, match.method, match.block))
-    return offered.patch() if isinstance(offered, Offer) else offered
+    return details._replace(offer=Offer(action, summary, cache(partial(plan, project, members, True)), members))

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from clonegate.records.parts import Part
+
 PatchAction = Literal["call", "widen", "extract", "pull-up", "move"]
 
 
@@ -31,6 +33,7 @@ class Patch(NamedTuple):
     action: PatchAction
     summary: str  # what it does, as an order with no capital and no full stop: "call `Cards.isValid`, and delete ..."
     files: tuple[FileChange, ...]
+    flaws: tuple[str, ...] = ()  # what a reviewer may want changed, each as a clause: "the name `addAll` is a guess"
 
     @property
     def diff(self) -> bytes:
@@ -52,6 +55,16 @@ class Offer(NamedTuple):
     action: PatchAction
     summary: str
     patch: Callable[[], Patch | Declined]
+    members: tuple[Part, ...] = ()  # the copies that it takes, the new one first
+    flaws: tuple[str, ...] = ()
+    helper: str = ""  # the name of the method that it writes, if any
+
+
+class Naming(NamedTuple):
+    """What the user wants a new helper and its class to be called. Either may be left open."""
+
+    owner: str = ""
+    method: str = ""
 
 
 class Attempt(NamedTuple):
@@ -60,3 +73,4 @@ class Attempt(NamedTuple):
     id: str
     subject: str  # such as "`Checkout.validCard`"
     result: Patch | Declined
+    options: tuple[str, ...] = ()  # with which `fix` would patch what it left

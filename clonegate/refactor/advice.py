@@ -33,7 +33,8 @@ def advise(project: Project, method: Method, matches: Sequence[Match], hints: Hi
     """`matches` come strongest first, and may be just one. Where `fix` has a patch, the advice is what that does."""
     close, others = originals_of(project, method, matches, hints or Hints())
     for match in close[:MOST_PATCHES_TRIED]:
-        offered = offer(project, parts_of(method, match.method, match.block))
+        further = (parts_of(method, each.method, each.block) for each in (*close, *others) if each is not match)
+        offered = offer(project, parts_of(method, match.method, match.block), others=list(further))
         # A patch is no reason to blame a copy in a farther module.
         if isinstance(offered, Offer) and (match.module == close[0].module or offered.action == "call"):
             ordered = dict.fromkeys([match, *close, *others])

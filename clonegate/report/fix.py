@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 
-from clonegate.installation import shell_line
+from clonegate.installation import command, shell_line
 from clonegate.records.patches import Attempt, Declined
 from clonegate.report.wording import counted, printable
 
 
 def render_attempts(attempts: Sequence[Attempt], written: Sequence[str] | None) -> str:
     """`written` holds paths from the current folder, and is None for a trial."""
-    lines = [_line(attempt, "would fix" if written is None else "fixed") for attempt in attempts]
+    lines = [line for attempt in attempts for line in _lines(attempt, "would fix" if written is None else "fixed")]
     if written:
         lines.append(f"Changed {counted(len(written), 'file')}, and staged nothing. Read the change, then run:")
         lines.append(f"  {shell_line(['git', 'add', '--', *written])}")
     return "".join(f"{printable(line)}\n" for line in lines or ["Nothing to fix: the working tree adds no clone."])
 
 
-def _line(attempt: Attempt, verb: str) -> str:
-    if isinstance(attempt.result, Declined):
-        return f"left {attempt.id}, {attempt.subject}: {attempt.result.reason}"
-    return f"{verb} {attempt.id}: {attempt.result.summary}"
+def _lines(attempt: Attempt, verb: str) -> list[str]:
+    result = attempt.result
+    if not isinstance(result, Declined):
+        flaws = [f"  worth a look: {'; '.join(dict.fromkeys(result.flaws))}"] if result.flaws else []
+        return [f"{verb} {attempt.id}: {result.summary}", *flaws]
+    line = f"left {attempt.id}, {attempt.subject}: {result.reason}"
+    if attempt.options:
+        how = "under that name or a better one" if "--name" in attempt.options else "all the same"
+        line += f"; `{command()} fix {attempt.id} {' '.join(attempt.options)}` patches it {how}"
+    return [line]

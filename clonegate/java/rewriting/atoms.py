@@ -85,6 +85,18 @@ class Atom(NamedTuple):
         return self.arguments is not None or (self.node.parent or self.node).type == "method_reference"
 
     @property
+    def is_statement(self) -> bool:
+        """Of a call: whether its result is dropped, so that it is made for its effect."""
+        around = self.node.parent and self.node.parent.parent
+        return self.arguments is not None and around is not None and around.type == "expression_statement"
+
+    @property
+    def is_thrown(self) -> bool:
+        """Of a created type."""
+        around = self.node.parent and self.node.parent.parent
+        return around is not None and around.type == "throw_statement"
+
+    @property
     def assigned(self) -> bool:
         node = self.node
         while (parent := node.parent) and parent.type == "parenthesized_expression":

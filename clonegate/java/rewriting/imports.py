@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 from operator import eq
 
 from clonegate.java.facts.declared import FileFacts, Import
 from clonegate.java.rewriting.files import JavaFile, Splice
 from clonegate.java.rewriting.members import lines_removed
+from clonegate.java.syntax import text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 
 _LINKED = re.compile(r"(?:\{@(?:link|linkplain|value)\s[^}]*|@(?:see|throws|exception)\s+[^\s(]+(?:\([^)]*)?)")
@@ -27,6 +28,24 @@ def addition(file: JavaFile, facts: FileFacts, name: str, static: bool) -> Splic
     following = next((known for known in group if known.name > name), None)
     at = file.line_start(following.start_byte) if following else file.next_line_start(group[-1].end_byte)
     return Splice(at, at, line)
+
+
+def import_sections(like: JavaFile, imports: Sequence[tuple[str, bool]]) -> list[str]:
+    """For a new file: grouped and ordered as another file has its own."""
+    found = (node for node in like.root.children if node.type == "import_declaration")
+    words = ((node, text_of(node).rstrip("; ").split()) for node in found)
+    known = [Import(said[-1], "static" in said, False, *node.byte_range) for node, said in words]
+    groups = _groups(like, known) if known else []
+
+    def place(name: str, static: bool) -> tuple[int, int]:
+        alike = [at for at, group in enumerate(groups) if any(each.static == static for each in group)]
+        if not alike:
+            return -static, 0
+        at = max(alike, key=lambda at: _kinship(groups[at], name))
+        return at, static != groups[at][0].static
+
+    placed = sorted((place(*each), line_of(*each)) for each in imports)
+    return ["".join(line for _, line in lines) for _, lines in groupby(placed, key=lambda each: each[0][0])]
 
 
 def _first_of_its_kind(file: JavaFile, facts: FileFacts, line: str, static: bool) -> Splice:

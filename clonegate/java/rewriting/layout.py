@@ -10,9 +10,9 @@ from tree_sitter import Node
 
 from clonegate.java.rewriting.atoms import Kind
 from clonegate.java.rewriting.files import JavaFile, Splice, ancestors_of
-from clonegate.java.rewriting.imports import line_of
+from clonegate.java.rewriting.imports import import_sections
 from clonegate.java.rewriting.stretches import Stretch
-from clonegate.java.syntax import COMMENTS
+from clonegate.java.syntax import COMMENTS, text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 
 TAB_COLUMNS = 4
@@ -28,6 +28,7 @@ class Style(NamedTuple):
     step: str  # one level of indentation
     brace_on_own_line: bool
     width: int
+    fills_lines: bool  # a long list of arguments starts on the line of its call, and not on the next
 
 
 class Text(NamedTuple):
@@ -64,6 +65,7 @@ def style_of(file: JavaFile) -> Style:
         step=steps.most_common(1)[0][0].decode() if steps else "    ",
         brace_on_own_line=len(_BRACE_ON_OWN_LINE.findall(file.source)) > len(_BRACE_ON_SAME_LINE.findall(file.source)),
         width=next((width for width in _WIDTHS if longest <= width), _WIDTHS[-1]),
+        fills_lines=3 * file.source.count(b"(\n") <= file.source.count(b",\n"),
     )
 
 
@@ -149,10 +151,23 @@ def listed(opening: str, items: Sequence[str], closing: str, indent: str, style:
     if not items or (_columns(indent + line) <= style.width and "\n" not in line):
         return line
     deeper = indent + style.step * 2
+    fits = len(items) > 1 and _columns(f"{indent}{opening}({items[0]},") <= style.width
+    if style.fills_lines and fits and "\n" not in line:
+        return _filled(f"{opening}({items[0]}", items[1:], f"){closing}", indent, style)
     together = f"{deeper}{', '.join(items)}){closing}"
     if _columns(together) <= style.width and "\n" not in together:
         return f"{opening}(\n{together}"
     return f"{opening}(\n" + ",\n".join(deeper + item for item in items) + f"){closing}"
+
+
+def _filled(start: str, items: Sequence[str], closing: str, indent: str, style: Style) -> str:
+    lines = [indent + start]
+    for at, item in enumerate(items, 1):
+        if _columns(f"{lines[-1]}, {item}{closing if at == len(items) else ','}") <= style.width:
+            lines[-1] += f", {item}"
+        else:
+            lines[-1:] = [f"{lines[-1]},", indent + style.step * 2 + item]
+    return "\n".join(lines).removeprefix(indent) + closing
 
 
 def method_text(
@@ -208,16 +223,16 @@ def argument_text(stretch: Stretch, position: int) -> Text:
 
 
 def utility_class(
-    like: JavaFile, package: str, name: str, imports: Sequence[tuple[str, bool]], fields: str, methods: str
+    like: JavaFile, package: str, name: str, imports: Sequence[tuple[str, bool]], fields: str, methods: str, about: str
 ) -> str:
-    """A file with the licence header and the style of another. `name` comes with its modifiers."""
+    """A file with the licence header, style and habit of Javadoc of another. `name` comes with its modifiers."""
     style, first = style_of(like), like.root.children[0]
     has_header = first.type in COMMENTS and any(node.type == "package_declaration" for node in like.root.children)
     header_end = next(node.start_byte for node in like.root.children if node.type not in COMMENTS)
     header = like.written(first.start_byte, header_end) if has_header else ""
-    kinds = [sorted(line_of(*known) for known in imports if known[1] == static) for static in (True, False)]
-    sections = [f"package {package};\n" if package else "", *map("".join, kinds)]
+    sections = [f"package {package};\n" if package else "", *import_sections(like, imports)]
     brace = "\n{}{{" if style.brace_on_own_line else " {{"
     constructor = f"{style.step}private {name.rpartition(' ')[2]}(){brace.format(style.step)}\n{style.step}}}\n"
     declaration = f"{name}{brace.format('')}\n\n{fields}{fields and chr(10)}{constructor}{methods}}}\n"
-    return header + "\n".join([*filter(None, sections), declaration])
+    is_documented = any(text_of(node).startswith("/**") for node in like.root.children if node.start_byte > header_end)
+    return header + "\n".join([*filter(None, sections), f"/**\n * {about}\n */\n" * is_documented + declaration])

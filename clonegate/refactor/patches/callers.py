@@ -1,6 +1,7 @@
 """Puts a call in the place of a copy: in its body or, if the copy can go, wherever it was called."""
 
 import re
+from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from clonegate.java.facts.declared import MethodFacts, Place, TypeFacts, Visibility
@@ -42,6 +43,7 @@ class Callee(NamedTuple):
     visibility: Visibility
     parameters: tuple[Passed, ...]
     varargs: bool
+    result: Hashable  # the key of its type
     throws: frozenset[object]
     overloaded: bool  # so that only arguments of exactly its parameters' types are sure to choose it
     method: MethodFacts | None = None  # if it exists already
@@ -95,7 +97,7 @@ def _called(draft: Draft, callee: Callee, place: Place, deleted: MethodFacts | N
         ]
         own = [each for each in namesakes if each.owner is not home.facts]
         if inherits and callee.visibility != "private" and any(each.takes(len(callee.parameters)) for each in own):
-            raise Refusal(Failed.NAME, f"`{around.name}` has a method `{callee.name}` of its own")
+            raise Refusal(Failed.TAKEN, f"`{around.name}` has a method `{callee.name}` of its own")
         has_it = callee.method in (project.names.methods_of(around, callee.name).target or ())
         if around is home.facts or (inherits and (has_it or callee.visibility in ("protected", "public"))):
             if not callee.static and (around is not object_for(project, place, home.facts or around)):
@@ -110,7 +112,7 @@ def _called(draft: Draft, callee: Callee, place: Place, deleted: MethodFacts | N
         ):
             break
     if not callee.static:
-        raise Refusal(Failed.NAME, f"`{callee.name}` cannot be called on the right object from `{owner.name}`")
+        raise Refusal(Failed.TAKEN, f"`{callee.name}` cannot be called on the right object from `{owner.name}`")
     return f"{_class_name(draft, home, owner)}{separator}{callee.name}"
 
 
@@ -137,13 +139,15 @@ def _redirects(draft: Draft, template: Template, at: int, callee: Callee) -> lis
     site, sources = template.sites[at], draft.sources
     method, parameters = site.method, site.stretch.code.parameters
     passed = [each.locals[at] for each in callee.parameters]
-    if not site.stretch.whole or method.visibility != "private" or not acts_as_written(sources, method):
+    if not site.is_whole_method or method.visibility != "private" or not acts_as_written(sources, method):
         return None
     if (
         callee.overloaded
         or None in passed
         or callee.throws != frozenset(map(template.scopes[at].type_key, method.throws))
     ):
+        return None
+    if not set(passed) <= set(parameters) or callee.result != template.scopes[at].type_key(method.return_type):
         return None
     order = [parameters.index(local) for local in passed if local]
     is_in_order = order == list(range(len(parameters)))

@@ -50,9 +50,10 @@ def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
         make_helpers_static(draft, template, at, also=method)
     throws = frozenset(map(template.scopes[at].type_key, method.throws))
     varargs = any(parameter.type.endswith("...") for parameter in method.parameters)
-    callee = Callee(home, method.name, static, visibility, parameters, varargs, throws, bool(overloads), method)
+    result = template.scopes[at].type_key(method.return_type)
+    callee = Callee(home, method.name, static, visibility, parameters, varargs, result, throws, bool(overloads), method)
     fates = [replace(draft, template, other, callee) for other in others]
-    _keep_comments(draft, template, at, [site for site, fate in zip(callers, fates, strict=True) if fate == "deleted"])
+    keep_comments(draft, template, at, [site for site, fate in zip(callers, fates, strict=True) if fate == "deleted"])
     note_twins(draft, template)
     draft.action = "call" if (visibility, static) == (method.visibility, method.static) else "widen"
     draft.summary = wording.of_call(draft, target, visibility, static, callers, fates)
@@ -131,7 +132,7 @@ def _require_widenable(draft: Draft, template: Template, method: MethodFacts, ov
         raise Refusal(Failed.NAME, f"`{heirs[0].name}` would inherit {label}, and has that name already")
 
 
-def _keep_comments(draft: Draft, template: Template, at: int, deleted: list[Site]) -> None:
+def keep_comments(draft: Draft, template: Template, at: int, deleted: list[Site]) -> None:
     target = template.sites[at]
     file, start = target.stretch.file, target.method.start_byte
     splices = comments_gained(target.stretch, [site.stretch for site in template.sites if site is not target])

@@ -19,6 +19,9 @@ class Draft:
         self.like = like  # lends a new file its header and its style
         self.action: PatchAction = "call"
         self.summary = ""
+        self.helper = ""  # the name of the method that it writes, if any
+        self.home: Home | None = None  # of that method
+        self.flaws: tuple[str, ...] = ()
         self.imports: dict[str, set[tuple[str, bool]]] = defaultdict(set)  # each a name, and whether it is static
         self.maybe_unused: set[Member] = set()
         self.carried: dict[Member, str] = {}  # constants and helpers that go with the code, with their new names

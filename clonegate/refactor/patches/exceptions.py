@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.meanings import Scope
 from clonegate.refactor.patches.templates import Template
+from clonegate.refactor.patches.throwing import thrown_within
 
 
 def allows(template: Template, at: int, thrown: str, scope: Scope) -> bool:
@@ -20,6 +21,8 @@ def allows(template: Template, at: int, thrown: str, scope: Scope) -> bool:
 
 def thrown_by_helper(template: Template, preferred: int) -> tuple[list[str], Scope]:
     """The code compiles at every site, so it throws no more than the strictest of them allows."""
+    if _throws_nothing(template, preferred):
+        return [], template.scopes[preferred]
     choices = []
     for at, (site, scope) in enumerate(zip(template.sites, template.scopes, strict=True)):
         caught = [handler.type for handler in site.stretch.handlers]
@@ -35,6 +38,27 @@ def thrown_by_helper(template: Template, preferred: int) -> tuple[list[str], Sco
     if "Throwable" in thrown and all("Throwable" not in site.method.throws for site in template.sites):
         raise Refusal(Failed.EXCEPTIONS, "a helper would have to declare `throws Throwable`")
     return thrown, scope
+
+
+def doubtful_exception(template: Template, at: int) -> str | None:
+    """One that a helper for a block would declare only because its callers allow it."""
+    if template.sites[at].stretch.whole:
+        return None
+    try:
+        declared = [name.rpartition(".")[2] for name in thrown_by_helper(template, at)[0]]
+    except Refusal:
+        return None
+    found = thrown_within(template.sites[at], template.scopes[at]) if declared else []
+    known = {name for names in found for name in names or ()}
+    return next((name for name in declared if name not in known), None)
+
+
+def _throws_nothing(template: Template, at: int) -> bool:
+    """A whole method keeps what it declares, since a caller may catch that."""
+    site = template.sites[at]
+    if any(each.stretch.whole for each in template.sites) or not (site.stretch.handlers or site.method.throws):
+        return False
+    return all(names == [] for names in thrown_within(site, template.scopes[at]))
 
 
 def _covers(handled: Hashable, thrown: Hashable) -> bool:

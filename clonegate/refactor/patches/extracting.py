@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from clonegate.java.facts.declared import VISIBILITIES, FieldFacts, MethodFacts, Visibility
-from clonegate.java.rewriting.atoms import Kind
+from clonegate.java.rewriting.atoms import Kind, Local
 from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten
 from clonegate.java.rewriting.members import (
     parameter_annotations,
@@ -22,7 +22,7 @@ from clonegate.refactor.patches.frameworks import acts_as_written
 from clonegate.refactor.patches.headings import lines_above
 from clonegate.refactor.patches.homes import Home, is_visible, object_for, require_reachable, visibility_for
 from clonegate.refactor.patches.new_methods import can_be_inherited, require_free_name
-from clonegate.refactor.patches.parameter_names import parameter_names
+from clonegate.refactor.patches.parameter_names import neutral_names, parameter_names
 from clonegate.refactor.patches.selections import require_same_members
 from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller, require_one_object
@@ -37,6 +37,7 @@ def extract(draft: Draft, template: Template, home: Home, name: str) -> None:
     note_twins(draft, template)
     is_above = home.facts is not None and home.facts not in template.owners and not helper.static
     is_above = is_above and all(home.facts not in owner.enclosing for owner in template.owners)
+    draft.helper, draft.home = name, home
     draft.action = "extract" if not helper.moves_whole else "pull-up" if is_above else "move"
     draft.summary = wording.of_extraction(draft, template, home, name, fates)
 
@@ -46,8 +47,9 @@ class _Helper:
         self.draft, self.template, self.home, self.name = draft, template, home, name
         self.leaving = leaving  # all the code that the patch takes away: this, and what calls it
         sites, project = template.sites, draft.project
-        self.at = _best_written(template, home)
+        self.at = best_written(template, home)
         self.site, self.scope = sites[self.at], template.scopes[self.at]
+        self.renamed = neutral_names(template, self.at)
         self.speller = Speller(draft, home, [site.method.path for site in sites])
         self.moves_whole = template.in_one_order() and home.facts not in template.owners
         has_object = all(home.facts and object_for(project, s.place, home.facts) and not s.method.static for s in sites)
@@ -58,7 +60,7 @@ class _Helper:
         draft, template, home = self.draft, self.template, self.home
         self._require_suitable_home()
         slots = self._ordered_slots()
-        names = parameter_names(template, self.at)
+        names = {slot: each.name for slot, each in parameter_names(template, self.at).items()}
         parameters, passed = self._parameters(slots, names)
         visibility = self._visibility()
         overloaded = require_free_name(draft, template, home, self.name, parameters, visibility, self.inherited)
@@ -67,7 +69,8 @@ class _Helper:
         replacements |= {name.position: text for name in template.names if (text := self._spelled(name))}
         thrown, thrown_in = thrown_by_helper(template, self.at)
         throws = [self.speller.types(name, thrown_in) for name in thrown]
-        above = lines_above(self.speller, template, self.at, self._keeps_its_heading())
+        is_its_successor = self.site.is_whole_method and not self.renamed and all(s.atoms[self.at].local for s in slots)
+        above = lines_above(self.speller, template, self.at, self._keeps_its_heading(), is_its_successor)
         opening, body = self._opening(visibility), self._body(replacements)
         text = method_text(above, opening, parameters, throws, body, *self._layout())
         last = max((site.method.start_byte for site in template.sites if site.method.path == home.path), default=None)
@@ -75,12 +78,18 @@ class _Helper:
         draft.new_class_is_public |= visibility == "public"
         varargs = any("..." in parameter for parameter in parameters)
         keys = frozenset(map(thrown_in.type_key, thrown))
-        return self._replace_sites(Callee(home, self.name, self.static, visibility, passed, varargs, keys, overloaded))
+        result = self.scope.type_key(self.site.outcome.type)
+        callee = Callee(home, self.name, self.static, visibility, passed, varargs, result, keys, overloaded)
+        return self._replace_sites(callee)
 
     def _used(self, slot: Slot, name: str) -> str:
         if slot.function is None:
             return name
-        return f"{name}.{slot.function.method}({', '.join(each[self.at].name for each in slot.function.parameters)})"
+        arguments = (self._name_of(column[self.at]) for column in slot.function.parameters)
+        return f"{name}.{slot.function.method}({', '.join(arguments)})"
+
+    def _name_of(self, local: Local) -> str:
+        return self.renamed.get(local, local.name)
 
     def _replace_sites(self, callee: Callee) -> list[Fate]:
         if not (self.inherited or self._serves_only_moved_code()):
@@ -131,7 +140,7 @@ class _Helper:
             local, written = slot.atoms[self.at].local, self.speller.slot_type(slot, self.at, self.scope)
             if not all(atom.local and atom.local.type.endswith("...") for atom in slot.atoms):
                 written = written.replace("...", "[]")
-            name = local.name if local else names[slot]
+            name = self._name_of(local) if local else names[slot]
             parameters.append(f"{'' if local in self.site.stretch.assigned else final}{written} {name}")
         return parameters, tuple(map(Passed.of, slots))
 
@@ -208,6 +217,8 @@ class _Helper:
     def _body(self, replacements: dict[int, str]) -> list[Text]:
         stretch, result = self.site.stretch, self.site.outcome.result
         replacements = replacements | {at: atom.text for at, atom in enumerate(stretch.atoms) if atom.kind is Kind.EXIT}
+        variables = ((at, atom.local) for at, atom in enumerate(stretch.atoms) if atom.local in self.renamed)
+        replacements |= {at: self.renamed[local] for at, local in variables if local}
         if stretch.ends_in_result:
             last = max(at for at, atom in enumerate(stretch.atoms) if atom.start == stretch.last_start)
             replacements = {**replacements, last: "return"}
@@ -217,16 +228,19 @@ class _Helper:
         if self.site.outcome.form == "guard":
             return [*body, Text("return false;", "", body[0].step)]
         if result and not stretch.ends_in_result:
-            return [*body, Text(f"return {result.name};", "", body[0].step)]
+            return [*body, Text(f"return {self._name_of(result)};", "", body[0].step)]
         return body
 
 
-def _best_written(template: Template, home: Home) -> int:
+def best_written(template: Template, home: Home) -> int:
     """The site whose text becomes the helper's: one that needs its result, in the home if possible, and the older."""
     sites = template.sites
-    at = min(
-        range(len(sites)), key=lambda at: (sites[at].owner is not home.facts, sites[at].outcome.type == "void", at == 0)
-    )
+
+    def rank(at: int) -> tuple[bool, ...]:
+        site = sites[at]
+        return site.owner is not home.facts, site.outcome.type == "void", not site.is_whole_method, at == 0
+
+    at = min(range(len(sites)), key=rank)
     if sites[at].outcome.type == "void" and any(site.outcome.type != "void" for site in sites):
         raise Refusal(Failed.LOGIC, "only one of them needs a result")
     return at

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from clonegate.java.facts.type_names import element_of, names_in
-from clonegate.java.rewriting.atoms import Atom, Kind, Local
+from clonegate.java.rewriting.atoms import Atom, Local
 from clonegate.java.rewriting.expressions import (
     atoms_in,
     handlers_of,
@@ -16,12 +16,11 @@ from clonegate.java.rewriting.expressions import (
 from clonegate.java.rewriting.values import chain_of, needs_a_constant
 from clonegate.java.roles import PRIMITIVES
 from clonegate.project.files import folder_of
-from clonegate.refactor.patches import lombok
-from clonegate.refactor.patches.chains import class_of, type_of
+from clonegate.refactor.patches.chains import type_of
 from clonegate.refactor.patches.meanings import Scope
 from clonegate.refactor.patches.passing import ValueType
 from clonegate.refactor.patches.sources import Site, Sources
-from clonegate.refactor.patches.words import LOGGING
+from clonegate.refactor.patches.throwing import thrown_by
 
 # By what it returns: the interface for no, one and two parameters, and the method of each.
 _INTERFACES = {
@@ -33,11 +32,6 @@ _INTERFACES = {
     "": "Supplier.get Function.apply BiFunction.apply",
 }
 _FUNCTIONAL = frozenset(re.findall(r"(\w+)\.", " ".join(_INTERFACES.values())))
-_WITHOUT_CHECKED_EXCEPTIONS = re.compile(
-    r"java\.util\.(?:\w*(?:List|Map|Set)|Collections?|Arrays|Objects|Map\.Entry)(?:\.|$)|java\.time\.|"
-    r"java\.lang\.(?:String|StringBuilder|Math|Integer|Long|Double|Boolean|\w*Exception|Throwable)(?:\.|$)|.*\.Logger$"
-)
-_MAY_THROW_ALL_THE_SAME = ("getBytes", "wait")
 
 
 class Function(NamedTuple):
@@ -123,25 +117,4 @@ def _throws_nothing_checked(site: Site, scope: Scope, expression: Atom) -> bool:
     handlers = handlers_of(expression, code)
     if handlers is not None and all(map(scope.is_unchecked, (*site.method.throws, *(h.type for h in handlers)))):
         return True
-    return all(_is_safe_call(site, scope, atom) for atom in atoms_in(expression, code) if atom.arguments is not None)
-
-
-def _is_safe_call(site: Site, scope: Scope, call: Atom) -> bool:
-    project = scope.project
-    meaning = class_of(scope, chain_of(call, site.stretch.code)) if call.kind is Kind.MEMBER else scope.meaning(call)
-    if meaning is None or call.simple_name in _MAY_THROW_ALL_THE_SAME:
-        return False
-    methods = meaning.methods
-    if meaning.type and call.kind is Kind.NEW:
-        methods = [each for each in meaning.type.methods if each.constructor]
-    elif meaning.type and call.kind is Kind.MEMBER:
-        methods = list(project.names.methods_of(meaning.type, call.text).target or ())
-        if not methods:
-            return any(
-                lombok.may_generate(each, call.text)
-                for each in (meaning.type, *project.hierarchy.ancestors(meaning.type))
-            )
-    elif not methods:
-        is_logger = call.kind is Kind.MEMBER and call.text in LOGGING and meaning.key == ""
-        return is_logger or (call.text != "String" and bool(_WITHOUT_CHECKED_EXCEPTIONS.match(str(meaning.key))))
-    return all(Scope(project, each.place).is_unchecked(thrown) for each in methods for thrown in each.throws)
+    return all(thrown_by(site, scope, atom) == [] for atom in atoms_in(expression, code) if atom.arguments is not None)

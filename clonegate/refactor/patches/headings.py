@@ -13,10 +13,12 @@ from clonegate.refactor.patches.spelling import Speller
 from clonegate.refactor.patches.templates import Template
 
 
-def lines_above(speller: Speller, template: Template, at: int, moves_whole: bool) -> list[Text]:
-    """A method that moves as a whole keeps its Javadoc. Any helper keeps what silences the compiler's warnings."""
+def lines_above(speller: Speller, template: Template, at: int, moves_whole: bool, is_successor: bool) -> list[Text]:
+    """Javadoc goes with a method that moves, or that the helper succeeds. What silences warnings always does."""
     file, method = template.sites[at].stretch.file, template.sites[at].method
     texts = _documentation(speller, template, at) if moves_whole else []
+    if is_successor and not moves_whole and method.visibility == "private":
+        texts = _documentation(speller, template, at, only=True)
     for name, written in annotations_of(file, method).items():
         if name == "SuppressWarnings" or (moves_whole and name not in ("Override", "SafeVarargs")):
             speller.types(name, template.scopes[at])
@@ -24,8 +26,8 @@ def lines_above(speller: Speller, template: Template, at: int, moves_whole: bool
     return texts
 
 
-def _documentation(speller: Speller, template: Template, preferred: int) -> list[Text]:
-    for at in (preferred, *range(len(template.sites))):
+def _documentation(speller: Speller, template: Template, preferred: int, only: bool = False) -> list[Text]:
+    for at in (preferred, *range(0 if only else len(template.sites))):
         site, scope = template.sites[at], template.scopes[at]
         documentation = documentation_of(site.stretch.file, site.method)
         if not documentation or "@inheritDoc" in documentation:

@@ -1,16 +1,20 @@
-"""Names for a new method and its class, made from the words that the code already uses."""
+"""Names for a new method, made from the words that the code already uses."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from clonegate.java.rewriting.atoms import Kind
 from clonegate.refactor.patches.purposes import (
     acting_calls,
     best_guess,
+    constructs_its_result,
+    effects,
     main_input,
     only_guards,
     only_makes_its_result,
     product_of,
+    shared_product,
     subject_of,
     verb_for,
 )
@@ -20,42 +24,33 @@ from clonegate.refactor.patches.words import (
     LINKS,
     LOGGING,
     VERBS,
+    Suggestion,
     Words,
+    are_contrasted,
+    best_first,
     camel,
     common_words,
-    is_usable,
+    evident,
+    guessed,
     noun_for,
     plural,
-    singular,
     words_in,
 )
 
 _FOR_OBJECT_METHODS = {"toString": "describe", "hashCode": "computeHashCode", "equals": "isEqualTo", "clone": "copy"}
-_SAYING_LITTLE = frozenset("abstract base default impl simple basic test tests util utils helper helpers J".split())
+_NOT_AFTER_DO = frozenset("do is has to should new contains matches next try".split())
+_SAYING_HOW = frozenset("build create collect normalize parse compute load read decode encode".split())
+_MOST_NAMES = 4
 
 
-def helper_names(template: Template, may_improvise: bool) -> list[str]:
-    """Best first. Without `may_improvise`, there is none unless the code itself says what it is for."""
-    sites, has_values = template.sites, bool(template.values)
-    names = [site.method.name for site in sites if not site.method.constructor]
-    site, candidates = sites[-1], list[str]()
+def helper_names(template: Template) -> list[Suggestion]:
+    """Best first. The later ones serve where the earlier are taken."""
+    sites, site = template.sites, template.sites[-1]
     if site.outcome.form == "guard":
-        return [camel(words) for words in _for_guard(site)] if may_improvise else []
-    if not site.stretch.whole and site.outcome.type == "void" and only_guards(site) and main_input(site):
-        candidates.append(camel(["validate", *main_input(site)]))
-    elif len(names) == len(sites) and all(map(_does_the_job_of_its_method, sites)):
-        if len(set(names)) == 1 or (site.stretch.whole and not has_values):
-            return _variants(site, names[-1])
-        if general := _most_general(template):
-            return _variants(general, general.method.name)
-        candidates += map(camel, _from_method_names(site, list(map(words_in, names)), has_values))
-    elif not names and all(site.stretch.ends_method for site in sites):
-        candidates += ["initialize", "initFields"]
-    candidates += map(camel, _from_comments(sites))
-    candidates += [camel(words) for each in sites[::-1] for words in _from_code(each) if len(words) > 1]
-    candidates += [camel(best_guess(site))] if may_improvise else []
-    candidates = list(dict.fromkeys(filter(is_usable, candidates)))[:3]
-    return [*candidates, *(f"{name}Internal" for name in candidates[:1])] if may_improvise else candidates[:1]
+        return best_first(map(guessed, _for_guard(site)))
+    found = [*_from_methods(template), *_from_comments(sites), *_from_code(sites), *_from_last_effect(site)]
+    names = best_first([*found, guessed(best_guess(site))])[:_MOST_NAMES]
+    return [*names, *(Suggestion(f"{each.name}Internal", False) for each in names[:1])]
 
 
 def _for_guard(site: Site) -> Iterator[Words]:
@@ -67,109 +62,143 @@ def _for_guard(site: Site) -> Iterator[Words]:
     yield ["should", "leave", *own]
 
 
+def _from_methods(template: Template) -> Iterator[Suggestion]:
+    sites, site = template.sites, template.sites[-1]
+    if any(each.method.constructor for each in sites):
+        if all(each.method.constructor and each.stretch.ends_method for each in sites):
+            yield from (guessed(["initialize"]), guessed(["init", "fields"]))
+        return
+    if (general := _most_general(template)) is not None:
+        yield from _variants(general, general.method.name, is_evident=True)
+        return
+    is_whole = all(each.is_whole_method for each in sites)
+    if not is_whole and not all(map(_does_the_job_of_its_method, sites)):
+        return
+    lists = [words_in(each.method.name) for each in sites]
+    if len({each.method.name for each in sites}) == 1 or (
+        is_whole and not template.values and not are_contrasted(lists)
+    ):
+        # The name of a callback says when it runs, and not what it does.
+        is_callback = lists[-1][:1] == ["on"] or (lists[-1][:1] == ["do"] and site.method.visibility != "private")
+        says_enough = len(lists[-1]) > 1 or (template.in_one_order() and "Override" not in site.method.annotations)
+        is_evident = says_enough and not is_callback and (is_whole or all(map(_is_nearly_all, sites)))
+        shortest = min(sites[::-1], key=lambda each: len(words_in(each.method.name)))
+        is_plainer = len(template.owners) == 1 and common_words(lists) == words_in(shortest.method.name)
+        yield from _variants(site, (shortest if is_plainer else site).method.name, is_evident)
+    else:
+        yield from _from_common_words(template, lists, is_whole)
+
+
 def _does_the_job_of_its_method(site: Site) -> bool:
-    is_most = 3 * len(site.stretch.atoms) >= 2 * len(site.stretch.code.atoms)
-    return site.stretch.whole or (is_most and site.outcome.type == site.method.return_type)
+    is_half = 2 * len(site.stretch.atoms) >= len(site.stretch.code.atoms)
+    return site.stretch.whole or (is_half and site.outcome.type == site.method.return_type)
+
+
+def _is_nearly_all(site: Site) -> bool:
+    return site.stretch.ends_method and 4 * len(site.stretch.atoms) >= 3 * len(site.stretch.code.atoms)
 
 
 def _most_general(template: Template) -> Site | None:
     """A method that takes as parameters all that the others fix, so that its name covers them too."""
-    whole = (at for at, site in enumerate(template.sites) if site.stretch.whole and template.values)
+    is_part = not all(site.is_whole_method for site in template.sites)
+    whole = (at for at, site in enumerate(template.sites) if site.is_whole_method and (template.values or is_part))
     return next((template.sites[at] for at in whole if all(slot.atoms[at].local for slot in template.slots)), None)
 
 
-def _variants(site: Site, name: str) -> list[str]:
+def _variants(site: Site, name: str, is_evident: bool) -> Iterator[Suggestion]:
     """The name itself, and then others for where it is taken."""
     if name in _FOR_OBJECT_METHODS:
-        return [_FOR_OBJECT_METHODS[name]]
+        yield Suggestion(_FOR_OBJECT_METHODS[name], False)
+        return
+    yield Suggestion(name, is_evident)
     words = [word for at, word in enumerate(words_in(name)) if not at or word not in ("impl", "internal")] or [name]
-    plain = camel(words) if words != words_in(name) or name.startswith("_") else name
-    takes_do = words[0] in VERBS - {"do", "is", "has", "to", "should", "new", "contains", "matches", "next"}
-    last_resort = f"do{plain[0].upper()}{plain[1:]}" if takes_do else f"{plain}Internal"
-    names = [plain, *map(camel, _in_other_words(site, words)), last_resort]
-    return list(dict.fromkeys(filter(is_usable, [name, *names])))
-
-
-def _in_other_words(site: Site, words: Words) -> Iterator[Words]:
     first, *rest = words
+    yield Suggestion(camel(words), is_evident and bool(rest))
     if first in LOGGING - VERBS and not rest:
-        yield ["log", first]
-    elif first in VERBS and not rest:
-        yield from [[first, *subject]] if (subject := subject_of(site)) else []
+        yield guessed(["log", first])
+    elif first in VERBS and not rest and (subject := subject_of(site)) and subject[-1] != "message":
+        yield guessed([first, *subject])
     elif first == "get" and site.outcome.type != "void":
-        yield [verb_for(site), *rest]
+        yield Suggestion(camel([verb_for(site), *rest]), is_evident and verb_for(site) in _SAYING_HOW)
     elif first in ("can", "is", "has"):
-        yield ["check", *words]
-    elif first not in VERBS and first.endswith(("ing", "ed", "age", "ion", "ment")) and len(first) > 4:
-        yield [verb_for(site), *words]
+        yield guessed(["check", *words])
+    elif first not in VERBS and site.outcome.type != "void" and first != "on":
+        yield guessed([verb_for(site), *words])
+    if first in VERBS - _NOT_AFTER_DO:
+        yield Suggestion(camel(["do", *words]), is_evident and site.stretch.whole and first != "get")
 
 
-def _from_method_names(site: Site, lists: list[Words], has_values: bool) -> Iterator[Words]:
-    common = [word for word in common_words(lists) if word != "test"]
-    while common and common[-1] in LINKS and not (has_values and common[-1] in ("by", "for", "with")):
-        common.pop()
+def _from_common_words(template: Template, lists: list[Words], is_whole: bool) -> Iterator[Suggestion]:
+    site, common = template.sites[-1], common_words(lists)
+    # A link goes with the word after it: `findByName` and `findByCode` give `find`.
+    orphans = {
+        link for words in lists for link, after in pairwise([*words, ""]) if link in LINKS and after not in common
+    }
+    common = [word for word in common if word not in orphans and word != "test"]
     if not common:
         return
-    noun = product_of(site)
-    if common[0] not in VERBS or any(words[0] != common[0] for words in lists):
-        if any(words[0] != common[0] for words in lists):
-            yield [verb_for(site), *(word for word in common if word not in LINKS)]
-            return
-        noun = noun or main_input(site)
-    if len(common) == 1 and noun and noun[0] != common[0]:
-        yield [*common, *noun]
-    elif len(common) > 1 or common[0] not in ("get", "set", "is", "do", "to", "has", "new"):
-        yield from map(words_in, _variants(site, camel(common)))
+    if any(words[0] != common[0] for words in lists):
+        if not VERBS.issuperset(words[0] for words in lists) or constructs_its_result(site):
+            yield guessed([verb_for(site), *(word for word in common if word not in LINKS)])
+        return
+    if len(common) > 1:
+        has_their_noun = all(_head_of(words) in common for words in lists)
+        is_evident = has_their_noun and (is_whole or (all(map(_is_nearly_all, template.sites)) and common not in lists))
+        yield from _variants(site, camel(common), is_evident)
+    elif (noun := shared_product(template.sites) or main_input(site)) and common[0] not in noun:
+        yield guessed([*common, *noun])
+    elif common[0] not in ("get", "set", "is", "do", "to", "has", "new"):
+        yield from _variants(site, common[0], is_evident=False)
 
 
-def _from_comments(sites: Sequence[Site]) -> Iterator[Words]:
+def _head_of(words: Words) -> str:
+    """The noun that a name is about: `user` in `findActiveUserByName`."""
+    return [words[0], *takewhile(lambda word: word not in LINKS, words[1:])][-1]
+
+
+def _from_comments(sites: Sequence[Site]) -> Iterator[Suggestion]:
     """The start of a comment that speaks for the whole block, unless the copies' comments disagree."""
     titles = {tuple(_gist(site.stretch.title)) for site in sites if site.stretch.title and not site.stretch.whole}
-    if len(titles) == 1 and 2 <= len(title := list(titles.pop())) <= 4 and title[0] in VERBS:
-        yield title
+    if len(titles) == 1 and 2 <= len(title := list(titles.pop())) <= 4 and title[0] in VERBS - {"do", "to", "make"}:
+        yield evident(title)
 
 
 def _gist(comment: str) -> Words:
     words = [word for word in words_in(comment.lower()) if word not in ("the", "a", "an", "now", "all")]
     if len(words) > 4 or (words and words[-1] in LINKS):
         words = list(takewhile(lambda word: word not in LINKS, words))
-    return [] if {"it", "them", "this", "these", "we"}.intersection(words) else words
+    return [] if {"it", "them", "this", "these", "we", "that", "up"}.intersection(words) else words
 
 
-def _from_code(site: Site) -> Iterator[Words]:
+def _from_code(sites: Sequence[Site]) -> Iterator[Suggestion]:
+    site = max(sites[::-1], key=lambda each: each.outcome.type != "void")
     if site.outcome.type != "void":
-        yield from [[verb_for(site), *product_of(site)]] if only_makes_its_result(site) else []
+        if only_makes_its_result(site) and (noun := shared_product(sites) or product_of(site)):
+            verb, is_agreed = verb_for(site), noun == shared_product(sites)
+            is_text = site.outcome.type in ("StringBuilder", "StringBuffer")
+            verb = "build" if verb in noun else verb
+            is_agreed &= verb not in ("build", "create") or constructs_its_result(site)
+            yield Suggestion(camel([verb, *noun]), is_agreed and verb in _SAYING_HOW and not is_text)
         return
+    if only_guards(site) and (noun := main_input(site)):
+        yield Suggestion(camel(["validate", *noun]), len(site.stretch.inputs) == 1)
     calls = acting_calls(site)
     filled = Counter(
         local for local, words in calls if local in site.stretch.inputs and words[0] in ("set", "put", "add")
     )
     for local, count in filled.most_common(1):
         if local and count > 1 and 2 * count > len(calls) and (noun := noun_for(local.name, local.type)):
-            yield ["populate", *noun]
+            yield guessed(["populate" if len(site.stretch.inputs) > 1 else "configure", *noun])
     for words, count in Counter(tuple(words) for _, words in calls).most_common(1):
         if len(words) == 2 and words[1].isalpha() and 2 * count > len(calls):
             is_repeated = count > 1 or any(atom.text in ("for", "while") for atom in site.stretch.atoms)
-            yield from [plural(list(words))] if is_repeated and words[-1] not in LINKS else []
-    if only_guards(site) and (noun := main_input(site)):
-        yield ["validate", *noun]
+            yield from [guessed(plural(list(words)))] if is_repeated and words[-1] not in LINKS else []
 
 
-def class_name(sites: Sequence[Site]) -> str:
-    """After what the classes have in common, or else what the methods work on, or else their package."""
-    owners = common_words([words_in(site.owner.enclosing[-1].name) for site in sites])
-    if kinds := [word for word in owners if word not in _SAYING_LITTLE]:
-        return f"{_capitalised(kinds)}{'Helper' if kinds[-1] == 'support' else 'Support'}"
-    shared = common_words([words_in(site.method.name) for site in sites]) if sites[-1].stretch.whole else []
-    shared = shared or (words_in(sites[-1].method.name) if sites[-1].stretch.whole else [])
-    has_verb = bool(shared) and (shared[0] in VERBS or (sites[-1].outcome.type == "void" and len(shared) > 1))
-    nouns = (
-        [word for word in shared[has_verb:] if word not in LINKS]
-        or product_of(sites[-1])
-        or (["text"] if sites[-1].outcome.type == "String" else main_input(sites[-1]))
-    )
-    return _capitalised(singular(nouns[-2:]) or words_in(sites[-1].owner.package)[-1:]) + "Utils"
-
-
-def _capitalised(words: Words) -> str:
-    return camel(["", *words]) if words else ""
+def _from_last_effect(site: Site) -> Iterator[Suggestion]:
+    """Code often prepares one call, and can be named for that."""
+    for call in [call for call in effects(site) if not call.simple_name.startswith(("set", "put", "add"))][-1:]:
+        first, *rest = words_in(call.simple_name)
+        if first in VERBS - {"append"}:
+            yield guessed([first, *(rest or main_input(site) or product_of(site))])
+            yield from [guessed(["do", first, *rest])] if call.kind is Kind.CALL else []

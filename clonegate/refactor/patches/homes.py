@@ -4,16 +4,15 @@ import re
 from typing import NamedTuple
 
 from clonegate.java.facts.declared import Member, Place, TypeFacts, Visibility
-from clonegate.java.rewriting.imports import segments_in_common
-from clonegate.project.files import folder_of, inside
 from clonegate.project.project import Project
 from clonegate.refactor.patches.conditions import Failed, Refusal
-from clonegate.refactor.patches.helper_names import class_name
 from clonegate.refactor.patches.sources import Site, Sources
 from clonegate.refactor.patches.start_up import is_quiet, is_started_by
 
-_HELPER_PACKAGES = ("util", "utils", "support", "helper", "helpers")
-_JAVA_BASE = re.compile(r"java\.(?:lang|io|nio|math|text|time|security|util(?!\.logging|\.prefs)|net(?!\.http))\.")
+_JAVA_BASE = re.compile(
+    r"java\.(?:lang|io|nio|math|text|time|security|util(?!\.logging|\.prefs)|net(?!\.http))\.|javax\.(?:crypto|net)\."
+)
+_REST_OF_THE_JDK = re.compile(r"java\.(?:sql|util\.logging)\.|javax\.(?:sql|xml\.parsers)\.")  # even Android has these
 
 
 class Home(NamedTuple):
@@ -53,6 +52,8 @@ def has_library(sources: Sources, home: Home, users: list[str], name: str) -> bo
     modules = sources.project.modules
     root = modules.source_set(home.path).root
     if _JAVA_BASE.match(name) or any(modules.source_set(path).root == root for path in users):
+        return True
+    if _REST_OF_THE_JDK.match(name) and not sources.project.files.named("module-info.java"):
         return True
     package = re.escape(re.split(r"\.(?=[A-Z])", name)[0].encode())
     imported = re.compile(rb"^import (?:static )?%b\.[A-Z*]" % package, re.MULTILINE)
@@ -105,54 +106,3 @@ def shared_classes(project: Project, owners: list[TypeFacts]) -> list[TypeFacts]
     lineages = [[owner, *project.hierarchy.ancestors(owner)] for owner in owners]
     above = [each for each in lineages[0] if each.kind == "class" and all(each in other for other in lineages)]
     return list(dict.fromkeys([*around[:1], *above[:1]]))
-
-
-def new_homes(sources: Sources, sites: list[Site]) -> list[Home]:
-    """A class of helpers that all sites can see: a new one, or the one that an earlier patch made."""
-    modules, paths = sources.project.modules, [site.method.path for site in sites]
-    roots = list(dict.fromkeys(modules.source_set(path).root for path in paths))
-    if len(roots) > 1:
-        roots = [found.root for found in modules.common_upstream(paths[0], paths[1])]
-    homes, name = [], class_name(sites)
-    for root in roots[:3]:
-        if (found := _package_in(sources, root, sites)) is None:
-            continue
-        older = sources.project.files.facts(inside(found[0], f"{name.removesuffix('s')}.java"))
-        if older and name.endswith("Utils") and older.types and holds_helpers(older.types[0]):
-            homes.append(Home.of(older.types[0]))  # `DateUtil`, beside which a `DateUtils` would only confuse
-        path = inside(found[0], f"{name}.java")
-        if all(modules.can_see(each, path) and modules.exports(path, found[1], each) for each in paths):
-            facts = sources.project.files.facts(path)
-            if facts is None and path not in sources.project.files.paths:
-                homes.append(Home(path, found[1], name, None))
-            elif facts and facts.types and "final" in facts.types[0].modifiers:
-                homes.append(Home.of(facts.types[0]))
-    return homes
-
-
-def _package_in(sources: Sources, root: str, sites: list[Site]) -> tuple[str, str] | None:
-    """A folder and its package: the sites' own if they share one, or else the nearest that is meant for helpers."""
-    files, own = sources.project.files, [site.method.path for site in sites]
-    if len(set(map(folder_of, own))) == 1:
-        return folder_of(own[0]), sites[0].owner.package
-
-    shared = min(segments_in_common(sites[0].owner.package, site.owner.package) for site in sites)
-    common = sites[0].owner.package.split(".")[:shared]
-    is_own_root = all(path.startswith(inside(root, "/".join(common)) + "/") for path in own)
-
-    def fitness(folder: str) -> tuple[bool, int, int, str]:
-        segments = folder.removeprefix(root).strip("/").split("/")
-        near = segments_in_common(".".join(segments), ".".join(common))
-        is_for_helpers = segments[-1] in _HELPER_PACKAGES and (not is_own_root or segments[:-1] == common)
-        return not is_for_helpers, len(segments) - 2 * near, len(segments), folder
-
-    folders = (folder for folder in files.java_folders if f"{folder}/".startswith(inside(root, "_")[:-1]))
-    for folder in sorted(folders, key=fitness)[:3]:
-        if is_own_root and shared > 1 and fitness(folder)[0]:
-            return inside(root, "/".join(common)), ".".join(common)
-        if fitness(folder)[0] and all(sources.project.modules.source_set(path).root == root for path in own):
-            return folder_of(own[-1]), sites[-1].owner.package  # the original's, rather than one that is a stranger
-        facts = files.facts(files.in_folder(folder)[0])
-        if facts and facts.package and sources.project.modules.source_set(facts.path).root == root:
-            return folder, facts.package
-    return None

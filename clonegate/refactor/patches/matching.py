@@ -24,7 +24,7 @@ Assumed = frozenset[tuple[Member, ...]]
 
 
 def match(sources: Sources, sites: Sequence[Site], assumed: Assumed = frozenset()) -> Template:
-    _require_one_shape(sites)
+    require_one_shape(sites)
     template = Template(tuple(sites), tuple(Scope(sources.project, site.place) for site in sites))
     slots: dict[Hashable, Slot] = {}
     for position, atoms in enumerate(zip(*(site.stretch.atoms for site in sites), strict=True)):
@@ -75,7 +75,7 @@ def _function(template: Template, atoms: tuple[Atom, ...]) -> Function:
     return Function(result, columns)
 
 
-def _require_one_shape(sites: Sequence[Site]) -> None:
+def require_one_shape(sites: Sequence[Site]) -> None:
     first = sites[0].stretch.atoms
     for site in sites[1:]:
         pairs = zip(first, site.stretch.atoms, strict=False)

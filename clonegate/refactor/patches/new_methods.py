@@ -22,7 +22,7 @@ def require_free_name(
     inherited: bool,
 ) -> bool:  # fmt: skip
     """Gives whether the name is then overloaded."""
-    project, facts, taken = draft.project, home.facts, Refusal(Failed.NAME, f"`{home.name}` has a `{name}` already")
+    project, facts, taken = draft.project, home.facts, Refusal(Failed.TAKEN, f"`{home.name}` has a `{name}` already")
     draft.claim(home.path, f"{name}()", template)
     if name in OBJECT_METHODS or any(name == each.atoms[0].text and not each.twins for each in template.names):
         raise taken
@@ -52,11 +52,11 @@ def _require_no_heir_with(draft: Draft, template: Template, home: TypeFacts, nam
     for heir in draft.sources.heirs_that_use(name, home):
         had_it = inherited and any(each in known for each in draft.project.hierarchy.ancestors(heir))
         if heir not in known and not had_it:
-            raise Refusal(Failed.NAME, f"`{heir.name}` would inherit `{name}`, and has that name already")
+            raise Refusal(Failed.TAKEN, f"`{heir.name}` would inherit `{name}`, and has that name already")
     for site in template.sites:
         inherits = site.owner not in known and home in draft.project.hierarchy.ancestors(site.owner)
         if inherits and name in site.stretch.file.tokens:
-            raise Refusal(Failed.NAME, f"`{site.owner.name}` would inherit `{name}`, and has that name already")
+            raise Refusal(Failed.TAKEN, f"`{site.owner.name}` would inherit `{name}`, and has that name already")
 
 
 def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) -> bool:

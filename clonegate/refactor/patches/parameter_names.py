@@ -1,9 +1,9 @@
-"""Names for the parameters that stand in for values, after what each value is and what it is used for."""
+"""Names for a helper's variables: for a value after what it is used for, and none that suits only one copy."""
 
 from collections.abc import Iterator
 
 from clonegate.java.facts.type_names import element_of
-from clonegate.java.rewriting.atoms import VALUES, Kind
+from clonegate.java.rewriting.atoms import VALUES, Kind, Local
 from clonegate.java.rewriting.expressions import atoms_in, is_in_handler
 from clonegate.java.rewriting.values import Use, use_of
 from clonegate.java.roles import PRIMITIVES
@@ -12,9 +12,14 @@ from clonegate.refactor.patches.words import (
     LINKS,
     LOGGING,
     VERBS,
+    Suggestion,
     Words,
+    are_contrasted,
+    best_first,
     camel,
     common_words,
+    evident,
+    guessed,
     is_usable,
     noun_for,
     words_in,
@@ -24,13 +29,14 @@ _FIRST_ARGUMENTS = {
     method: name
     for name, methods in {
         "key": "get put remove containsKey getOrDefault getProperty getString getInt getBoolean has path",
-        "name": "setParameter getParameter getAttribute setAttribute getHeader getMethod name",
+        "name": "setParameter getParameter getAttribute setAttribute getHeader getMethod getField getenv name",
         "prefix": "startsWith",
         "suffix": "endsWith",
         "separator": "split join joining",
         "format": "format printf formatted ofPattern",
         "regex": "matches compile replaceAll",
-        "query": "prepareStatement createQuery createNativeQuery executeQuery",
+        "sql": "prepareStatement createNativeQuery executeQuery executeUpdate",
+        "query": "createQuery",
         "index": "charAt substring",
         "expected": "assertEquals assertSame isEqualTo",
         "label": "append",
@@ -42,57 +48,101 @@ _FIRST_ARGUMENTS = {
 _ANY_ARGUMENTS = {"min": "cap", "max": "floor", "orElse": "fallback", "getOrDefault": "fallback", "put": "value"}
 _OPERANDS = {"*": "factor", "/": "divisor", "%": "modulus", "&": "mask", "|": "flags", "^": "mask"}
 _LAST_RESORT = {"String": "text", "boolean": "enabled", "char": "symbol"}
+_SAYING_NOTHING = ("value", "val", "str", "obj", "arg", "string", "object", "param")
 _ORDINALS = "second third fourth fifth sixth seventh".split()
 
 
-def parameter_names(template: Template, at: int) -> dict[Slot, str]:
+def parameter_names(template: Template, at: int) -> dict[Slot, Suggestion]:
     """For the slots in which the chosen site has a value, and not a variable."""
-    site = template.sites[at]
-    replaced = {position for slot in template.values for position in slot.positions}
-    kept = [atom for position, atom in enumerate(site.stretch.atoms) if position not in replaced or atom.local]
-    taken = {atom.text.partition(".")[0] for atom in kept if atom.kind in (*VALUES, Kind.LABEL) or atom.qualifier}
-    names = {}
+    taken, names = _names_in_use(template, at) | set(neutral_names(template, at).values()), {}
     for slot in (slot for slot in template.slots if not slot.atoms[at].local):
-        wanted = [words for words in _candidates(template, slot, at) if words and is_usable(camel(words))]
-        numbered = ([ordinal, *wanted[0]] for ordinal in _ORDINALS)
-        names[slot] = next(name for name in map(camel, (*wanted, *numbered)) if name not in taken)
-        taken.add(names[slot])
+        wanted = best_first(_candidates(template, slot, at))
+        numbered = (guessed([ordinal, *words_in(wanted[0].name)]) for ordinal in _ORDINALS)
+        names[slot] = next(each for each in (*wanted, *numbered) if each.name not in taken)
+        taken.add(names[slot].name)
     return names
 
 
-def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Words]:
+def neutral_names(template: Template, at: int) -> dict[Local, str]:
+    """For the locals that each copy names after its own case: `toAddresses` and `ccAddresses` become `addresses`."""
+    taken, names = _names_in_use(template, at), {}
+    enclosed = {atom.local for atom in template.sites[at].stretch.atoms if atom.enclosed}
+    for column in () if template.in_one_order() else template.locals:
+        lists = [words_in(local.name) for local in column]
+        is_about_one_thing = len({words[-1].lower() for words in lists if words}) == 1
+        name = camel(common_words(lists)) if is_about_one_thing and are_contrasted(lists) else ""
+        if len(name) > 2 and is_usable(name) and name not in taken and column[at] not in enclosed:
+            names[column[at]] = name
+            taken.add(name)
+    return names
+
+
+def one_sided_parameter(template: Template, at: int) -> Local | None:
+    """One whose name would be wrong for what another copy passes, or says nothing."""
+    neutral = neutral_names(template, at)
+    for slot in template.slots:
+        if slot.is_value or (local := slot.atoms[at].local) is None or local in neutral:
+            continue
+        own, others = words_in(local.name), [words_in(atom.text) for atom in slot.atoms]
+        is_one_job = len({site.method.name for site in template.sites}) == 1 and template.sites[at].stretch.whole
+        suits_all = (
+            is_one_job
+            or set(own) <= set(words_in(local.type))
+            or all(set(own) <= set(words) or len(camel(words)) < 3 for words in others)
+        )
+        if not suits_all or (local.origin != "parameter" and (local.name[-1].isdigit() or len(local.name) < 3)):
+            return local
+    return None
+
+
+def _names_in_use(template: Template, at: int) -> set[str]:
+    replaced = {position for slot in template.values for position in slot.positions}
+    atoms = template.sites[at].stretch.atoms
+    kept = [atom for position, atom in enumerate(atoms) if position not in replaced or atom.local]
+    names = {
+        atom.text.replace("::", ".").partition(".")[0] for atom in kept if _may_be_hidden(atom.kind, atom.qualifier)
+    }
+    return names | {column[at].name for column in template.locals}
+
+
+def _may_be_hidden(kind: Kind, qualifier: str) -> bool:
+    return kind in (*VALUES, Kind.LABEL) or bool(qualifier)
+
+
+def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]:
     if slot.function:
-        yield from _for_function(template, slot, at)
+        yield from map(guessed, _for_function(template, slot, at))
         return
     written, atom = slot.types[at].written, slot.atoms[at]
     is_simple = written == "String" or written in PRIMITIVES
-    yield from (words_in(each.text) for each in slot.atoms if each.local)
-    names = [each.simple_name for each in slot.atoms if each.kind is Kind.NAME]
-    common = [word for word in common_words(list(map(words_in, names))) if word not in ("default", "the", "f", "m")]
+    yield from (evident(words_in(each.text)) for each in slot.atoms if each.local)
+    lists = [words_in(each.simple_name) for each in slot.atoms if each.kind is Kind.NAME]
+    common = [word for word in common_words(lists) if word not in ("default", "the", "f", "m")]
     is_enum_constant = atom.qualifier not in ("", "this") and not is_simple
-    if len(set(names)) == 1 and names[0][0].islower():
-        words = words_in(names[0])
-        yield words[1:] if len(words) > 1 and len(words[0]) == 1 else words  # less a prefix such as `m_`
     named = [common] if len(camel(common)) > 2 and not is_enum_constant else []
-    is_lopsided = is_simple and len(names) < len(slot.atoms)  # one constant's name may not suit the other's literal
-    yield from [] if is_lopsided else named
+    # One constant's name may not suit the other's literal, and the words in common may lack the noun.
+    if len(lists) == len(slot.atoms) and len({words[-1] for words in lists if words}) == 1:
+        yield from map(evident, named)
     if not is_simple:
-        yield words_in(element_of(written).rpartition(".")[2]) + ["array"] * ("[" in written)
-    is_prose = all(each.kind is Kind.LITERAL and " " in each.text.strip('" ') for each in slot.atoms)
-    is_path = not is_prose and any(each.kind is Kind.LITERAL and "/" in each.text for each in slot.atoms)
+        yield evident(words_in(element_of(written).rpartition(".")[2]) + ["array"] * ("[" in written))
+    texts = [each.text for each in slot.atoms if each.kind is Kind.LITERAL]
+    is_prose = len(texts) == len(slot.atoms) and all(" " in text.strip('" ') for text in texts)
+    is_path = not is_prose and any("/" in text for text in texts)
+    is_pattern = any(mark in text for text in texts for mark in ("{}", "{0}", "%s", "%d"))
     for position in slot.positions:
         use = use_of(template.sites[at].stretch.atoms[position], written == "String")
-        yield _declared_name(template, at, use)
-        yield from named if use.kind != "argument" or not use.name.startswith(("set", "with")) else []
-        yield from [["path"]] if is_path and use.name == "append" else _for_use(use, written, is_prose)
-    yield from named
+        found = [evident(_declared_name(template, at, use)), *_for_use(use, written, is_prose)]
+        found = [evident(["path"])] if is_path and (use.name == "append" or use.joined) else found
+        yield from (each._replace(evident=False) if is_pattern else each for each in found)
+    yield from map(guessed, named)
     if is_path:
-        yield from (["path"], ["resource", "path"])
+        is_rooted = all(text.startswith('"/') for text in texts)
+        yield from (Suggestion("path", is_rooted), guessed(["resource", "path"]))
     if all(each.text.endswith(' "') for each in slot.atoms):
-        yield ["prefix"]
+        yield guessed(["prefix"])
     if all(each.text.startswith('"-') for each in slot.atoms):
-        yield ["option"]
-    yield ["message" if is_prose else _LAST_RESORT.get(written, "value")]
+        yield guessed(["option"])
+    yield guessed(["message" if is_prose else _LAST_RESORT.get(written, "value")])
 
 
 def _for_function(template: Template, slot: Slot, at: int) -> Iterator[Words]:
@@ -121,30 +171,32 @@ def _declared_name(template: Template, at: int, use: Use) -> Words:
         calls = (name.meanings[at] for name in template.names if name.atoms[at].simple_name == use.name)
         methods = [method for meaning in calls for method in meaning.methods if use.kind == "argument"]
     taking = {each.parameters[use.position] for each in methods if use.position < len(each.parameters)}
-    names = {parameter.name for parameter in taking if "..." not in parameter.type and len(parameter.name) > 2}
-    return words_in(names.pop()) if len(names) == 1 and not use.joined else []
+    names = {parameter.name for parameter in taking if "..." not in parameter.type}
+    is_telling = len(names) == 1 and not use.joined and len(min(names)) > 2 and min(names) not in _SAYING_NOTHING
+    return words_in(names.pop()) if is_telling else []
 
 
-def _for_use(use: Use, written: str, is_prose: bool) -> Iterator[Words]:
+def _for_use(use: Use, written: str, is_prose: bool) -> Iterator[Suggestion]:
     subject = [word for word in words_in(use.name) if word not in ("get", "is")] if len(use.name) > 2 else []
     is_message = use.name in LOGGING or use.name.endswith(("Exception", "Error")) or is_prose
     if use.joined:
         part = {"first": "prefix", "middle": "label", "last": "suffix"}[use.joined]
-        yield [*subject, part] if use.kind == "stored" else ["message", part] if is_message else [part]
+        yield guessed([*subject, part] if use.kind == "stored" else ["message", part] if is_message else [part])
     elif use.kind == "stored" and subject:
-        yield from (subject, ["initial", *subject])
+        yield from (evident(subject), guessed(["default", *subject]))
     elif is_message and written == "String" and (use.position == 0 or is_prose) and use.name not in _FIRST_ARGUMENTS:
-        yield ["error", "message"] if use.kind == "created" else ["message"]
-        yield [use.name if use.name in LOGGING else "failure", "message"]
+        is_error = use.name.endswith(("Exception", "Error")) or use.name == "error"
+        yield evident(["error", "message"]) if is_error else guessed(["log", "message"] * (use.name in LOGGING))
+        yield from (guessed(["message"]), guessed(["failure", "message"]))
     elif use.operator.startswith(("==", "!=")):
         compared = words_in(use.operator[2:].removeprefix("get")) if use.kind == "argument" else subject
-        yield ["expected", *(compared if len(camel(compared)) > 2 else [])]
+        yield evident(["expected", *compared]) if len(camel(compared)) > 2 else guessed(["expected"])
     elif use.kind == "operand":
-        yield _for_operand(use, subject)
+        yield guessed(_for_operand(use, subject))
     elif use.kind == "argument":
         yield _for_argument(use, written)
     elif use.kind == "returned":
-        yield ["fallback"]
+        yield guessed(["default", "value"])
 
 
 def _for_operand(use: Use, subject: Words) -> Words:
@@ -155,14 +207,16 @@ def _for_operand(use: Use, subject: Words) -> Words:
     return [_OPERANDS.get(use.operator, "shift")]
 
 
-def _for_argument(use: Use, written: str) -> Words:
+def _for_argument(use: Use, written: str) -> Suggestion:
     words = words_in(use.name)
     if use.name in _FIRST_ARGUMENTS and use.position == 0:
-        return ["index" if use.name == "get" and written == "int" else _FIRST_ARGUMENTS[use.name]]
+        name = "index" if use.name == "get" and written == "int" else _FIRST_ARGUMENTS[use.name]
+        return Suggestion(name, name != "label")
     if use.name in _ANY_ARGUMENTS:
-        return [_ANY_ARGUMENTS[use.name]]
+        return guessed([_ANY_ARGUMENTS[use.name]])
     if use.position == 0 and len(words) > 1 and words[0] in ("set", "with") and words[1:] != ["value"]:
-        return words[1:]
+        return evident(words[1:])
     if use.position == 0 and written == "String" and len(words) > 1 and words[0] in ("get", "find", "lookup"):
-        return [words[-1], "name"] if words[-1] != "name" else ["name"]
-    return words if use.position == 0 and len(use.name) > 3 and words and words[0] not in VERBS else []
+        return guessed([words[-1], "name"] if words[-1] != "name" else ["name"])
+    is_property = use.position == 0 and len(use.name) > 4 and words and words[0] not in VERBS  # as a builder has
+    return guessed(words if is_property else [])

@@ -1,156 +1,56 @@
-"""Chooses how to remove a clone: the first way, of several, whose conditions the sources prove."""
+"""Whether a clone has a patch, and the patch. All that takes time to import waits until a clone looks hopeful."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
-from itertools import combinations, islice
-from operator import attrgetter
 
-from rapidfuzz.distance import LCSseq
-
-from clonegate.java.facts.declared import MethodFacts
-from clonegate.java.rewriting.atoms import Atom
-from clonegate.java.rewriting.runs import run_within, shared_runs
-from clonegate.java.rewriting.stretches import Stretch
 from clonegate.project.project import Project
-from clonegate.records.methods import Lines
 from clonegate.records.parts import Part
-from clonegate.records.patches import Declined, Offer, Patch
+from clonegate.records.patches import Declined, Naming, Offer, Patch
 from clonegate.refactor.patches.conditions import Failed, Refusal
-from clonegate.refactor.patches.diffs import file_change
-from clonegate.refactor.patches.draft import Draft
-from clonegate.refactor.patches.folding import match_with_lambdas
-from clonegate.refactor.patches.frameworks import require_indifferent_to_its_method
-from clonegate.refactor.patches.matching import match
-from clonegate.refactor.patches.sources import Site, Sources, site_of
-from clonegate.refactor.patches.templates import Template
-from clonegate.refactor.patches.tidying import finished
+from clonegate.refactor.patches.screening import may_differ_in_expressions, may_share_a_run
 
-LEAST_ATOMS = 24
-LEAST_SHARE = 0.6  # of the cloned code, for a patch that leaves the rest in place
-MOST_ATOMS_LEFT = 40
-# When every way fails, the reason that is given is the one that rules out most.
-_MOST_TELLING: list[str] = [Failed.FILE, Failed.TYPES, Failed.INSTANCE, Failed.WORTH, Failed.LIBRARY, *Failed]
-_MOST_RUNS_TRIED = 12
+_MOST_JOINED = 3
+_UNNAMED = Naming()
 
 
-def offer(project: Project, members: Sequence[Part], urgent: bool = True) -> Offer | Declined:
+def offer(
+    project: Project, members: Sequence[Part], urgent: bool = True, others: Sequence[tuple[Part, Part]] = ()
+) -> Offer | Declined:
     """Reads only the files in hand. The first member is the new one, and is the first to give way.
 
-    An `urgent` clone stops a commit, or was asked for by name, so a helper with a makeshift name or home is welcome.
-    Otherwise there is a patch only where it leaves the code plainly better.
+    An `urgent` clone stops a commit, so a patch with flaws, such as a guessed name, is better than none.
+    `others` pair the new one with further copies. A new helper would repeat those, so the patch takes all that it can.
     """
+    if not (may_share_a_run(members) or (urgent and may_differ_in_expressions(members))):
+        return Declined(Failed.LOGIC, "too few of their statements are the same")
+    from clonegate.refactor.patches.drafting import drafted
+
     try:
-        draft = _draft(Sources(project, searching=False), members, urgent)
+        draft = drafted(project, members, urgent, _UNNAMED, searching=False)
     except Refusal as refusal:
         return refusal.declined
-    return Offer(draft.action, draft.summary, cache(partial(plan, project, members, urgent)))
+    further = [other for own, other in others if members[0].covers(own) or own.covers(members[0])]
+    for other in further[:_MOST_JOINED] if draft.helper else ():
+        larger = [*members[:-1], other, members[-1]]
+        try:
+            if may_share_a_run(larger):
+                draft, members = drafted(project, larger, urgent, _UNNAMED, searching=False), larger
+        except Refusal:
+            continue
+    patch = cache(partial(plan, project, members, urgent))
+    return Offer(draft.action, draft.summary, patch, tuple(members), draft.flaws, draft.helper)
 
 
-def plan(project: Project, members: Sequence[Part], urgent: bool) -> Patch | Declined:
+def plan(project: Project, members: Sequence[Part], urgent: bool, naming: Naming = _UNNAMED) -> Patch | Declined:
+    from clonegate.refactor.patches.diffs import file_change
+    from clonegate.refactor.patches.drafting import drafted
+    from clonegate.refactor.patches.tidying import finished
+
     try:
-        draft = _draft(Sources(project, searching=True), members, urgent)
+        draft = drafted(project, members, urgent, naming, searching=True)
         contents = finished(draft)
     except Refusal as refusal:
         return refusal.declined
     files = project.files
     changes = (file_change(path, files.read(path), new, files.encoding) for path, new in sorted(contents.items()))
-    return Patch(draft.action, draft.summary, tuple(change for change in changes if change.old != change.new))
-
-
-def _draft(sources: Sources, members: Sequence[Part], urgent: bool) -> Draft:
-    refusals = []
-    try:
-        for matched in _templates(sources, members, urgent):
-            try:
-                return _first_that_works(sources, matched(), urgent)
-            except Refusal as refusal:
-                refusals.append(refusal)
-                if not urgent and refusal.declined.condition == Failed.TOO_MANY_VALUES:
-                    break  # a shorter run would be cut where the fourth value stands, and not where a step ends
-    except RecursionError:
-        raise Refusal(Failed.KIND, "the code is nested too deeply") from None
-    raise refusals[0] if refusals else Refusal(Failed.LOGIC, "too few of their statements are the same")
-
-
-def _method_of(sources: Sources, member: Part) -> MethodFacts:
-    sources.file(member.method.path)
-    method = sources.facts(member.method.path).method_at(member.method.start_byte)
-    if method is None or method.start_byte != member.method.start_byte:
-        raise Refusal(Failed.KIND, f"`{member.method.qualified_name}` is no method or constructor")
-    return method
-
-
-def _methods_of(sources: Sources, members: Sequence[Part]) -> list[MethodFacts]:
-    """A method that does little but make an anonymous class stands for that class's method, unless all do."""
-    methods = [_method_of(sources, member) for member in members]
-    inner = [_filling(sources, method) for method in methods]
-    return methods if all(inner) else [found or method for found, method in zip(inner, methods, strict=True)]
-
-
-def _filling(sources: Sources, method: MethodFacts) -> MethodFacts | None:
-    types = (each for each in sources.facts(method.path).types if not each.name and method.holds(each.place))
-    inner = (found for each in types for found in each.methods if found.has_body)
-    least = LEAST_SHARE * len(sources.code(method).atoms)
-    return next((found for found in inner if len(sources.code(found).atoms) >= least), None)
-
-
-def _templates(sources: Sources, members: Sequence[Part], urgent: bool) -> Iterator[Callable[[], Template]]:
-    """The whole bodies, then the runs that leave no clone behind, and last all that was found, with lambdas."""
-    methods = _methods_of(sources, members)
-    if any(one is not other and one.holds(other.place) for one in methods for other in methods):
-        raise Refusal(Failed.KIND, "one copy is inside the other")
-    codes, found = list(map(sources.code, methods)), [member.lines for member in members]
-    as_found = [each for each in map(run_within, codes, found) if each]
-    if len(as_found) < len(members):
-        raise Refusal(Failed.KIND, "what they share is no run of whole statements")
-    if not any(member.block for member in members):
-        yield partial(_matched, sources, as_found, methods)
-    cloned = min(len(_within(code.atoms, lines)) for code, lines in zip(codes, found, strict=True))
-    runs = shared_runs(codes, [member.block for member in members], max(LEAST_ATOMS, int(LEAST_SHARE * cloned)))
-    for stretches in islice(filter(_are_apart, runs), _MOST_RUNS_TRIED):
-        if _still_shared(stretches[:2], found) <= MOST_ATOMS_LEFT:
-            yield partial(_matched, sources, stretches, methods)
-    if urgent and len(members) == 2 and _are_apart(as_found):
-        yield lambda: match_with_lambdas(sources, *_sites(as_found, methods))
-
-
-def _matched(sources: Sources, stretches: list[Stretch], methods: list[MethodFacts]) -> Template:
-    return match(sources, _sites(stretches, methods))
-
-
-def _are_apart(stretches: Sequence[Stretch]) -> bool:
-    return not any(a.file is b.file and a.start < b.end and b.start < a.end for a, b in combinations(stretches, 2))
-
-
-def _within(atoms: Sequence[Atom], lines: Lines) -> Sequence[Atom]:
-    line = attrgetter("line")
-    return atoms[bisect_left(atoms, lines.start, key=line) : bisect_right(atoms, lines.end, key=line)]
-
-
-def _still_shared(stretches: Sequence[Stretch], found: Sequence[Lines]) -> int:
-    """The atoms that two copies would have in common without these runs."""
-    rests = (
-        [atom.shape for atom in _within([*each.code.atoms[: each.first], *each.code.atoms[each.stop :]], lines)]
-        for each, lines in zip(stretches, found, strict=False)
-    )
-    return LCSseq.similarity(*rests)
-
-
-def _sites(stretches: list[Stretch], methods: list[MethodFacts]) -> list[Site]:
-    sites = list(map(site_of, stretches, methods))
-    for site in sites:
-        require_indifferent_to_its_method(site, any(other.owner is not site.owner for other in sites))
-    return sites
-
-
-def _first_that_works(sources: Sources, template: Template, urgent: bool) -> Draft:
-    from clonegate.refactor.patches.ways import ways_to_share  # slow to import, and many clones fit no template
-
-    refusals = []
-    for way in ways_to_share(sources, template, urgent):
-        try:
-            return way()
-        except Refusal as refusal:
-            refusals.append(refusal)
-    raise min(refusals, key=lambda refusal: _MOST_TELLING.index(refusal.declined.condition))
+    return Patch(draft.action, draft.summary, tuple(each for each in changes if each.old != each.new), draft.flaws)

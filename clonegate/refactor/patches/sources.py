@@ -33,6 +33,13 @@ class Site(NamedTuple):
         return self.method.path, self.stretch.start
 
     @property
+    def is_whole_method(self) -> bool:
+        """But perhaps for a last statement that returns the result as it is."""
+        return self.stretch.whole or (
+            self.stretch.does_all_of_its_method and self.outcome.type == self.method.return_type
+        )
+
+    @property
     def label(self) -> str:
         return label_of(self.method)
 

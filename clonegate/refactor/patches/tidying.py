@@ -8,6 +8,7 @@ from clonegate.java.rewriting.layout import utility_class
 from clonegate.java.rewriting.members import declares_one, initializer_of, removal
 from clonegate.java.rewriting.mentions import links_to, references_to
 from clonegate.project.jdk import has_type
+from clonegate.refactor.patches.class_names import description_of
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.sources import members_of
@@ -25,7 +26,8 @@ def finished(draft: Draft) -> dict[str, bytes]:
     if home := draft.new_class:
         name = f"{'public ' if draft.new_class_is_public else ''}final class {home.name}"
         imports = sorted(draft.imports[home.path])
-        text = utility_class(draft.like, home.package, name, imports, draft.new_fields, draft.new_methods)
+        members = draft.new_fields, draft.new_methods
+        text = utility_class(draft.like, home.package, name, imports, *members, description_of(home.name))
         contents[home.path] = _spliced(JavaFile(home.path, draft.like.encoded(text), draft.like.encoding), []).content
     return contents
 

@@ -7,7 +7,7 @@ from clonegate.java.methods import parse_file
 from clonegate.project.project import Project
 from clonegate.records.methods import Lines, Method
 from clonegate.records.parts import Part
-from clonegate.records.patches import Declined, FileChange, Patch
+from clonegate.records.patches import Declined, FileChange, Naming, Patch
 from clonegate.refactor.patches.conditions import Failed
 from clonegate.refactor.patches.diffs import file_change
 from clonegate.refactor.patches.planner import plan
@@ -42,10 +42,10 @@ class Trial:
         known = ((path, self._texts.get(path, self._first_read.get(path))) for path in wanted)
         return {path: content for path, content in known if content is not None}
 
-    def attempt(self, members: Sequence[Part], urgent: bool) -> Patch | Declined:
+    def attempt(self, members: Sequence[Part], urgent: bool, naming: Naming) -> Patch | Declined:
         """The members may have been found in an earlier state of their files."""
-        current = [part for part in map(self.located, members) if part]
-        patch = plan(self.project, current, urgent) if len(current) == len(members) else OVERTAKEN
+        current = self.current(members)
+        patch = plan(self.project, current, urgent, naming) if current else OVERTAKEN
         if isinstance(patch, Declined):
             return patch
         if objection := next(filter(None, (self._objection(file.path) for file in patch.files)), None):
@@ -55,7 +55,11 @@ class Trial:
         self.project = Project(self, self._encoding)
         return patch
 
-    def located(self, part: Part) -> Part | None:
+    def current(self, members: Sequence[Part]) -> list[Part] | None:
+        found = [part for part in map(self._located, members) if part]
+        return found if len(found) == len(members) else None
+
+    def _located(self, part: Part) -> Part | None:
         old, content = part.method, self.read(part.method.path)
         source = facts.source if (facts := self.project.files.facts(old.path)) else b""
         is_on_its_line = source.count(b"\n", 0, old.start_byte) + 1 == old.start_line

@@ -1,112 +1,194 @@
 """The ways to share a piece of code, in the order in which a reviewer would want them."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
+from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts, Visibility
+from clonegate.records.patches import Naming
 from clonegate.refactor.patches.calling import call
+from clonegate.refactor.patches.class_names import class_names
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.extracting import extract
+from clonegate.refactor.patches.flaws import flaws_of_call, flaws_of_helper, reason_not_to_extract
+from clonegate.refactor.patches.helper_classes import Found, existing_classes, new_classes
 from clonegate.refactor.patches.helper_names import helper_names
-from clonegate.refactor.patches.homes import Home, holds_helpers, new_homes, shared_classes
+from clonegate.refactor.patches.homes import Home, holds_helpers, shared_classes
+from clonegate.refactor.patches.overrides import inherit
 from clonegate.refactor.patches.sources import Sources
 from clonegate.refactor.patches.templates import Template
+from clonegate.refactor.patches.words import Suggestion
 
-Way = Callable[[], Draft]
-# A helper must spare more atoms than its heading and its calls cost. The more so if it is a part of a method, which
-# has no name yet, and if it ties classes together that had nothing to do with each other.
-_LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER, _MORE_AT_LEISURE = 12, 22, 30, 3, 24
-_MOST_PARAMETERS_AT_LEISURE = 4
+# When every way fails, the reason that is given is the one that rules out most.
+_MOST_TELLING: list[str] = [Failed.FILE, Failed.TYPES, Failed.INSTANCE, Failed.WORTH, Failed.LIBRARY, *Failed]
 _MOST_HEIRS_FOR_EACH_COPY = 3
 
 
-def ways_to_share(sources: Sources, template: Template, urgent: bool) -> Iterator[Way]:
-    sites, owners = template.sites, template.owners
-    originals, new = list(range(1, len(sites))), [0]
-    shared = shared_classes(sources.project, owners)
-    near = [each for each in shared if _is_near(sources, template, each, urgent)]
-    open_to_all = [at for at in (*originals, *new) if holds_helpers(sites[at].owner)]
-
-    def calls(widest: Visibility, targets: Iterable[int]) -> Iterator[Way]:
-        return (partial(_drafted, sources, template, partial(call, at=at, widest=widest)) for at in targets)
-
-    def extractions(homes: Iterable[Home]) -> Iterator[Way]:
-        return (partial(_extracted, sources, template, home, names) for home in homes if names)
-
-    yield from calls("private", originals + new * (len(owners) == 1))
-    yield from calls("protected", (at for at in (*originals, *new) if sites[at].owner in shared))
-    problem = _reason_not_to_extract(template, bool(near), urgent)
-    names = [] if problem else helper_names(template, may_improvise=urgent)
-    yield from extractions(map(Home.of, near))
-    yield from calls("package", originals)
-    yield from calls("private", new)
-    yield from calls("public", open_to_all)
-    yield from extractions(Home.of(sites[at].owner) for at in open_to_all if sites[at].owner not in near)
-    if names and not template.needs_instance and (urgent or not set(shared) & set(owners)):
-        homes = new_homes(sources, list(sites))
-        yield from (partial(_extracted, sources, template, home, names if urgent else names[:1]) for home in homes)
-    if urgent:
-        yield from calls("public", (at for at in (*originals, *new) if at not in open_to_all))
-        yield from extractions(Home.of(each) for each in shared if each not in near)
-        yield from extractions(Home.of(each) for each in owners[::-1] if each not in near and not holds_helpers(each))
-    yield partial(_refuse, template, problem, bool(near), bool(names))
+class Way(NamedTuple):
+    write: Callable[[], Draft]
+    flaws: tuple[str, ...] = ()
 
 
-def _drafted(sources: Sources, template: Template, write: Callable[[Draft, Template], None]) -> Draft:
-    draft = Draft(sources, template.sites[-1].stretch.file)
-    write(draft, template)
-    for path in draft.paths:
-        draft.splices(path)  # refuses those that overlap
-    return draft
+def best_draft(sources: Sources, template: Template, naming: Naming) -> Draft:
+    """Of the ways that work, the first that has the fewest flaws."""
+    ways = _Ways(sources, template, naming)
+    refusals = []
+    for way in _flawless_first(ways.named() if any(naming) else ways.all()):
+        try:
+            draft = way.write()
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            draft.flaws = way.flaws
+            return draft
+    # The user's own choice is the one whose failure they want explained.
+    refusals += [] if any(naming) and refusals else [ways.refusal()]
+    raise min(refusals, key=lambda refusal: _MOST_TELLING.index(refusal.declined.condition))
 
 
-def _extracted(sources: Sources, template: Template, home: Home, names: list[str]) -> Draft:
-    """Under the first of the names that is free."""
-    try:
-        return _drafted(sources, template, partial(extract, home=home, name=names[0]))
-    except Refusal as refusal:
-        if refusal.declined.condition != Failed.NAME or len(names) == 1:
-            raise
-    return _extracted(sources, template, home, names[1:])
-
-
-def _refuse(template: Template, problem: str | None, has_near_home: bool, has_names: bool) -> Draft:
-    if template.needs_instance and not has_near_home:
-        used = next((f"`{name.atoms[0].text}`" for name in template.names if name.needs_instance), "a type variable")
-        raise Refusal(Failed.OBJECT, f"the code uses {used}, and no superclass is there for just these classes")
-    if has_names:
-        raise Refusal(Failed.TARGET, "no class that both can reach is a fit home for it")
-    raise Refusal(Failed.WORTH, problem or "nothing in the shared part says what a helper should be called")
-
-
-def _reason_not_to_extract(template: Template, has_near_home: bool, urgent: bool) -> str | None:
-    if template.in_one_order():
+def crowded_home(sources: Sources, template: Template, draft: Draft) -> str | None:
+    """A superclass of half the program is no place for what two of its subclasses share. This searches the tree."""
+    home, owners = draft.home and draft.home.facts, template.owners
+    if home is None or all(home in owner.enclosing for owner in owners) or holds_helpers(home):
         return None
-    sites, count = template.sites, len(template.slots)
-    is_whole = all(site.stretch.whole for site in sites)
-    least = _LEAST_BODY if is_whole else _LEAST_BLOCK if has_near_home else _LEAST_BETWEEN_CLASSES
-    if len(sites[0].stretch.atoms) < least + _FOR_EACH_PARAMETER * count + _MORE_AT_LEISURE * (not urgent):
-        return "a helper for the part that they share would hardly make them shorter"
-    if not urgent and len({site.outcome.type == "void" for site in sites}) > 1:
-        return "only one of them needs the helper's result"
-    if not urgent and count > max(_MOST_PARAMETERS_AT_LEISURE, is_whole * (len(sites[0].method.parameters) + 1)):
-        return f"a helper would need {count} parameters"
-    return None
+    heirs = sources.project.hierarchy.subtypes(home)
+    is_crowded = heirs is None or len(heirs) > _MOST_HEIRS_FOR_EACH_COPY * len(owners)
+    return f"many other classes would inherit the helper from `{home.name}`" if is_crowded else None
 
 
-def _is_near(sources: Sources, template: Template, shared: TypeFacts, urgent: bool) -> bool:
-    """A superclass of half the program is no place for what two of its subclasses share."""
-    owners, hierarchy = template.owners, sources.project.hierarchy
-    if all(shared in owner.enclosing for owner in owners) or (urgent and shared in owners):
-        return True
-    parents = {found and found.target for found in map(hierarchy.superclass, owners) if found} | {shared}
-    if any(owner.package != shared.package for owner in owners) or (
-        parents != {shared} and not template.needs_instance
-    ):
-        return False
-    if urgent:
-        return True
-    heirs = hierarchy.subtypes(shared)
-    is_override = shared in owners and len({site.method.name for site in template.sites}) == 1
-    return heirs is not None and len(heirs) <= _MOST_HEIRS_FOR_EACH_COPY * len(owners) and not is_override
+def _flawless_first(ways: Iterable[Way]) -> Iterator[Way]:
+    """Lazily, since finding the later ways costs more."""
+    flawed = []
+    for way in ways:
+        if way.flaws:
+            flawed.append(way)
+        else:
+            yield way
+    yield from sorted(flawed, key=lambda way: len(way.flaws))
+
+
+class _Ways:
+    def __init__(self, sources: Sources, template: Template, naming: Naming) -> None:
+        self.sources, self.template, self.naming = sources, template, naming
+        self.sites, self.owners = template.sites, template.owners
+        self.shared = shared_classes(sources.project, self.owners)
+        self.near = list(filter(self._is_near, self.shared))
+        self.problem = reason_not_to_extract(template, bool(self.near))
+        self._hopeless: dict[Home, Refusal] = {}
+
+    def all(self) -> Iterator[Way]:
+        sites, originals, new = self.sites, list(range(1, len(self.sites))), [0]
+        above = [at for at in (*originals, *new) if sites[at].owner in self.shared]
+        in_helpers = [at for at in (*originals, *new) if holds_helpers(sites[at].owner)]
+        if len(self.owners) > 1:
+            yield from (Way(partial(self._drafted, partial(inherit, at=at))) for at in above)
+        yield from self._calls("private", originals + new * (len(self.owners) == 1))
+        yield from self._calls("protected", above)
+        yield from self._extractions((Home.of(each), ()) for each in self.near)
+        yield from self._calls("package", originals)
+        yield from self._calls("private", new)
+        yield from self._calls("public", in_helpers)
+        yield from self._extractions(self._homes_outside())
+        for at in (at for at in (*originals, *new) if at not in in_helpers):
+            flaw = f"`{sites[at].owner.name}` gains a public method, on which the other class comes to depend"
+            yield from self._calls("public", [at], flaw, flaw)
+        yield from self._extractions(self._makeshift_homes())
+
+    def named(self) -> Iterator[Way]:
+        """Only those that give the user's names."""
+        homes: Iterable[Found] = [(Home.of(each), ()) for each in self.near]
+        homes = [*homes, *self._homes_outside(), *self._makeshift_homes()]
+        if wanted := self.naming.owner:
+            own = [(Home.of(each), ()) for each in (*self.shared, *self.owners) if each.name == wanted]
+            homes = own or [(home, ()) for home, _ in homes if home.name == wanted]
+        return self._extractions(homes)
+
+    def refusal(self) -> Refusal:
+        template = self.template
+        if template.needs_instance and not self.near:
+            used = next(
+                (f"`{name.atoms[0].text}`" for name in template.names if name.needs_instance), "a type variable"
+            )
+            return Refusal(Failed.OBJECT, f"the code uses {used}, and no superclass is there for just these classes")
+        if self.problem:
+            return Refusal(Failed.WORTH, self.problem)
+        named = f" named `{self.naming.owner}`" if self.naming.owner else ""
+        return Refusal(Failed.TARGET, f"no class{named} that both can reach is a fit home for it")
+
+    @cached_property
+    def _names(self) -> list[Suggestion]:
+        return [Suggestion(self.naming.method, True)] if self.naming.method else helper_names(self.template)
+
+    @cached_property
+    def _flaws(self) -> tuple[str, ...]:
+        return tuple(flaws_of_helper(self.template, bool(self.near)))
+
+    def _homes_outside(self) -> Iterator[Found]:
+        template, owners = self.template, self.owners
+        if template.needs_instance or self.problem or not self._names:
+            return
+        is_needless = any(each in owners or each in owners[0].enclosing for each in self.shared)
+        needless = ("the helper leaves the class that has both copies",) * 2 * is_needless
+        for owner in filter(holds_helpers, owners[::-1]):
+            yield from [(Home.of(owner), self._foreign_package(owner))] if owner not in self.near else []
+        names = (
+            [Suggestion(self.naming.owner, True)] if self.naming.owner else class_names(self.sites, self._names[0].name)
+        )
+        existing = existing_classes(self.sources, self.sites, names, "" if self.naming.owner else self._names[0].name)
+        yield from (
+            (home, needless + flaws) for home, flaws in chain(existing, new_classes(self.sources, self.sites, names))
+        )
+
+    def _foreign_package(self, owner: TypeFacts) -> tuple[str, ...]:
+        is_own = all(each.package == owner.package for each in self.owners)
+        is_for_helpers = owner.name.endswith(("Util", "Utils", "Helper", "Helpers", "Support"))
+        return () if is_own or is_for_helpers else (f"`{owner.name}` gains a public static method",)
+
+    def _makeshift_homes(self) -> Iterator[Found]:
+        for each in (each for each in self.shared if each not in self.near):
+            yield Home.of(each), (f"`{each.name}` is not there for just these classes",)
+        for each in (each for each in self.owners[::-1] if each not in self.near and not holds_helpers(each)):
+            yield Home.of(each), (f"the other class comes to depend on `{each.name}`",) * 2
+
+    def _calls(self, widest: Visibility, targets: Iterable[int], *flaws: str) -> Iterator[Way]:
+        for at in (at for at in targets if self.sites[at].stretch.does_all_of_its_method):
+            if not set(self.owners).isdisjoint(self.sources.project.hierarchy.ancestors(self.sites[at].owner)):
+                continue  # a class should not know its subclasses
+            write = partial(self._drafted, partial(call, at=at, widest=widest))
+            yield Way(write, (*flaws, *flaws_of_call(self.template, at)))
+
+    def _extractions(self, homes: Iterable[Found]) -> Iterator[Way]:
+        for home, flaws in () if self.problem else homes:
+            for name in self._names:
+                is_pulled_up = home.facts in self.near and {site.method.name for site in self.sites} == {name.name}
+                is_apt = name.evident or (is_pulled_up and self.template.in_one_order())
+                guess = () if is_apt else (f"the name `{name.name}` is a guess",)
+                yield Way(partial(self._extracted, home, name.name), (*guess, *self._flaws, *flaws))
+
+    def _extracted(self, home: Home, name: str) -> Draft:
+        if home not in self._hopeless:
+            try:
+                return self._drafted(partial(extract, home=home, name=name))
+            except Refusal as refusal:
+                if refusal.declined.condition == Failed.TAKEN:
+                    raise
+                self._hopeless[home] = refusal
+        raise self._hopeless[home]
+
+    def _drafted(self, write: Callable[[Draft, Template], None]) -> Draft:
+        draft = Draft(self.sources, self.sites[-1].stretch.file)
+        write(draft, self.template)
+        for path in draft.paths:
+            draft.splices(path)  # refuses those that overlap
+        return draft
+
+    def _is_near(self, shared: TypeFacts) -> bool:
+        owners: Sequence[TypeFacts] = self.owners
+        if shared in owners or all(shared in owner.enclosing for owner in owners):
+            return True
+        parents = (self.sources.project.hierarchy.superclass(owner) for owner in owners)
+        is_parent = all(found and found.target is shared for found in parents)
+        is_in_package = all(owner.package == shared.package for owner in owners)
+        return is_parent + is_in_package + self.template.needs_instance >= 2

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from clonegate.detect.explaining.quoting import listed
-from clonegate.java.facts.declared import MethodFacts, Visibility
+from clonegate.java.facts.declared import Visibility
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.refactor.patches.callers import Fate
 from clonegate.refactor.patches.draft import Draft
@@ -32,14 +32,16 @@ def of_call(
 
 def of_extraction(draft: Draft, template: Template, home: Home, name: str, fates: Sequence[Fate]) -> str:
     helpers = (each for each in draft.carried if all(each is not site.method for site in template.sites))
-    methods = dict.fromkeys(f"`{each.name}`" for each in helpers if isinstance(each, MethodFacts))
-    along = f"; move {listed(list(methods))} with it" if methods else ""
+    members = dict.fromkeys(f"`{each.name}`" for each in helpers)
+    along = f"; move {listed(list(members))} with it" if members else ""
     return _of_helper(draft, template, home, name, fates) + along
 
 
 def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: Sequence[Fate]) -> str:
     sites = template.sites
     where = f"`{home.name}`" if home.facts else f"a new class `{home.name}`"
+    is_elsewhere = any(site.owner.package != home.package for site in sites) and home.facts is None
+    where += f" in package `{home.package}`" if is_elsewhere else ""
     where += _in_module(draft, home.path, sites)
     both = "both" if len(sites) == 2 else f"all {len(sites)}"
     if draft.action != "extract":
@@ -56,18 +58,24 @@ def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: S
     shared = "the body" if sites[0].stretch.whole else _lines(sites[0])
     plain = [slot for slot in template.values if not slot.function]
     own = [_brief(slot.atoms[0]) for slot in plain if len({atom.text for atom in slot.atoms}) == 1]
-    differing = [_brief(slot.atoms[0]) for slot in plain if len({atom.text for atom in slot.atoms}) > 1]
+    differing = [_choices(slot.atoms) for slot in plain if len({atom.text for atom in slot.atoms}) > 1]
     passing = f", each passing its own {listed(own)}" if own else ""
-    given = [f"{listed(differing)} as {'arguments' if differing[1:] else 'an argument'} here"] if differing else []
-    if lambdas := [_brief(slot.atoms[0]) for slot in template.slots if slot.function]:
-        given.append(f"a lambda for {listed(lambdas)}")
-    passing += f", with {', and '.join(given)}" if given else ""
+    given = [f"a parameter for {each}" for each in differing]
+    given += [f"a lambda for {_choices(slot.atoms)}" for slot in template.slots if slot.function]
+    passing += f", with {listed(given)}" if given else ""
     return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
 
 
 def _lines(site: Site) -> str:
     first, last = site.stretch.atoms[0].line, site.stretch.atoms[-1].line
     return f"lines {first}-{last}" if last > first else f"line {first}"
+
+
+def _choices(atoms: Sequence[Atom]) -> str:
+    """Of the new copy and the original."""
+    own, other = _brief(atoms[0]), _brief(atoms[-1])
+    is_quoted = own.startswith("`") and other.startswith("`") and own != other and len(atoms) == 2
+    return f"{own} (there {other})" if is_quoted else own
 
 
 def _brief(atom: Atom) -> str:

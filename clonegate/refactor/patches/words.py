@@ -1,7 +1,8 @@
 """Java names as lists of words, and what the words of a program usually mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from clonegate.java.facts.type_names import names_in
 from clonegate.java.roles import KEYWORDS, PRIMITIVES
@@ -9,16 +10,21 @@ from clonegate.java.roles import KEYWORDS, PRIMITIVES
 Words = list[str]
 
 VERBS = frozenset(
-    """accept add adjust append apply assert assign attach bind build calc calculate call cancel cast check choose
-    clean clear clone close collect compare compile compute configure connect contains convert copy count create
-    decode decrypt delete destroy detach disable dispatch dispose do download draw dump emit enable encode encrypt
-    ensure escape evaluate execute expand export extract fetch fill filter find fire flatten flush format generate get
-    grow handle has import init initialize insert install invoke is join layout list load log lookup make map mark
-    marshal mask match matches merge move new next normalize notify open pack paint parse populate post prepare print
-    process publish put query read receive refresh register release remove render reorder repaint replace report
-    require reset resize resolve restore retry run sanitize save scan schedule scroll search select send serialize set
-    setup should show sign skip sort specify split start stop store strip submit sum to transform translate trim
-    truncate uninstall unregister unwrap update upload validate verify visit wait wrap write""".split()
+    """accept acquire activate add adjust aggregate allocate append apply assemble assert assign attach authenticate
+    authorize await bind broadcast build calc calculate call cancel cast check choose clean cleanup clear clone close
+    collect combine commit compare compile complete compose compress compute configure connect construct consume
+    contains convert copy count create decode decompress decrypt delete derive describe deserialize destroy detach
+    detect determine disable disconnect dispatch display dispose do download drain draw drop dump edit emit enable
+    encode encrypt enqueue enrich ensure escape evaluate evict execute expand export extract fetch fill filter find
+    finish fire flatten flush format forward generate get grant grow handle has hide import increment infer init
+    initialize inject insert install interrupt invalidate invoke is join kill launch layout list load locate log lookup
+    make map mark marshal mask match matches merge migrate modify move new next normalize notify obtain open pack paint
+    parse perform persist poll populate post prepare print process publish purge push put query quote read receive
+    record redirect refresh register reject release reload remove rename render reorder repaint replace report require
+    reset resize resolve restore retrieve retry revoke rewrite run sanitize save scan schedule scroll search select send
+    serialize set setup should show shutdown sign skip sleep sort specify split start stop store strip submit subscribe
+    sum sync to toggle transform translate trim truncate try unescape uninstall unregister unsubscribe unwrap update
+    upload upsert validate verify visit wait wrap write""".split()
 )
 LINKS = frozenset("by for with to from as of in into on at and or if not all the a an".split())
 LOGGING = frozenset("trace debug info warn warning error fatal severe fine finer finest log print println".split())
@@ -29,7 +35,28 @@ _VAGUE = frozenset(
 _PLAIN_TYPES = frozenset("string object integer long boolean void double float builder buffer optional".split())
 _FILLERS = ("new", "the", "tmp", "temp", "my", "a", "f", "m")
 _MANY = ("List", "ArrayList", "Vector", "Set", "Collection", "Map", "Iterable", "Stream")
-_WORD = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*")
+_WORD = re.compile(r"[A-Z]+\d+[a-z]*|[A-Z]+(?![a-z])|[A-Z]?[a-z]+(?:\d+[a-z]*)?")
+
+
+class Suggestion(NamedTuple):
+    name: str
+    evident: bool  # the code itself says so; otherwise it is a guess
+
+
+def evident(words: Sequence[str]) -> Suggestion:
+    return Suggestion(camel(words), True)
+
+
+def guessed(words: Sequence[str]) -> Suggestion:
+    return Suggestion(camel(words), False)
+
+
+def best_first(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+    """Each usable name once, and the guesses last."""
+    found: dict[str, Suggestion] = {}
+    for each in sorted(suggestions, key=lambda each: not each.evident):
+        found.setdefault(each.name, each)
+    return [each for each in found.values() if is_usable(each.name)]
 
 
 def words_in(name: str) -> Words:
@@ -45,6 +72,12 @@ def camel(words: Sequence[str]) -> str:
 def common_words(lists: Sequence[Words]) -> Words:
     """In the order of the last list."""
     return [word for word in dict.fromkeys(lists[-1]) if all(word in other for other in lists)] if lists else []
+
+
+def are_contrasted(lists: Sequence[Words]) -> bool:
+    """Like `readLock` and `writeLock`: they share a word, and none has only words that all the others have."""
+    common = common_words(lists)
+    return bool(common) and all(set(words) - set(common) for words in lists)
 
 
 def plural(words: Words) -> Words:

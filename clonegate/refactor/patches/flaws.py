@@ -1,0 +1,76 @@
+"""What a reviewer would hold against a patch that is safe. Each is a clause that `fix` can print."""
+
+from collections.abc import Iterator
+
+from clonegate.java.rewriting.atoms import Kind
+from clonegate.refactor.patches.exceptions import doubtful_exception
+from clonegate.refactor.patches.parameter_names import one_sided_parameter, parameter_names
+from clonegate.refactor.patches.templates import Slot, Template
+from clonegate.refactor.patches.words import are_contrasted, words_in
+
+# A helper must spare more atoms than its heading and its calls cost. The more so if it is a part of a method, which
+# has no name yet, and if it ties classes together that had nothing to do with each other.
+_LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER = 12, 22, 30, 3
+_PLAIN_GAIN = 20
+_MOST_PARAMETERS, _MOST_VALUES = 4, 2
+_MOST_HANDED_OUT = 4
+
+
+def reason_not_to_extract(template: Template, has_near_home: bool) -> str | None:
+    """Where a helper would leave the code worse than the duplicate."""
+    if template.in_one_order():
+        return None
+    if _gain(template, has_near_home) < 0:
+        return "a helper for the part that they share would hardly make them shorter"
+    lambdas = sum(slot.function is not None for slot in template.slots)
+    if not has_near_home and lambdas and len(template.values) + lambdas > _MOST_HANDED_OUT:
+        return "a helper outside their classes would have to be handed too much of them"
+    return None
+
+
+def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
+    """Wherever it goes, and whatever its name."""
+    if template.in_one_order():
+        return
+    sites, count, at = template.sites, len(template.slots), len(template.sites) - 1
+    is_whole = all(site.stretch.whole for site in sites)
+    if any(slot.function for slot in template.slots):
+        yield "the helper takes a lambda"
+    if own := next(filter(_is_state, template.values), None) if len(template.owners) > 1 else None:
+        yield f"each class hands its own `{own.atoms[at].simple_name}` to the helper"
+    if _gain(template, has_near_home) < _PLAIN_GAIN:
+        yield "the helper makes them only a little shorter"
+    if len({site.outcome.type == "void" for site in sites}) > 1:
+        yield "only one of them needs the helper's result"
+    most = max(_MOST_PARAMETERS, is_whole * (len(sites[0].method.parameters) + 1))
+    if count > most:
+        yield f"the helper takes {count} parameters"
+    elif len(template.values) > _MOST_VALUES:
+        yield f"each caller has to pass {len(template.values)} values"
+    if unsure := next((each for each in parameter_names(template, at).values() if not each.evident), None):
+        yield f"the name of the parameter `{unsure.name}` is a guess"
+    elif local := one_sided_parameter(template, at):
+        yield f"the name of the parameter `{local.name}` may not suit every caller"
+    if thrown := doubtful_exception(template, at):
+        yield f"the helper declares `{thrown}`, which it may never throw"
+
+
+def flaws_of_call(template: Template, at: int) -> Iterator[str]:
+    target, others = template.sites[at], [site for site in template.sites if site is not template.sites[at]]
+    for site in others:
+        is_sibling = site.stretch.whole and site.owner is target.owner and not template.values
+        if is_sibling and are_contrasted([words_in(site.method.name), words_in(target.method.name)]):
+            yield f"{target.label} is named for another case than {site.label}"
+            return
+
+
+def _gain(template: Template, has_near_home: bool) -> int:
+    is_whole = all(site.stretch.whole for site in template.sites)
+    least = _LEAST_BODY if is_whole else _LEAST_BLOCK if has_near_home else _LEAST_BETWEEN_CLASSES
+    return len(template.sites[0].stretch.atoms) - least - _FOR_EACH_PARAMETER * len(template.slots)
+
+
+def _is_state(slot: Slot) -> bool:
+    """A field, a logger or a service, rather than a constant that says how the copies differ."""
+    names = [atom.simple_name for atom in slot.atoms if atom.kind is Kind.NAME]
+    return bool(names) and (len(set(names)) < len(names) or not all(map(str.isupper, names)) or "LOG" in names[0])

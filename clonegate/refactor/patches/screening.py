@@ -1,0 +1,72 @@
+"""A glance at the tokens, which rules out most clones before any file is walked or any name resolved."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from clonegate.java.analysis import analysed
+from clonegate.java.roles import Role
+from clonegate.java.words import symbol
+from clonegate.records.methods import Method, Span
+from clonegate.records.parts import Part
+
+_LEAST_SHARE = 0.55  # of the tokens; the proof asks for a little more, but counts in other units
+_MOST_STATEMENTS_WITH_LAMBDAS = 3
+_STRUCTURE = frozenset("; if else for while do try catch finally switch throw".split())
+_END = symbol(";")
+
+
+class _Outline(NamedTuple):
+    """What no patch can change: the calls, and the words that structure the code."""
+
+    marks: str  # one character each
+    positions: list[int]  # among the tokens
+
+
+def may_share_a_run(members: Sequence[Part]) -> bool:
+    """Whether most of what was found alike may be one run of statements that all of them have."""
+    least = _LEAST_SHARE * min(_found(member).size for member in members)
+    (marks, positions), *others = (_outline(member.method) for member in members)
+    starts = [analysed(members[0].method).body.start, *positions]
+    for first, start in enumerate(starts[:-1]):
+        stop = bisect_left(positions, start + least, first)
+        if stop < len(positions) + (first == 0) and all(marks[first:stop] in other.marks for other in others):
+            return True
+    return not marks
+
+
+def may_differ_in_expressions(members: Sequence[Part]) -> bool:
+    """Whether two have the same structure, and the same calls in all but a few statements."""
+    if len(members) != 2:
+        return False
+    one, other = map(_marks_found, members)
+    statements = zip(one.split(_END), other.split(_END), strict=False)
+    unlike = {pair for pair in statements if pair[0] != pair[1]}
+    return _structure(one) == _structure(other) and len(unlike) <= _MOST_STATEMENTS_WITH_LAMBDAS
+
+
+def _found(member: Part) -> Span:
+    analysis, line = analysed(member.method), member.method.code_line
+    if member.block is None:
+        return analysis.body
+    span = analysis.span_of_lines(member.block.start - line, member.block.end - line)
+    return Span(max(span.start, analysis.body.start), span.end)
+
+
+def _marks_found(member: Part) -> str:
+    (marks, positions), span = _outline(member.method), _found(member)
+    return marks[bisect_left(positions, span.start) : bisect_left(positions, span.end)]
+
+
+def _structure(marks: str) -> list[str]:
+    wanted = set(map(symbol, _STRUCTURE))
+    return [mark for mark in marks if mark in wanted]
+
+
+@lru_cache(maxsize=256)
+def _outline(method: Method) -> _Outline:
+    analysis = analysed(method)
+    tokens, roles = analysis.tokens, analysis.roles
+    positions = [at for at in range(*analysis.body) if roles[at] is Role.CALL or tokens[at] in _STRUCTURE]
+    return _Outline("".join(symbol(tokens[at]) for at in positions), positions)
