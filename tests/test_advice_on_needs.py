@@ -162,4 +162,6 @@ def test_a_patch_with_a_lambda_names_its_plain_arguments_too():
 
     methods = method("f", "row.isEmpty()", 7) + method("g", 'row.startsWith("x")', 9)
     files = java(f"package a;\n\nclass A {{\n    Runnable idle = () -> {{ }};\n{methods}}}\n")
-    assert patch_summary(files, "A.f", "A.g").endswith("`7` as an argument here, and a lambda for `row.isEmpty()`")
+    assert patch_summary(files, "A.f", "A.g").endswith(
+        '(there `9`) and a lambda for `row.isEmpty()` (there `row.startsWith("x")`)'
+    )

@@ -22,6 +22,7 @@ from clonegate.refactor.patches.words import (
     guessed,
     is_usable,
     noun_for,
+    singular,
     words_in,
 )
 
@@ -134,6 +135,7 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]
         found = [evident(_declared_name(template, at, use)), *_for_use(use, written, is_prose)]
         found = [evident(["path"])] if is_path and (use.name == "append" or use.joined) else found
         yield from (each._replace(evident=False) if is_pattern else each for each in found)
+    yield from _from_method_names(template, slot)
     yield from map(guessed, named)
     if is_path:
         is_rooted = all(text.startswith('"/') for text in texts)
@@ -143,6 +145,17 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]
     if all(each.text.startswith('"-') for each in slot.atoms):
         yield guessed(["option"])
     yield guessed(["message" if is_prose else _LAST_RESORT.get(written, "value")])
+
+
+def _from_method_names(template: Template, slot: Slot) -> Iterator[Suggestion]:
+    """`"OPEN"` in `findOpenOrders` and `"SHIPPED"` in `findShippedOrders` are each an order's type."""
+    lists = [[word.lower() for word in words_in(site.method.name)] for site in template.sites]
+    common = common_words(lists)
+    for words, atom in zip(lists, slot.atoms, strict=True):
+        said = [word.lower() for word in words_in(atom.text if atom.kind is Kind.LITERAL else atom.simple_name)]
+        if not said or said != [word for word in words if word not in common]:
+            return
+    yield evident([*singular([word for word in common[1:] if word not in LINKS][-1:]), "type"])
 
 
 def _for_function(template: Template, slot: Slot, at: int) -> Iterator[Words]:
