@@ -2,17 +2,19 @@
 
 from bisect import bisect_left
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count, repeat
 
-from clonegate.java.logic import Logic, logic_of
+from clonegate.java.logic import logic_of
 from clonegate.java.roles import Role, kind_of, roles_in_context, shape_of
 from clonegate.java.statements import Clause, clauses_in, statement_lists
+from clonegate.java.steps import Logic
 from clonegate.java.syntax import preorder
 from clonegate.java.tokens import lex, offsets_in
 from clonegate.records.methods import Method, Span
 
 LONGEST_RETURN_TYPE = 16  # tokens
 _ROLES = tuple(Role)
+_VARIABLE, _CALL, _LOCAL = Role.VARIABLE, Role.CALL, Role.LOCAL  # looking up a member of an enum is slow
 
 
 class AnalysedMethod:
@@ -30,15 +32,17 @@ class AnalysedMethod:
     @cached_property
     def scoped_roles(self) -> list[Role]:
         """With locals told from fields, which takes a parse."""
-        names, tokens = self.logic.locals, self.tokens
-        return [
-            Role.LOCAL if role is Role.VARIABLE and tokens[at] in names and tokens[at - 1] != "." else role
-            for at, role in enumerate(self.roles)
-        ]
+        roles, tokens = self.roles.copy(), self.tokens
+        for at in compress(count(), map(self.logic.locals.__contains__, tokens)):
+            if roles[at] is _VARIABLE and tokens[at - 1] != ".":
+                roles[at] = _LOCAL
+        return roles
 
     @cached_property
     def significant(self) -> list[int]:
         """The positions of all tokens but `final`, which is a matter of taste."""
+        if "final" not in self.tokens:
+            return list(range(len(self.tokens)))
         return [at for at, token in enumerate(self.tokens) if token != "final"]
 
     @cached_property
@@ -49,8 +53,7 @@ class AnalysedMethod:
     @cached_property
     def lines(self) -> list[int]:
         """Each token's line, counting that of the signature as 0."""
-        offsets = self.offsets
-        return list(accumulate(self.code.count("\n", *gap) for gap in zip([0, *offsets], offsets, strict=False)))
+        return list(accumulate(map(self.code.count, repeat("\n"), [0, *self.offsets], self.offsets)))
 
     @cached_property
     def shape(self) -> str:
@@ -92,12 +95,13 @@ class AnalysedMethod:
 
     def invoked_in(self, span: Span) -> set[str]:
         """The names of the methods and constructors that the span calls."""
+        return {self.tokens[at] for at in self._invocations if span.start <= at < span.end}
+
+    @cached_property
+    def _invocations(self) -> list[int]:
         tokens, roles = self.tokens, self.roles
-        return {
-            tokens[at]
-            for at in range(span.start, min(span.end, len(tokens) - 1))
-            if roles[at] is Role.CALL or (roles[at] is not Role.SYNTAX and tokens[at + 1] == "(")
-        }
+        names = compress(range(len(tokens) - 1), roles)  # syntax is 0
+        return [at for at in names if tokens[at + 1] == "(" or roles[at] is _CALL]
 
     def characters_of(self, span: Span) -> tuple[int, int]:
         """Where in `code` the span starts and ends."""

@@ -1,6 +1,7 @@
 """Library calls that say the same thing in different words, and calls that say nothing about the job."""
 
 import re
+from functools import lru_cache
 
 from clonegate.java.words import words_of
 
@@ -78,6 +79,11 @@ _LOG_CALLS = frozenset(
 _LOG_TEST = re.compile(r"is(?:Trace|Debug|Info|Warn|Error|Fatal)Enabled|isLoggable")
 _CHECKERS = frozenset(["Assert", "Validate", "Preconditions"])
 _CHECK_CALLS = frozenset(["requireNonNull", "checkNotNull", "checkArgument", "checkState", "notNull"])
+
+
+@lru_cache(maxsize=1 << 14)
+def is_noise(receiver: str, call: str) -> bool:
+    return is_logging(receiver, call) or is_precondition(receiver, call)
 
 
 def is_logging(receiver: str, call: str) -> bool:

@@ -21,6 +21,7 @@ class Clause(NamedTuple):
 
 def statement_lists(code: str, offsets: list[int]) -> list[list[Span]]:
     """Each list of sibling statements. The body comes first."""
+    source = code.encode(errors="replace")
     if not code.isascii():  # the parser counts bytes
         lengths = (len(code[start:end].encode()) for start, end in zip([0, *offsets], offsets, strict=False))
         offsets = list(accumulate(lengths))
@@ -29,11 +30,16 @@ def statement_lists(code: str, offsets: list[int]) -> list[list[Span]]:
     pending = nodes[::-1]
     while pending:
         node = pending.pop()
-        children = parts_of(node)
-        if node.type in _STATEMENT_LISTS:
-            bounds = [(child.start_byte, child.end_byte) for child in children if child.type != "switch_label"]
-            lists.append([Span(*(bisect_left(offsets, at - start_byte) for at in pair)) for pair in bounds])
-        pending += (child for child in reversed(children) if child.named_child_count)
+        is_list, spans, holders = node.type in _STATEMENT_LISTS, [], []
+        for child in parts_of(node):
+            start, end = child.start_byte - start_byte, child.end_byte - start_byte
+            if is_list and child.type != "switch_label":
+                spans.append(Span(bisect_left(offsets, start), bisect_left(offsets, end)))
+            # Only what holds a brace, or stands right inside a switch's, can hold statements.
+            if child.named_child_count and (node.type == "switch_block" or b"{" in source[max(start, 0) : end]):
+                holders.append(child)
+        lists += [spans] if is_list else []
+        pending += reversed(holders)
     return lists
 
 

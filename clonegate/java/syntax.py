@@ -44,7 +44,7 @@ _kept_tree = lru_cache(maxsize=MOST_KEPT_FILES)(_tree)
 
 
 def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
 def parts_of(node: Node) -> list[Node]:
