@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-MOST_WORKERS = 16
+MOST_WORKERS, MOST_THREADS = 16, 4
 
 _work: Callable[[Any], Any]
 
@@ -49,6 +49,14 @@ def meanwhile(*preparations: Callable[[], object]) -> Iterator[None]:
         yield
     finally:
         thread.join()
+
+
+def in_threads(work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Result]:
+    """Results in order. For work in numpy and scipy, which release the interpreter's lock."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as pool:
+        yield from pool.map(work, batches)
 
 
 def map_batches(work: Callable[[Batch], Result], batches: Sequence[Batch], description: str) -> Iterator[Result]:

@@ -40,7 +40,8 @@ class Ragged(NamedTuple):
 
     def keep(self, wanted: Array) -> "Ragged":
         """The same lists with only the values that the mask marks."""
-        return Ragged(offsets_of(wanted)[self.offsets], self.values[wanted])
+        kept = np.flatnonzero(wanted)
+        return Ragged(np.searchsorted(kept, self.offsets), self.values.take(kept, axis=0))
 
 
 def offsets_of(lengths: "ArrayLike") -> Array:

@@ -96,12 +96,12 @@ def _snap(method: Method, matched: Sequence[Span]) -> Span | None:
     totals = [0, *accumulate(marks)]
     best, best_gain = None, 0
     for siblings in _statements(method):
-        start = 0
-        for number, statement in enumerate(siblings):
-            if number == 0 or totals[statement.start] <= totals[start]:
-                start = statement.start
-            if (gain := totals[statement.end] - totals[start]) > best_gain:
-                best, best_gain = Span(start, statement.end), gain
+        start = siblings[0].start if siblings else 0
+        for statement_start, end in siblings:
+            if totals[statement_start] <= totals[start]:
+                start = statement_start
+            if (gain := totals[end] - totals[start]) > best_gain:
+                best, best_gain = Span(start, end), gain
     return best
 
 

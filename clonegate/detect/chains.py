@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from rapidfuzz.distance import Prefix
+
 SEED = 16
 STRIDE = 8  # between the seeds tried, so that every equal run of LEAST_ANCHOR holds one
 LEAST_ANCHOR = SEED + STRIDE
@@ -15,6 +17,7 @@ RESUME = 7
 LONGEST_GAP = 40  # tokens: a statement or two
 LONGEST_SLIP = 4  # a gap so short is no statement but a changed operand, such as `list.size()` for `count`
 MOST_GAPS = 2  # in a chain, apart from slips; with more, unrelated code lines up
+PIECE = 256  # compared at once
 MOST_RESUMPTIONS = 5  # on each side of the anchor
 
 
@@ -65,7 +68,7 @@ def _chains_from(anchors: Iterable[Run], text: str, match_text: str) -> Iterator
             yield chain
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _seed_places(text: str) -> dict[str, list[int]]:
     places = defaultdict(list)
     for at in range(len(text) - SEED + 1):
@@ -89,12 +92,14 @@ def _anchors(text: str, match_text: str) -> Iterator[Run]:
 
 def _equal_length(text: str, match_text: str, start: int, match_start: int) -> int:
     size = 0
-    for step in (64, 8, 1):
-        while len(piece := text[start + size : start + size + step]) == step and match_text.startswith(
-            piece, match_start + size
-        ):
-            size += step
-    return size
+    while True:
+        piece, other = (
+            text[start + size : start + size + PIECE],
+            match_text[match_start + size : match_start + size + PIECE],
+        )
+        if piece != other or len(piece) < PIECE:
+            return size + Prefix.similarity(piece, other)
+        size += PIECE
 
 
 def _extended(text: str, match_text: str, anchor: Run) -> list[Run]:
@@ -102,6 +107,8 @@ def _extended(text: str, match_text: str, anchor: Run) -> list[Run]:
     length, match_length = len(text), len(match_text)
     after = _resumptions(text, match_text, anchor.end, anchor.match_end)
     before = _resumptions(text[::-1], match_text[::-1], length - anchor.start, match_length - anchor.match_start)
+    if not (before or after):
+        return [anchor]
     choices = ((_within(before, gaps), _within(after, MOST_GAPS - gaps)) for gaps in range(MOST_GAPS + 1))
     left, right = max(choices, key=lambda sides: sum(run.size for side in sides for run in side))
     return [*(Run(length - run.end, match_length - run.match_end, run.size) for run in reversed(left)), anchor, *right]
@@ -126,9 +133,9 @@ def _resumption(text: str, match_text: str, at: int, match_at: int) -> Run | Non
     ends: dict[int, int] = {}
     for start in range(at, min(at + LONGEST_GAP, len(text) - RESUME) + 1) if len(window) >= RESUME else ():
         if (skipped := window.find(text[start : start + RESUME])) >= 0 and start >= ends.get(start - skipped, 0):
-            run = Run(start, match_at + skipped, _equal_length(text, match_text, start, match_at + skipped))
-            ends[start - skipped] = run.end
+            size = _equal_length(text, match_text, start, match_at + skipped)
+            ends[start - skipped] = start + size
             # Masked code is so alike that a short run beyond a wide gap is chance.
-            if (gain := run.size - RESUME + 1 - (start - at + skipped) / 2) > best_gain:
-                best, best_gain = run, gain
+            if (gain := size - RESUME + 1 - (start - at + skipped) / 2) > best_gain:
+                best, best_gain = Run(start, match_at + skipped, size), gain
     return best

@@ -8,19 +8,16 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Indel
 
+from clonegate.detect.neighbourhoods import for_each_pair
 from clonegate.features.copies import is_plain_copy
 from clonegate.features.lexicon import Lexicon
 from clonegate.features.profile import Profile, profile_of
 from clonegate.features.rows import FEATURE_NAMES, feature_rows
 from clonegate.model.bundle import CERTAIN, Model
-from clonegate.parallel import batches_of, cores, map_batches
 from clonegate.ragged import Array
 from clonegate.records.clones import CloneType
 from clonegate.records.methods import Method
 
-# Each batch profiles its methods anew, so batches grow with the work, as far as every core stays busy.
-SMALLEST_BATCH, LARGEST_BATCH = 1000, 4000
-BATCHES_A_CORE = 4
 HALF_ALIKE = 0.5
 
 Pair = tuple[Method, Method]
@@ -33,14 +30,13 @@ class Rating(NamedTuple):
 
 
 def classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
-    results = map_batches(partial(_classify, model), _batches(pairs), f"comparing {len(pairs):,} pairs")
-    return [rating for batch in results for rating in batch]
+    return for_each_pair(partial(_classify, model), pairs, f"comparing {len(pairs):,} pairs")
 
 
 def rows_of(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
     """The feature rows that `classify` gives the forest."""
-    blocks = map_batches(partial(_describe, lexicon), _batches(pairs), f"describing {len(pairs):,} pairs")
-    return np.concatenate([np.zeros((0, len(FEATURE_NAMES)), np.float16), *blocks])
+    rows = for_each_pair(partial(_describe, lexicon), pairs, f"describing {len(pairs):,} pairs")
+    return np.array(rows, np.float16).reshape(len(pairs), len(FEATURE_NAMES))
 
 
 def type_of(first: Profile, second: Profile) -> tuple[CloneType, float]:
@@ -51,11 +47,6 @@ def type_of(first: Profile, second: Profile) -> tuple[CloneType, float]:
     if first.sequence("shape") == second.sequence("shape"):
         return "T2", similarity
     return "T3" if similarity >= HALF_ALIKE else "T4", similarity
-
-
-def _batches(pairs: Sequence[Pair]) -> list[Sequence[Pair]]:
-    size = min(max(len(pairs) // (BATCHES_A_CORE * cores()) + 1, SMALLEST_BATCH), LARGEST_BATCH)
-    return batches_of(pairs, size)
 
 
 def _profiles(pairs: Sequence[Pair]) -> list[tuple[Profile, Profile]]:

@@ -7,18 +7,17 @@ import numpy as np
 
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Pair, Rating, classify
+from clonegate.detect.neighbourhoods import for_each_pair
 from clonegate.detect.hints import HOPELESS, forest_say, hint_of
 from clonegate.detect.regions import block_of, is_helper, region_in
 from clonegate.detect.surroundings import shared_terms
 from clonegate.index.terms import terms_of
 from clonegate.java.blocks import sides_of
 from clonegate.model.bundle import Model
-from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array, Ragged
 from clonegate.records.clones import CLONE_TYPES, Block
 from clonegate.records.methods import Lines, Method, Span
 
-ALIGNMENTS_IN_A_BATCH = 500
 STEPS = 1000  # scores have three decimals
 # A row starts with a rating. That of a block goes on with its lines, counted from each method's first, and its spans.
 RATING_COLUMNS, BLOCK_COLUMNS = 3, 13
@@ -72,8 +71,7 @@ class Evidence:
     def of_blocks(self, pairs: Pairs) -> tuple[Array, Array]:
         """One row for each block of a first method that its second holds too, longest first, and whose it is."""
         listed = pairs.listed()
-        batches = map_batches(_cut_blocks, batches_of(listed, ALIGNMENTS_IN_A_BATCH), "looking for pasted blocks")
-        by_pair = (cuts for batch in batches for cuts in batch)
+        by_pair = for_each_pair(_cut_blocks, listed, "looking for pasted blocks")
         return self._rated(listed, [(at, block, sides) for at, cuts in enumerate(by_pair) for block, sides in cuts])
 
     def of_inline(self, pairs: Pairs) -> list[Inline]:

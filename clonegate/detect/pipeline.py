@@ -54,10 +54,7 @@ class Detector:
         return search_hosts(self.index, helpers, hidden) if len(helpers) else Candidates.join([])
 
     def whole_clones(self, found: Candidates) -> list[Clone]:
-        """Each pair once, though it often comes from both sides."""
-        unordered = np.minimum(found.queries, found.matches) << 32 | np.maximum(found.queries, found.matches)
-        order = np.argsort(unordered, kind="stable")
-        return self._judged(found.keep(np.sort(order[run_starts(unordered[order])])), Seek.WHOLES)
+        return self._judged(each_pair_once(found)[0], Seek.WHOLES)
 
     def block_clones(self, found: Candidates, wholes: Iterable[Clone]) -> list[Clone]:
         """Of the pairs that are not sure among `wholes`. A pair can come from each side, and with several blocks."""
@@ -72,3 +69,14 @@ class Detector:
     def _judged(self, found: Candidates, seek: Seek) -> list[Clone]:
         by_pair = self.judge.clones(Pairs(self.method, found.queries, found.matches, self.index.terms), seek)
         return [clone for clones in by_pair.values() for clone in clones]
+
+
+def each_pair_once(found: Candidates) -> tuple[Candidates, Array]:
+    """A pair often comes from both sides. Its first stays, and each candidate gets the position of that."""
+    unordered = np.minimum(found.queries, found.matches) << 32 | np.maximum(found.queries, found.matches)
+    order = np.argsort(unordered, kind="stable")
+    starts = run_starts(unordered[order])
+    firsts = np.empty(len(order), np.int64)
+    firsts[order] = order[starts][np.cumsum(starts) - 1]
+    is_first = firsts == np.arange(len(order))
+    return found.keep(is_first), (np.cumsum(is_first) - 1)[firsts]

@@ -33,10 +33,10 @@ def screen(index: Index, shortlist: Candidates) -> Candidates:
 
 def _overlaps(sketches: Array, other_sketches: Array) -> Array:
     """Dice overlaps, shaped (pairs, families)."""
-    one, other, either = map(_cardinalities, (sketches, other_sketches, sketches | other_sketches))
+    one, other, either = map(cardinalities, (sketches, other_sketches, sketches | other_sketches))
     return np.asarray(2 * (one + other - either) / np.maximum(one + other, 1))
 
 
-def _cardinalities(sketches: Array) -> Array:
+def cardinalities(sketches: Array) -> Array:
     counts = np.bitwise_count(sketches).astype(np.int16)
     return np.asarray(_CARDINALITIES[sum(counts[..., word] for word in range(SKETCH_WORDS))])

@@ -1,13 +1,13 @@
 """Quick search: a sparse product of IDF-weighted queries with the index's binary rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from clonegate.index.terms import FAMILY_SHIFT, Family, family_weights, is_fingerprint
 from clonegate.index.tree import Index
-from clonegate.parallel import cores
+from clonegate.parallel import in_threads
 from clonegate.progress import track
 from clonegate.ragged import Array, Ragged, is_among, numbered, offsets_of, ranks_in_runs, run_starts
 
@@ -26,7 +26,6 @@ HOST_SIZE = 0.6  # at least, in times the helper's
 _HOSTED = (Family.PHRASE, Family.API, Family.LITERAL)  # a helper's signature and its words stay behind in the host
 SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
 BLOCK = 500
-MOST_THREADS = 4
 
 
 class Candidates(NamedTuple):
@@ -37,7 +36,9 @@ class Candidates(NamedTuple):
     scores: Array  # 1 is what the query would score against a copy of itself
 
     def keep(self, wanted: Array) -> "Candidates":
-        return Candidates(*(column[wanted] for column in self))
+        """By a mask or by positions."""
+        positions = np.flatnonzero(wanted) if wanted.dtype == bool else wanted
+        return Candidates(*(column[positions] for column in self))
 
     @classmethod
     def join(cls, parts: list["Candidates"]) -> "Candidates":
@@ -88,6 +89,9 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         found, _ = _candidates(index, block, hits, sums, np.ones(len(block), np.int32))
+        # Most hits share a fingerprint or two, and end here.
+        needed = np.minimum(BODY_SHARE * index.column("fingerprint_counts", found.matches), BLOCK_FINGERPRINTS)
+        found = found.keep(found.scores >= needed)
         wanted = _may_share_block(index, found, min_tokens)
         return best_of(found.keep(wanted), BLOCK_SHORTLIST)
 
@@ -181,24 +185,17 @@ def _multiply(
         return shortlist(queries[start : start + BLOCK], hits, sums, own_sums)
 
     starts = range(0, len(queries), BLOCK)
-    results = map(search_from, starts) if matrix is None else _in_threads(search_from, starts)
+    results = map(search_from, starts) if matrix is None else in_threads(search_from, starts)
     return Candidates.join(list(track(results, len(starts), f"searching for {len(queries):,} methods")))
-
-
-def _in_threads(work: Callable[[int], Candidates], starts: range) -> Iterator[Candidates]:
-    """Threads are enough here, since numpy and scipy release the interpreter's lock."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as pool:
-        yield from pool.map(work, starts)
 
 
 def _candidates(index: Index, queries: Array, hits: Ragged, sums: Array, least: Array) -> tuple[Candidates, Array]:
     """The hits that reach their query's least sum and may be compared with it, and their queries' positions."""
     strong = np.flatnonzero(sums >= np.repeat(least, hits.lengths()))
-    positions = np.searchsorted(hits.offsets, strong, "right") - 1
+    positions = Ragged(np.searchsorted(strong, hits.offsets), strong).owners()
     found = Candidates(queries[positions], hits.values[strong].astype(np.int64), sums[strong].astype(np.float64))
-    wanted = (found.queries != found.matches) & (index.in_tests(queries)[positions] == index.in_tests(found.matches))
+    are_peers = index.in_tests(queries)[positions] == index.in_tests(found.matches)
+    wanted = np.flatnonzero((found.queries != found.matches) & are_peers)
     return found.keep(wanted), positions[wanted]
 
 

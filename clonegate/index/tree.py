@@ -27,7 +27,7 @@ class Index:
         self._declared: dict[str, dict[str, list[str]]] = {}  # supertypes by the name of a type, and by its path
         self.states = np.full(len(listing), FileState.ABSENT, np.uint8)
         self.generated_counts = np.zeros(len(listing), np.int32)  # of the methods left out of files that are parsed
-        method_counts = np.zeros(len(listing), np.int64)
+        method_counts, first_rows = np.zeros((2, len(listing)), np.int64)
         for home, segment in enumerate(self._segments):
             files = np.flatnonzero(self._homes == home)
             if len(files):
@@ -36,7 +36,9 @@ class Index:
                 self.states[files] = segment.arrays["states"][slots]
                 self.generated_counts[files] = segment.arrays["generated_counts"][slots]
                 method_counts[files] = segment.arrays["row_counts"][slots]
+                first_rows[files] = segment.arrays["first_rows"][slots]
         self.first_methods = offsets_of(method_counts)  # of each file, and the total at the end
+        self._row_shifts = first_rows - self.first_methods[:-1]  # by file: from a method's number to its row
 
     def __len__(self) -> int:
         return int(self.first_methods[-1])
@@ -46,10 +48,10 @@ class Index:
         return np.repeat(np.arange(len(self.listing), dtype=np.int32), np.diff(self.first_methods))
 
     def files_of(self, methods: Array) -> Array:
-        return self._files[methods]
+        return self._files.take(methods)
 
     def in_tests(self, methods: Array) -> Array:
-        return self.listing.in_tests[self.files_of(methods)]
+        return self.listing.in_tests.take(self.files_of(methods))
 
     def numbers_in(self, path: str) -> range:
         file = self.listing.find(path)
@@ -58,8 +60,7 @@ class Index:
     def method(self, number: int) -> Method:
         file = int(self._files[number])
         segment = self._segments[int(self._homes[file])]
-        row = segment.arrays["first_rows"][self._slots[file]] + number - self.first_methods[file]
-        return segment.method(row, self.listing.path(file))
+        return segment.method(number + int(self._row_shifts[file]), self.listing.path(file))
 
     def methods_in(self, file: int) -> list[Method]:
         if self.first_methods[file] == self.first_methods[file + 1]:
@@ -108,7 +109,9 @@ class Index:
         sample = (self._segments[0] if self._segments else Rows.of([], [])).arrays[name]
         values = np.empty((len(methods), *sample.shape[1:]), sample.dtype)
         for segment, positions, rows in self._rows(methods):
-            values[positions] = segment.arrays[name][rows]
+            if len(rows) == len(methods):
+                return np.asarray(segment.arrays[name].take(rows, axis=0))
+            values[positions] = segment.arrays[name].take(rows, axis=0)
         return values
 
     def terms(self, methods: Array) -> Ragged:
@@ -172,10 +175,8 @@ class Index:
     def _rows(self, methods: Array) -> Iterator[tuple[Segment, Array, Array]]:
         """For each segment, which of the methods it holds, and in which rows."""
         files = self.files_of(methods)
-        homes = self._homes[files]
+        homes, rows = self._homes.take(files), methods + self._row_shifts.take(files)
         for home in self._files_by_slot:
             positions = np.flatnonzero(homes == home)
             if len(positions):
-                segment, own = self._segments[home], files[positions]
-                first_rows = segment.arrays["first_rows"][self._slots[own]]
-                yield segment, positions, first_rows + methods[positions] - self.first_methods[own]
+                yield self._segments[home], positions, rows if len(positions) == len(rows) else rows.take(positions)

@@ -67,6 +67,12 @@ def roles_in_context(kinds: bytes) -> bytes:
     return called.replace(bytes([_COLONS, Role.VARIABLE]), bytes([_COLONS, Role.CALL])).translate(_AS_SYNTAX)
 
 
+_OPERATORS = "( ) { } [ ] ; , . ... @ :: -> ? : = == ! != < <= > >= ~ && || ++ -- << <<="
+_SHAPES = ["$name", "$literal", *sorted(KEYWORDS), *_OPERATORS.split(), *"+-*/%&|^", *(f"{o}=" for o in "+-*/%&|^")]
+# Strings of one byte a character are searched and aligned several times faster.
+_NARROW_SYMBOLS = {shape: chr(number) for number, shape in enumerate(_SHAPES, 1)}
+
+
 def shape_of(tokens: Iterable[str]) -> str:
     """One character a token, with every name and literal masked."""
     return "".join(map(_shape_symbol, tokens))
@@ -75,4 +81,5 @@ def shape_of(tokens: Iterable[str]) -> str:
 @lru_cache(maxsize=1 << 18)
 def _shape_symbol(token: str) -> str:
     role = role_of(token)
-    return symbol(token if role is Role.SYNTAX else "$name" if role < Role.STRING else "$literal")
+    masked = token if role is Role.SYNTAX else "$name" if role < Role.STRING else "$literal"
+    return _NARROW_SYMBOLS.get(masked) or symbol(masked)

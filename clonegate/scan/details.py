@@ -4,9 +4,11 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from clonegate.features.lexicon import Lexicon
+from clonegate.forks import shared_out
 from clonegate.parallel import batches_of, map_batches
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
     from clonegate.project.project import Project
 
 Result = TypeVar("Result")
-LINKS_IN_A_BATCH = 150
+LINKS_IN_A_BATCH, FEWEST_FOR_A_FORK = 150, 4
 MOST_ADVISED = 2_000  # pairs of a page; advice costs several times what judging a pair does
 
 
@@ -105,10 +107,11 @@ def _with_values(groups: Sequence[Group], survey: Survey) -> Iterator[Group]:
         yield replace(group, values=tuple(table for table in tables if table.rows))
 
 
-def _each(work: Callable[[Link], Result], verb: str, links: Sequence[Link]) -> Iterator[Result]:
+def _each(work: Callable[[Link], Result], verb: str, links: Sequence[Link]) -> list[Result]:
+    if len(links) <= LINKS_IN_A_BATCH:
+        return shared_out(work, links, FEWEST_FOR_A_FORK)
     batches = batches_of(links, LINKS_IN_A_BATCH)
-    for batch in map_batches(partial(_all, work), batches, f"{verb} {len(links):,} pairs"):
-        yield from batch
+    return list(chain.from_iterable(map_batches(partial(_all, work), batches, f"{verb} {len(links):,} pairs")))
 
 
 def _all(work: Callable[[Link], Result], links: Sequence[Link]) -> list[Result]:

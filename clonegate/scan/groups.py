@@ -27,6 +27,7 @@ from clonegate.scan.clusters import (
 )
 from clonegate.scan.notebook import Notebook
 from clonegate.scan.ranking import ranked_groups
+from clonegate.scan.shortlists import Shortlists
 
 # A method with this many candidates is one of a crowd. Its first few usually settle its group, and the rest can wait.
 CROWD = 12
@@ -37,7 +38,7 @@ FIRST_FEW = 2
 class Grouping:
     detector: Detector
     decisions: Decisions
-    queries: Array  # the methods to search from; test code and production code never match each other
+    shortlists: Shortlists
     accepted: set[frozenset[Method]] = field(default_factory=set)  # the pairs left out for a decision or a marker
     _wholes: list[Clone] = field(default_factory=list)  # accepted or not
 
@@ -48,7 +49,7 @@ class Grouping:
 
     def _whole_clusters(self) -> list[Cluster]:
         """A pair is left unjudged only if it ends up within one cluster anyway."""
-        pending = self.detector.whole_candidates(self.queries)
+        pending = self.shortlists.wholes()
         crowded = np.bincount(pending.queries)[pending.queries] >= CROWD
         due = ~crowded | (ranks_in_runs(pending.queries) < FIRST_FEW)
         links = self._whole_links(pending.keep(due))
@@ -66,7 +67,7 @@ class Grouping:
         return self._standing(_links(clone for clone in found if not clone.block))
 
     def _block_clusters(self, wholes: Sequence[Cluster]) -> list[Cluster]:
-        candidates = self.detector.block_candidates(self.queries)
+        candidates = self.shortlists.blocks()
         found = self.detector.block_clones(candidates.keep(self._uncovered(candidates, wholes)), self._wholes)
         coverage = Coverage(wholes)
         found += (c for c in self._wholes if c.block and not are_covered(*map(coverage.hosts, (c.method, c.match))))

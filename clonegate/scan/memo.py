@@ -1,4 +1,4 @@
-"""What the model said about pairs in earlier scans, kept beside the index.
+"""What earlier scans found, and what the model said about those pairs, kept beside the index.
 
 A key covers everything that the evidence rests on, and the file names the model and the code that made it. So the memo
 saves time and never changes a result.
@@ -84,11 +84,12 @@ class Memo:
         self._facts = {"model": model_id, "code": code_version()}
         stored = store.read(FILE_NAME)
         arrays = stored.arrays if stored and stored.facts == self._facts else {}
-        self.wholes, self.blocks = (_table(arrays, name) for name in ("wholes", "blocks"))
+        self._tables = {name: _table(arrays, name) for name in ("wholes", "blocks", "candidates")}
+        self.wholes, self.blocks, self.candidates = self._tables.values()
 
     def save(self) -> None:
-        if self.wholes.grew or self.blocks.grew:
-            arrays = _arrays(self.wholes, "wholes") | _arrays(self.blocks, "blocks")
+        if any(table.grew for table in self._tables.values()):
+            arrays = {key: array for name, table in self._tables.items() for key, array in _arrays(table, name).items()}
             self._store.write(FILE_NAME, ArrayFile(self._facts, arrays))
 
 

@@ -16,7 +16,7 @@ from clonegate.scan.notebook import Notebook, content_of, key_of
 from clonegate.scan.savings import Member, Saving, savings_of
 from clonegate.scope import is_test
 
-GROUPS_IN_A_BATCH = 300
+GROUPS_IN_A_BATCH = 100
 
 
 class _Tree(NamedTuple):

@@ -26,6 +26,7 @@ from clonegate.scan.groups import Grouping
 from clonegate.scan.memo import Memo
 from clonegate.scan.notebook import Notebook
 from clonegate.scan.remembered import RememberedEvidence
+from clonegate.scan.shortlists import Shortlists
 from clonegate.scan.totals import folder_of, grand_total, methods_by_file, modules_of, totals_by
 from clonegate.scope import idle_patterns, is_test, left_out_of, match_counts
 from clonegate.snapshot.sources import Sources
@@ -122,7 +123,8 @@ class Survey:
 
     def _grouping_of(self, index: Index, queries: Array) -> Grouping:
         judge = Judge(RememberedEvidence(self.model, self._memo, len(index)), self.settings, index.counts).sure_only()
-        return Grouping(Detector(index, judge), Decisions(self._decisions, index), queries)
+        detector = Detector(index, judge)
+        return Grouping(detector, Decisions(self._decisions, index), Shortlists(detector, queries, self._memo))
 
     def _groups_of(self, grouping: Grouping) -> list[Group]:
         groups = grouping.groups(self.notebook)
