@@ -7,8 +7,8 @@ import numpy as np
 
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Pair, Rating, classify
-from clonegate.detect.neighbourhoods import for_each_pair
 from clonegate.detect.hints import HOPELESS, forest_say, hint_of
+from clonegate.detect.neighbourhoods import for_each_pair
 from clonegate.detect.regions import block_of, is_helper, region_in
 from clonegate.detect.surroundings import shared_terms
 from clonegate.index.terms import terms_of
