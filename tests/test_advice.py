@@ -177,8 +177,8 @@ def test_a_copied_class_gets_a_superclass_that_takes_what_differs():
         for name in ("f", "count")
     ]
     assert class_advice(project, pairs).text == (
-        "pull the copied methods up into a new superclass of both that extends `Base`, in package `a`; "
-        "give it a parameter for `New.SQL` (`Old.SQL` there)"
+        "pull the bodies of the copied methods up into protected methods of `Base`, which both extend, "
+        "and call them from both; where they need it, pass in each class's own `SQL`"
     )
 
 

@@ -53,12 +53,12 @@ def test_a_step_at_the_edge_stays_behind():
 @pytest.mark.parametrize(
     ("calls", "expected"),
     [
-        ("", "a type parameter for `Cat` (`Dog` there)"),
-        ("PET first = all.get(0); use(first.age);", "with a lambda for `age`"),
-        ("all.forEach(pet -> pet.setName(null));", "for `Cat` (`Dog` there) with a lambda for `setName`"),
+        ("", "for `Cat.class` (`Dog.class` there), and a type parameter (`Cat` here, `Dog` there)"),
+        ("PET first = all.get(0); use(first.age);", "with a lambda for its `age`"),
+        ("all.forEach(pet -> pet.setName(null));", "(`Cat` here, `Dog` there) with a lambda for its `setName`"),
         (
             "all.forEach(pet -> pet.setName(pet.getAge() + pet.getSize()));",
-            "give `Cat` and `Dog` a common interface with `setName`, `getAge` and `getSize`; then extract",
+            "give `Cat` and `Dog` a common interface with `setName`, `getAge` and `getSize`, to stand for both; then",
         ),
     ],
 )
@@ -117,7 +117,8 @@ def test_a_class_that_is_its_original_is_deleted():
         return holder(name, "public", package=package, more="int WEIGHT; int g() { return WEIGHT++; }")
 
     assert advice_for_class(modules(web=same("New", "w"), batch=same("Old", "b")), "f", "g") == (
-        "delete this class, and use `Old` in module batch, once it is public and in module core (on which both depend)"
+        "delete this class, and use `Old` in module batch in its place, "
+        "once it is public and in module core (on which both depend)"
     )
 
 
@@ -127,7 +128,8 @@ def test_advice_for_a_class_stays_short_however_many_values_differ():
         return holder(name, more="Db db;" + "\n".join(queries))
 
     advice = advice_for_class(java(dao("New"), dao("Old")), *(f"q{n}" for n in range(30)))
-    assert "with the field `db`" in advice and "the 60 values that differ" in advice and len(advice) < 250
+    assert "move the field `db` there" in advice and "the values in which their text differs" in advice
+    assert len(advice) < 300
 
 
 def test_logging_that_differs_is_kept_on_both_sides():
@@ -172,7 +174,7 @@ def test_code_is_not_moved_away_from_the_types_that_its_lambdas_are_given():
         return holder(name, "public", body, package, members)
 
     advice = advice_for(modules(web=dao("New", "w"), batch=dao("Old", "b")))
-    assert advice.startswith("merge: merge by hand: replace each side's own `Work` and `Query` by one")
+    assert advice.startswith("merge: merge by hand: the code depends on each side's own `Query` and `Work`. ")
 
 
 def test_a_destination_sees_the_types_of_a_blocks_inputs():

@@ -39,28 +39,21 @@ def test_a_moved_type_goes_where_what_it_names_is_seen():
 
 def test_a_moved_type_brings_the_types_of_its_side_and_names_its_libraries():
     advice = advice_for(stores("Rows rows; org.acme.sql.Link link;", LAYERS, extra="public class Rows { }"))
-    assert "own `Work`, `Query` and `Rows` by one" in advice and "adding `org.acme.sql`" in advice
+    assert (
+        "the two versions of `Query`, `Work` and `Rows`, in module common" in advice
+        and "adding `org.acme.sql`" in advice
+    )
 
 
-def test_a_moved_type_goes_where_its_present_module_sees_it():
+def test_no_place_is_named_for_types_that_other_modules_hold():
     layers = {"base": "", "common": "", "pg": "base", "my": "base", "web": "common pg", "batch": "common my"}
-    assert "in module base " in advice_for(stores("", layers, ("pg", "my")))
-    advice = advice_for(stores("", layers | {"pg": "", "my": ""}, ("pg", "my")))
-    assert "a new module for web, batch, pg and my to depend on" in advice
+    assert "module" not in advice_for(stores("", layers, ("pg", "my")))
 
 
 def test_a_type_that_is_bound_to_its_side_is_not_moved():
     files = stores("", LAYERS) | java("package web; public class Query { Web web; }", root="web/src/main/java")
     advice = advice_for(files)
-    assert "replace" not in advice and "the use of each side's own `Work` and `Query`" in advice
-
-
-def test_no_type_is_moved_into_a_cycle():
-    layers = {"pg": "", "my": "", "core": "pg my", "web": "core", "batch": "core"}
-    files = stores("", layers, ("pg", "my"))
-    assert "replace" in advice_for(files)
-    needing = {path: text.replace("text.trim()", "new core.Core()") for path, text in files.items()}
-    assert "replace" not in advice_for(needing)
+    assert "module" not in advice and "each side's own `Query` and `Work`" in advice and "keep both" in advice
 
 
 def apart(make):
@@ -71,7 +64,7 @@ def test_a_logger_and_the_constants_behind_a_constant_are_named():
     body = "{ log.info(text); return text.trim().length() * WEIGHT + text.indexOf(7); }"
     more = "static final int UNIT = 2, BASE = UNIT + 1, WEIGHT = BASE * 3, OTHER = 9;"
     advice = apart(lambda name, package: holder(name, body=body, package=package, more=more))
-    assert advice.endswith("move the constants `WEIGHT`, `BASE` and `UNIT` with it; it needs a logger there")
+    assert advice.endswith("give it the field `log`; move the constants `WEIGHT`, `BASE` and `UNIT` with it")
 
 
 def test_the_library_of_a_result_is_named():
@@ -88,11 +81,10 @@ def test_an_input_that_both_have_is_not_said_to_be_one_sides():
     assert advice.startswith("merge: ") and "(only" not in advice
 
 
-def test_steps_go_by_their_lines_on_both_sides():
-    body = "use(rows.size(), shop.{0}A());\n" + SUM.format("\nrow.{0}B(); seen.add(row);\n", "shop.{0}C()")
-    body = body.replace("{ ", "{{ ").replace(" } ", " }} ")
-    advice = between(*(f"open(rows, shop, 1, 2, 3);\n{body.format(verb)}" for verb in ("up", "down")))
-    assert "each step that differs (lines 3, 5 and 7 here, lines 10, 12 and 14 there)" in advice
+def test_many_values_go_by_their_lines_on_both_sides():
+    body = "use(rows.size(), {0}1, {0}2);\n" + SUM.replace("{}", "@", 1).replace("{}", "{0}4")
+    bodies = (body.replace("@", "\nrow.add({0}3); seen.add(row);\n").format(digit) for digit in "12")
+    assert "each value that differs (lines 2, 4 and 6 here, lines 8, 10 and 12 there)" in between(*bodies)
 
 
 def test_a_package_before_a_type_is_no_difference_if_it_is_the_same_type():
@@ -112,7 +104,9 @@ def test_helpers_that_name_their_own_class_differ_only_if_what_they_call_does():
         return holder(name, body="{ return g(text.trim()); }", more=more)
 
     assert differs(java(source("New", 2), source("Old", 2))) == "nothing but layout and comments"
-    assert "its own `g`, and those differ" in differs(java(source("New", 2), source("Old", 3)))
+    assert "its own `g`, and those use constants, types or methods that differ" in differs(
+        java(source("New", 2), source("Old", 3))
+    )
 
 
 def test_what_the_match_has_after_its_block_is_said_to_be_there():

@@ -1,15 +1,13 @@
 """Answers that may be "unknown", and how they combine."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 Origin = Literal["repository", "external", "variable", "unknown"]
 Target = TypeVar("Target", covariant=True)
 
 
-@dataclass(frozen=True)
-class Answer(Generic[Target]):
+class Answer(NamedTuple, Generic[Target]):
     """What a name means. Primitive types are external; a type variable has its declaration's place as its name."""
 
     origin: Origin

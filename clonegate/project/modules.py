@@ -14,6 +14,7 @@ from clonegate.project.platform_modules import PlatformModules
 from clonegate.scope import is_test
 
 MOST_FILES_SAMPLED = 40
+MOST_UPSTREAM = 30  # each has its own class path worked out
 _CONVENTIONAL_ROOT = re.compile(r"(?:(.*)/)?src/([^/]+)/java(?=/)")
 _FOR_SHARED_CODE = re.compile(r"(?:^|[/_-])(?:commons?|utils?|shared)$")
 
@@ -85,6 +86,7 @@ class Modules:
         listed = [self.class_path(side.module.folder, side.name).entries for side in sides]
         shared = [entry for entry in listed[0] if entry in listed[1]]
         # One that is named for shared code comes first, then one that depends on more, being the more particular.
+        shared = sorted(shared, key=lambda entry: not _FOR_SHARED_CODE.search(entry[0]))[:MOST_UPSTREAM]
         shared.sort(key=lambda entry: (not _FOR_SHARED_CODE.search(entry[0]), -len(self.class_path(*entry).entries)))
         roots = (inside(folder, f"src/{name}/java") for folder, name in shared)
         upstream = [self.source_set(f"{root}/_") for root in roots if self._evidence.files_under(root)]

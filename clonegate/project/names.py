@@ -1,7 +1,6 @@
 """Which type, field or methods a name means at a place."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeVar
 
 from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, Place, TypeFacts
@@ -24,13 +23,22 @@ class Names:
         self._files = files
         self._types = types
         self._hierarchy = hierarchy
+        self._fields: dict[tuple[str, Place], FieldAnswer] = {}
         self._values: dict[FieldFacts, str | None] = {}
 
     def type(self, written: str, place: Place) -> TypeAnswer:
         return self._types.resolve(written, place)
 
+    def is_plainly_the_same(self, name: str, place: Place, other_place: Place) -> bool:
+        return self._types.is_plainly_the_same(name, place[0], other_place[0])
+
     def field(self, name: str, place: Place) -> FieldAnswer:
         """Of a name that is no local: `total`, `this.total` or `Limits.MOST`."""
+        if (name, place) not in self._fields:
+            self._fields[name, place] = self._field(name, place)
+        return self._fields[name, place]
+
+    def _field(self, name: str, place: Place) -> FieldAnswer:
         qualifier, _, last = name.rpartition(".")
         if not qualifier:
             return self._unqualified(name, place, self.field_of)
@@ -69,6 +77,15 @@ class Names:
             return Answer("external", name=f"java.lang.Object.{name}", certain=certain)
         return Answer("unknown", certain=certain)
 
+    def result_of(self, owner: TypeFacts, name: str) -> tuple[str, Place] | None:
+        """The type that a method or a field gives, or the field for which Lombok may write an accessor."""
+        if methods := self.methods_of(owner, name).target:
+            is_one = len({method.return_type for method in methods}) == 1
+            return (methods[0].return_type, methods[0].place) if is_one else None
+        bare = name.removeprefix("get").removeprefix("set").removeprefix("is")
+        field = self.field_of(owner, name).target or self.field_of(owner, bare[:1].lower() + bare[1:]).target
+        return (field.type, field.place) if field else None
+
     def constant_value(self, field: FieldFacts, depth: int = 0) -> str | None:
         """The tokens of a final field's initializer, with the repository's other constants filled in."""
         if field.initializer is None or "final" not in field.modifiers or depth > _DEEPEST_CONSTANT:
@@ -95,7 +112,7 @@ class Names:
         for around in innermost.enclosing if innermost else ():
             answer = look_in(around, name)
             if answer.origin != "unknown":
-                return replace(answer, certain=certain and answer.certain)
+                return answer._replace(certain=certain and answer.certain)
             certain &= answer.certain
         imports = [each for each in file.imports if each.static] if file else []
         homes = [
@@ -106,7 +123,7 @@ class Names:
         for home in homes or [each.name for each in imports if each.wildcard]:
             owner = self._types.qualified(home, place[0]).target
             if owner and (answer := look_in(owner, name)).target:
-                return replace(answer, certain=certain and answer.certain and len(homes) < 2)
+                return answer._replace(certain=certain and answer.certain and len(homes) < 2)
             external += [] if owner else [f"{home}.{name}"]
         if external and (certain or not on_demand):
             return Answer("external", name="|".join(sorted(external)), certain=certain)

@@ -34,6 +34,19 @@ class Types:
             self._resolved[written, place] = found
         return self._resolved[written, place]
 
+    def is_plainly_the_same(self, name: str, path: str, other_path: str) -> bool:
+        """Whether the imports of two files show that a name means one type in both. That spares reading its file."""
+        files, first = (self._files.facts(path), self._files.facts(other_path)), name.partition(".")[0]
+        if not (files[0] and files[1]) or any(each.name == first for file in files if file for each in file.types):
+            return False
+        own, other = files[0].imported.get(first), files[1].imported.get(first)
+        namesakes = len(self._files.named(f"{first}.java"))
+        if own is None and other is None:
+            return first in PRIMITIVES or (not namesakes and bool(has_type("java.lang", first)))
+        return own == other and (
+            namesakes < 2 or self._modules.source_set(path) == self._modules.source_set(other_path)
+        )
+
     def qualified(self, name: str, path: str) -> TypeAnswer:
         """A name as an import gives it, seen from that file."""
         parts = name.split(".")
@@ -94,9 +107,8 @@ class Types:
         return found if self._depth else self._imports.setdefault((name, file), found)
 
     def _from_outside(self, name: str, file: FileFacts) -> TypeAnswer:
-        for single in file.imports:
-            if not single.wildcard and single.name.endswith(f".{name}"):
-                return self.qualified(single.name, file.path)
+        if single := file.imported.get(name):
+            return self.qualified(single, file.path)
         if found := self._in_package(file.package, name, file.path):
             return found
         homes = []

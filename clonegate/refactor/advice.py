@@ -10,13 +10,12 @@ from clonegate.records.methods import Method
 from clonegate.records.parts import parts_of
 from clonegate.records.patches import Offer
 from clonegate.refactor.calls import call_advice
-from clonegate.refactor.helpers import best_helper
-from clonegate.refactor.merging import merge_advice, rewrite_advice
+from clonegate.refactor.helpers import best_helper, has_one_outcome
+from clonegate.refactor.merging import merge_advice
 from clonegate.refactor.originals import Hints, originals_of
 from clonegate.refactor.pairs import Pair, pair_of
 from clonegate.refactor.patches.planner import offer
 from clonegate.refactor.sharing import sharing_advice
-from clonegate.refactor.sides import Side
 from clonegate.refactor.wording import code, method_name
 
 MOST_PATCHES_TRIED = 3
@@ -60,17 +59,18 @@ def _by_a_call(pair: Pair, match: Match) -> Advice | None:
 
 
 def _by_sharing(pair: Pair, match: Match) -> Advice:
-    if pair.differences and (advice := rewrite_advice(pair, match.block)):
-        return advice
-    helper = best_helper(pair)
-    if helper is None and _is_most_of_both(pair):
+    if helper := best_helper(pair):
+        return sharing_advice(*helper)
+    if _is_most_of_both(pair):
         # What a block seems to lack may stand just outside it, and whole methods have one way out.
-        here, there = (Side(side.project, side.method, side.owner) for side in (pair.here, pair.there))
-        pair = Pair(here, there)
-        helper = best_helper(pair)
-    return sharing_advice(*helper) if helper else merge_advice(pair)
+        whole = Pair(pair.here.cut_to(None), pair.there.cut_to(None))
+        if helper := best_helper(whole):
+            return sharing_advice(*helper)
+        is_a_body = match.block is not None and (match.block.whole_match or match.block.whole_method)
+        pair = pair if has_one_outcome(pair) or is_a_body else whole
+    return merge_advice(pair, match.block)
 
 
 def _is_most_of_both(pair: Pair) -> bool:
-    shares = (side.part.token_count / side.method.token_count for side in (pair.here, pair.there))
+    shares = (side.extent.size / side.method.token_count for side in (pair.here, pair.there))
     return pair.here.span is not None and pair.here.method != pair.there.method and min(shares) >= MOST_OF_A_METHOD

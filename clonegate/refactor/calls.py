@@ -20,16 +20,27 @@ def call_advice(pair: Pair) -> Advice | None:
     """The other side must be a whole method, or all of its body."""
     target = pair.there.facts
     arguments = _arguments(pair, target) if target and is_helper(target) else None
-    if target is None or arguments is None or pair.other_helpers or not _may_throw(pair, target):
+    if target is None or arguments is None or pair.other_helpers or pair.unlike_types or not _may_throw(pair, target):
         return None
-    if not _gives_what_is_needed(pair) or not (invoked := invocation(pair, target)):
+    if not _gives_what_is_needed(pair) or not (way := way_to_call(pair)):
+        return None
+    widening, invoked = way
+    replacing = _replacement(pair, target, f"{invoked}({', '.join(arguments)})")
+    return (
+        Advice("widen", f"{widening}, then {replacing}") if widening else Advice("call", replacing + _why(pair, target))
+    )
+
+
+def way_to_call(pair: Pair) -> tuple[str, str] | None:
+    """What must be widened first, if anything, and what stands before the arguments."""
+    target = pair.there.facts
+    if not (target and is_helper(target) and (invoked := _invocation(pair, target))):
         return None
     made_static = not target.static and invoked.startswith(f"{type_name(target.owner)}.")
-    replacing = _replacement(pair, target, f"{invoked}({', '.join(arguments)})")
     if reachable_from(pair.project, pair.here.method.place, target) and not made_static:
-        return Advice("call", replacing + why_in_reach(pair, target))
+        return "", invoked
     widening = _widening(pair, target, made_static)
-    return Advice("widen", f"{widening}, then {replacing}") if widening else None
+    return (widening, invoked) if widening else None
 
 
 def is_helper(target: MethodFacts) -> bool:
@@ -38,20 +49,20 @@ def is_helper(target: MethodFacts) -> bool:
     return not target.deprecated and _INERT.issuperset(target.annotations) and "synchronized" not in target.modifiers
 
 
-def why_in_reach(pair: Pair, target: MethodFacts) -> str:
+def _why(pair: Pair, target: MethodFacts) -> str:
     own, other = pair.here.source_set.module, pair.there.source_set.module
     if own == other or not (own.name and other.name):
         return ""
     return f": it is {_LEVELS.get(target.visibility)}, and {own.name} depends on {other.name}"
 
 
-def invocation(pair: Pair, target: MethodFacts) -> str | None:
+def _invocation(pair: Pair, target: MethodFacts) -> str | None:
     """What stands before the arguments. None if there is no object to call it on, or it would use another's state."""
     here, owner = pair.here, target.owner
     if target.constructor or (here.facts and here.facts.constructor and not here.span):
         return "this" if target.constructor and here.owner is owner and not here.span else None
     inherited = not here.static and pair.project.hierarchy.is_subtype(here.owner, owner)
-    if needs_of(pair, owner, inherited=bool(inherited)).an_object or _calls_super(pair):
+    if not pair.is_one_class and (needs_of([pair], owner, bool(inherited)).an_object or _calls_super(pair)):
         return None
     if inherited and not target.static:
         return f"super.{target.name}" if _overrides(pair, target) else target.name
@@ -70,7 +81,7 @@ def invocation(pair: Pair, target: MethodFacts) -> str | None:
 
 def _calls_super(pair: Pair) -> bool:
     """`super` means another class in each."""
-    return pair.here.owner is not pair.there.owner and any(call.receiver == "super" for call in pair.there.uses.calls)
+    return any(call.receiver == "super" for call in pair.there.uses.calls)
 
 
 def _through_a_field(pair: Pair, target: MethodFacts) -> str | None:
@@ -84,7 +95,7 @@ def _through_a_field(pair: Pair, target: MethodFacts) -> str | None:
 def _can_be_static(pair: Pair, target: MethodFacts) -> bool:
     """Only a private method surely overrides nothing, and is overridden by nothing."""
     helpers = (each for answer in pair.there.helpers.values() for each in answer.target or ())
-    generic = any(name in target.owner.type_parameters for name in pair.there.types)
+    generic = any(name in target.owner.type_parameters for name in pair.there.uses.types)
     plain = target.owner.in_static_context and not generic and all(each.static for each in helpers)
     return target.visibility == "private" and plain
 
@@ -98,29 +109,30 @@ def _overrides(pair: Pair, target: MethodFacts) -> bool:
 
 def _arguments(pair: Pair, target: MethodFacts) -> list[str] | None:
     """None unless every difference is a value that the match takes as a parameter."""
-    given = dict(pair.contrast.names)
+    given = {theirs: own for theirs, own in pair.contrast.names.items() if own in pair.shared_locals}
     names = [parameter.name for parameter in target.parameters]
-    for difference in pair.differences:
+    for difference in (each for each in pair.differences if each.there in names or not pair.has_one_value(each)):
         if (
             not _is_passed(difference, pair, names)
             or given.setdefault(difference.there, difference.here) != difference.here
         ):
             return None
-    arguments = [given.get(name, "") for name in names]
+    arguments = [given.get(name) or pair.contrast.names.get(name, "") for name in names]
     return arguments if all(arguments) else None
 
 
 def _is_passed(difference: Difference, pair: Pair, parameters: list[str]) -> bool:
+    if difference.there not in parameters or difference.inner:
+        return False
     assigned = difference.here.removeprefix("this.") in pair.here.assigned_fields
-    local = difference.here.partition(".")[0] in pair.here.locals
-    return difference.kind == "value" and difference.there in parameters and not (local or assigned)
+    return difference.early or (difference.kind == "value" and difference.here not in pair.here.locals and not assigned)
 
 
 def _gives_what_is_needed(pair: Pair) -> bool:
     """A pasted body may have lost its last `return`, whose value must then be all that later code reads."""
     flow = pair.here.flow
     returned = [pair.contrast.names.get(name) for name in pair.there.flow.gives if pair.there.flow.only_returned]
-    return not flow.exit and (not flow.gives or list(flow.gives) == returned)
+    return not flow.exits and (not flow.gives or list(flow.gives) == returned)
 
 
 def _may_throw(pair: Pair, target: MethodFacts) -> bool:

@@ -1,24 +1,31 @@
 """The one thing to do about a copied class."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.java.facts.values import is_shareable, tokens_without
+from clonegate.project.namesakes import unlike_types
 from clonegate.project.project import Project
-from clonegate.records.advice import Action, Advice
+from clonegate.records.advice import Advice
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.refactor.advice import advice_by_hand
-from clonegate.refactor.calls import call_advice
-from clonegate.refactor.homes import can_share_new_superclass, ground_for, new_superclass
+from clonegate.refactor.calls import call_advice, is_helper
+from clonegate.refactor.dependencies import dependencies_of_class, types_named_by
+from clonegate.refactor.grounds import ground_for
+from clonegate.refactor.helpers import LEAST_SHARED
+from clonegate.refactor.homes import Home, home_for
 from clonegate.refactor.needs import needs_of
 from clonegate.refactor.pairs import Pair, pair_of
-from clonegate.refactor.parameters import Parameters, parameters_for
-from clonegate.refactor.wording import alternatives, code, listed, located, named, series
+from clonegate.refactor.parameters import MOST_STEPS, MOST_TYPES, Parameters, parameters_for
+from clonegate.refactor.sharing import along_with, passed, type_phrase, type_variables
+from clonegate.refactor.wording import alternatives, code, lines_of, listed, located, series
 
-MOST_NAMED = 2  # of each sort of thing; `differs` and `methods` have the rest
-MOST_STEPS = 2  # in one method, for which each class keeps code of its own
+MOST_QUOTED = 2
+MOST_TRIED_ALONE = 3
+Shareable = dict[Pair, Parameters]
 
 
 def class_advice(project: Project, copies: Sequence[tuple[Method, Match]]) -> Advice:
@@ -27,105 +34,141 @@ def class_advice(project: Project, copies: Sequence[tuple[Method, Match]]) -> Ad
     pairs = sorted(filter(None, found), key=lambda pair: len(pair.here.owner.enclosing))
     if len(pairs) == len(copies) and all(map(_is_replaced_by_a_call, pairs)):
         original = located(pairs[0].there.owner, pairs[0].here, pairs[0].there)
-        return Advice("call", f"delete the copied methods, and call those of {original}: they do the same")
-    if pairs and not any(pair.differences for pair in pairs) and (advice := _one_class(pairs[0])):
+        return Advice("call", f"replace the copied methods by calls to those of {original}: they do the same")
+    if pairs and all(pair.is_same for pair in pairs) and (advice := _one_class(pairs[0])):
         return advice
-    if len(shareable := _shareable(pairs)) < 2:
-        method, match = max(copies, key=lambda copy: copy[1].block.span.size if copy[1].block else copy[0].token_count)
-        first = advice_by_hand(project, method, match)
-        return first._replace(text=f"start with {code(method.name)}: {first.text}")
-    moved = {pair.here.method for pair in shareable}
-    return _shared(shareable, [method.name for method, _ in copies if method not in moved])
+    shareable = _shareable(pairs)
+    if len(shareable) >= max(2, len(copies) / 3) and (home := home_for(list(shareable))):
+        return _shared(shareable, home, [method for method, _ in copies])
+    return _for_one_method(project, copies, {pair.here.method for pair in shareable})
+
+
+def _for_one_method(project: Project, copies: Sequence[tuple[Method, Match]], plain: set[Method]) -> Advice:
+    """The largest that has a helper, or else the largest."""
+
+    def rank(copy: tuple[Method, Match]) -> tuple[bool, int]:
+        return copy[0] not in plain, -(copy[1].block.span.size if copy[1].block else copy[0].token_count)
+
+    found = []
+    for method, match in sorted(copies, key=rank)[:MOST_TRIED_ALONE]:
+        advice = advice_by_hand(project, method, match)
+        which = f"{code(method.name)} (line {method.code_line}; line {match.method.code_line} there)"
+        found.append(advice._replace(text=f"start with {which}: {advice.text}"))
+        if advice.action != "merge":
+            return found[-1]
+    return found[0]
+
+
+def _is_replaced_by_a_call(pair: Pair) -> bool:
+    advice = call_advice(pair) if pair.is_same else None
+    return advice is not None and advice.action == "call"
 
 
 def _one_class(pair: Pair) -> Advice | None:
-    """For a class that is its original token for token, but for its name."""
-    files, own, other = pair.project.files, pair.here.owner, pair.there.owner
+    """For a class that is its original token for token, but for its name, and means the same by each type."""
+    project, own, other = pair.project, pair.here.owner, pair.there.owner
     tokens = [
-        tokens_without(each.name, file.text_of(each)) for each in (own, other) if (file := files.facts(each.path))
+        tokens_without(each.name, file.text_of(each))
+        for each in (own, other)
+        if (file := project.files.facts(each.path))
     ]
     has_state = any(field.static and not is_shareable(field) for field in own.fields)
     if tokens[0] != tokens[-1] or has_state or other.deprecated or not own.in_static_context:
         return None
+    inside_other = other.path, other.end_byte - 1
+    unlike = (
+        each for name in types_named_by(project, own) for each in unlike_types(project, name, (name[0], inside_other))
+    )
+    if not all(each.own.target and own.holds(each.own.target.place) for each in unlike):
+        return None
     original = located(other, pair.here, pair.there)
-    if pair.project.access.to_type(other, pair.here.method.place):
-        return Advice("call", f"delete this class, and use {original}: it is the same")
-    return Advice("move", f"delete this class, and use {original}, once it is public and {ground_for([pair]).phrase}")
+    if project.access.to_type(other, pair.here.method.place):
+        return Advice("call", f"delete this class, and use {original} in its place: it is the same")
+    ground = ground_for(pair.here, pair.there, partial(dependencies_of_class, project, other))
+    return Advice("move", f"delete this class, and use {original} in its place, once it is public and {ground.phrase}")
 
 
-def _shareable(pairs: Sequence[Pair]) -> dict[Pair, Parameters]:
+def _shareable(pairs: Sequence[Pair]) -> Shareable:
     """Those with few parameters, of the one pair of classes, nested or not, that has the most code in them."""
-    groups: dict[tuple[TypeFacts, TypeFacts], dict[Pair, Parameters]] = defaultdict(dict)
-    for pair in pairs:
-        found = parameters_for(pair)
-        if found and not found.switches and len(found.lambdas) <= MOST_STEPS:
-            groups[pair.here.owner, pair.there.owner][pair] = found
-    return max(groups.values(), key=lambda group: (len(group), sum(p.contrast.shared_size for p in group)), default={})
+    groups: dict[tuple[TypeFacts, TypeFacts], Shareable] = defaultdict(dict)
+    rated = [(pair, found) for pair in pairs if (found := _plain_parameters(pair))]
+    for pair, found in sorted(rated, key=lambda each: each[1].steps):
+        group = groups[pair.here.owner, pair.there.owner]
+        together = [*group.values(), found]
+        types = {each.type.key for parameters in together for each in parameters.types}
+        is_taken = any(each.there.method == pair.there.method for each in group)
+        if sum(each.steps for each in together) <= MOST_STEPS and len(types) <= MOST_TYPES and not is_taken:
+            group[pair] = found
+    best = max(groups.values(), key=lambda group: (len(group), sum(pair.shared_size for pair in group)), default={})
+    return {pair: best[pair] for pair in pairs if pair in best}
 
 
-def _is_replaced_by_a_call(pair: Pair) -> bool:
-    advice = None if pair.differences else call_advice(pair)
-    return advice is not None and advice.action == "call"
+def _plain_parameters(pair: Pair) -> Parameters | None:
+    if pair.here.method.kind != "method" or pair.there.method.kind != "method" or pair.contrast.share < LEAST_SHARED:
+        return None
+    found = parameters_for(pair)
+    is_plain = found and not found.switches and all(each.way == "parameter" and not each.calls for each in found.types)
+    return found if is_plain and not (pair.here.uses.this and needs_of([pair], None).this) else None
 
 
-def _shared(shareable: dict[Pair, Parameters], left: list[str]) -> Advice:
-    pairs = list(shareable)
-    names = [pair.here.method.name for pair in pairs]
-    which = "the copied methods"
-    if len(left) >= len(names):
-        which = listed(map(code, names), MOST_NAMED + 2)
-    elif left:
-        which += f" other than {listed(map(code, left), MOST_NAMED + 1)}"
-    action, text = _move(pairs, which)
-    first = next((found.preparation for found in shareable.values() if found.preparation), "")
-    is_inherited = pairs[0].there.owner in pairs[0].project.hierarchy.ancestors(pairs[0].here.owner)
-    logs = not is_inherited and any(needs_of(pair, None).logger for pair in pairs)
-    given = _openings(shareable, "an abstract method" if action == "pull-up" else "a lambda")
-    return Advice(
-        action, first + text + (f"; give it {series(given)}" if given else "") + "; it needs a logger there" * logs
+def _shared(shareable: Shareable, home: Home, copied: list[Method]) -> Advice:
+    which = _which([pair.here.method for pair in shareable], copied)
+    is_inherited = home.kind in ("superclass", "new superclass")
+    if is_inherited and all(map(_is_interchangeable, shareable)) and home.kind == "new superclass":
+        first = f"pull {which} up into {home.place}"
+    else:
+        verb = "pull {} up into" if is_inherited else "move {} into"
+        first = f"{verb.format(f'the bodies of {which}')} {home.noun}s of {home.place}, and call them from both"
+    given = [
+        *passed(home),
+        *_openings(shareable, "an abstract method" if home.kind == "new superclass" else "a lambda"),
+    ]
+    given += type_variables(list(shareable), home)
+    giving = "give it" if home.kind == "new superclass" else "where they need it, pass in"
+    steps = [first, f"{giving} {series(given)}" if any(given) else "", *along_with(home, "them")]
+    return Advice(home.action, "; ".join(filter(None, steps)))
+
+
+def _is_interchangeable(pair: Pair) -> bool:
+    """One declaration can stand for both."""
+    own, other = pair.here.facts, pair.there.facts
+    if not (own and other and is_helper(own) and is_helper(other)):
+        return False
+    is_in_order = [pair.contrast.names.get(each.name) for each in other.parameters] == [
+        each.name for each in own.parameters
+    ]
+    return (
+        (own.name, own.modifiers, own.throws) == (other.name, other.modifiers, other.throws)
+        and is_in_order
+        and own.visibility != "private"
     )
 
 
-def _move(pairs: Sequence[Pair], which: str) -> tuple[Action, str]:
-    first, ground = pairs[0], ground_for(pairs)
-    if first.there.owner in first.project.hierarchy.ancestors(first.here.owner):
-        original = located(first.there.owner, first.here, first.there)
-        return "pull-up", f"merge {which} into those of {original}, which this class extends"
-    copied = {pair.here.method.name for pair in pairs}
-    needs = [needs_of(pair, None) for pair in pairs]
-    fields = list(dict.fromkeys(name for each in needs for name in each.fields if name not in each.statics))
-    has_state = bool(fields) or any(each.this or set(each.calls) - copied for each in needs)
-    are_helpers = all(pair.here.static or "private" in pair.here.method.modifiers for pair in pairs)
-    with_fields = f", with {named('field', fields, MOST_NAMED)}," if fields else ""
-    action: Action = "move" if ground.elsewhere else "extract"
-    if are_helpers and not has_state:
-        return action, f"move {which} into a new class of static helpers {ground.phrase}"
-    if can_share_new_superclass(first) and not all(pair.here.static for pair in pairs):
-        return "pull-up", f"pull {which}{with_fields} up into {new_superclass(first, ground)}"
-    return action, f"move {which}{with_fields} into a new class that both delegate to, {ground.phrase}"
+def _which(moved: list[Method], copied: list[Method]) -> str:
+    """By the shorter of the two lists."""
+    counts = Counter(method.name for method in copied)
+    left = [method for method in copied if method not in moved]
+    names = (
+        code(each.name) + f" (line {each.code_line})" * (counts[each.name] > 1)
+        for each in (left if len(left) < len(moved) else moved)
+    )
+    if len(left) >= len(moved):
+        return listed(names)
+    return f"the copied methods{' other than ' * bool(left)}{listed(names)}"
 
 
-def _openings(shareable: dict[Pair, Parameters], step: str) -> list[str]:
+def _openings(shareable: Shareable, step: str) -> list[str]:
     """What the shared class must leave to each of the two, by the means that would do it."""
-    values = list(dict.fromkeys(alternatives(each) for found in shareable.values() for each in found.values))
-    unified = {each.difference[1:3] for found in shareable.values() for each in found.unified}
-    generics = [each for found in shareable.values() for each in found.types if each.difference[1:3] not in unified]
-    types = list({each.difference[1:3]: each for each in sorted(generics, key=lambda each: each.lambdas)}.values())
-    copied = {pair.here.method.name for pair in shareable}
-    own = [code(name) for pair in shareable for name in pair.other_helpers if name not in copied]
-    unlike = [code(pair.here.method.name) for pair, found in shareable.items() if found.lambdas or found.logging]
-    statics = list(dict.fromkeys(name for pair in shareable for name in needs_of(pair, None).statics))
-    given = [f"each class's own {listed(map(code, statics), MOST_NAMED)}"] * bool(statics)
-    if len(values) > MOST_NAMED:
-        given.append(f"parameters for the {len(values)} values that differ, such as {values[0]}")
-    elif values:
-        given.append(f"{'parameters' if values[1:] else 'a parameter'} for {listed(values)}")
-    if len(types) > MOST_NAMED:
-        given.append(
-            f"type parameters for the {len(types)} types that differ, such as {code(types[0].difference.here)}"
-        )
-    else:
-        given += (each.phrase for each in types)
-    steps = [listed(own, MOST_NAMED)] * bool(own)
-    steps += [f"each step that differs in {listed(unlike, MOST_NAMED)}"] * bool(unlike)
-    return [*given, *[f"{step} for {', and for '.join(steps)}"] * bool(steps)]
+    values = list({each[1:3]: each for found in shareable.values() for each in found.values}.values())
+    written, constants = [each for each in values if each.lines], [each for each in values if not each.lines]
+    steps = [each for found in shareable.values() for each in (*found.lambdas, *found.logging)]
+    types = {
+        each.type.key: each for found in shareable.values() for each in sorted(found.types, key=lambda t: t.needs_class)
+    }
+    given = [f"each class's own {listed(code(each.here.rpartition('.')[2]) for each in constants)}"] * bool(constants)
+    if len(written) > MOST_QUOTED:
+        given.append(f"the values in which their text differs, such as {alternatives(written[0])}")
+    elif written:
+        given.append(listed(map(alternatives, written)))
+    given += [f"{step} for each step that differs ({lines_of(steps)})"] * bool(steps)
+    return [*given, *map(type_phrase, types.values())]

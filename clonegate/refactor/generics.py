@@ -1,177 +1,197 @@
-"""How one helper can work on a type that differs between the two sides."""
+"""How one helper can work on a type that differs between the two sides, if it can."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from clonegate.java.analysis import analysed
-from clonegate.java.comparing.contrast import Difference
-from clonegate.java.facts.declared import FieldFacts, TypeFacts
-from clonegate.java.facts.type_names import element_of, erased, is_plain_type, names_in
-from clonegate.java.facts.uses import Call, fields_read_of
+from clonegate.java.comparing.member_uses import COMPUTED, MemberUse
+from clonegate.java.facts.declared import TypeFacts
+from clonegate.java.facts.type_names import element_of, is_plain_type, names_in, unqualified
 from clonegate.project.jdk import OBJECT_METHODS
+from clonegate.project.namesakes import UnlikeType, unlike_signatures, unlike_types
+from clonegate.project.sides import is_logger
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.wording import alternatives, code, listed
 
+MOST_LAMBDAS, MOST_IN_AN_INTERFACE = 2, 8  # for one type
 _FAMILIES = frozenset("List Set Map Queue Deque ExecutorService Future InputStream OutputStream Reader Writer".split())
-MOST_LAMBDAS = 2  # for one type; more call for an interface
+_TAKE_ANYTHING = frozenset(
+    """requireNonNull checkNotNull notNull isNull nonNull isEmpty isNotEmpty ofNullable format valueOf append toJson
+    toJsonString toJSONString writeValueAsString assertNotNull assertNull equals""".split()
+)
+# "lambdas": the code only calls methods on it, so those calls are passed. "none": no helper can be shown to compile.
+Way = Literal["parameter", "lambdas", "interface", "none"]
 
 
 class Generic(NamedTuple):
-    difference: Difference
-    types: tuple[TypeFacts | None, TypeFacts | None]  # None for a library's
-    bound: str  # a supertype of both that has all the methods called
-    methods: tuple[str, ...]  # that the shared code calls on it, or that take just that type
-    is_needed: bool  # as itself: the shared code creates it, calls its static methods, or hands on a library's
-    are_methods_alike: bool  # as far as is known, each of them gives the same type on both sides
+    type: UnlikeType
+    way: Way
+    names: frozenset[str]  # the variables, helpers and types through which the code depends on it
+    calls: tuple[MemberUse, ...] = ()  # that the shared code makes on it, and that no bound has
+    bound: TypeFacts | str = ""  # a supertype of both
+    needs_class: bool = False  # as in `Cat.class`
 
     @property
-    def is_possible(self) -> bool:
-        written = self.difference.here, self.difference.there
-        if self.is_needed or (self.lambdas > MOST_LAMBDAS and not self.are_methods_alike):
-            return False
-        return not any(is_plain_type(name) or name.endswith(("Exception", "Error", "Throwable")) for name in written)
+    def methods(self) -> list[str]:
+        return list(dict.fromkeys(call.name for call in self.calls))
 
     @property
     def lambdas(self) -> int:
-        return 0 if self.bound else len(self.methods)
-
-    @property
-    def phrase(self) -> str:
-        extends = f" that extends {code(self.bound)}" if self.bound else ""
-        lambdas = f" with {'lambdas' if self.lambdas > 1 else 'a lambda'} for {self._methods}" if self.lambdas else ""
-        return f"a type parameter{extends} for {alternatives(self.difference)}{lambdas}"
-
-    @property
-    def preparation(self) -> str:
-        """What makes one type of the two, where lambdas would be too many."""
-        own, other = self.types
-        both = f"{code(self.difference.here)} and {code(self.difference.there)}"
-        if own and other and own.name == other.name:
-            return f"make the two classes {code(own.name)} one"
-        if own and other:
-            return f"give {both} a common interface with {self._methods}"
-        return f"wrap {both} in one interface with {self._methods}, unless they have such a supertype"
-
-    @property
-    def _methods(self) -> str:
-        return listed(map(code, self.methods), 3)
+        return 0 if self.way == "interface" else len(self.methods)
 
 
 def generics_of(pair: Pair) -> list[Generic]:
-    """A type variable of one side's superclass already stands for the type that the subclass writes."""
-    hierarchy, owners = pair.project.hierarchy, (pair.here.owner, pair.there.owner)
-    inherited = {
-        name
-        for own, other in (owners, owners[::-1])
-        if own in hierarchy.ancestors(other)
-        for name in own.type_parameters
-    }
-    return [
-        _generic(pair, each) for each in _innermost(pair.differences) if inherited.isdisjoint((each.here, each.there))
-    ]
+    users = [_Users(pair, each) for each in pair.unlike_types]
+    varying = {name for each in users for name in each.direct | each.carriers}
+    return [*(each.generic(varying) for each in users), *_behind_helpers(pair)]
 
 
-def _innermost(differences: Sequence[Difference]) -> list[Difference]:
-    """Those of types. Of `Map<K, A>` against `Map<K, B>`, `A` against `B` says it all."""
-    found: dict[tuple[str, str], Difference] = {}
-    for each in (each for each in differences if each.kind == "type"):
-        own, others = names_in(each.here), names_in(each.there)
-        in_step = "<" in each.here and erased(each.here) == erased(each.there) and len(own) == len(others)
-        for here, there in zip(own, others, strict=True) if in_step else [(each.here, each.there)]:
-            if here != there:
-                found.setdefault((here, there), each._replace(here=here, there=there))
-    return list(found.values())
+def _behind_helpers(pair: Pair) -> Iterator[Generic]:
+    """The types that each side's own helper takes or gives. A lambda for it would have to name them."""
+    known = {each.key for each in pair.unlike_types}
+    untyped = {name for name in pair.shared_locals if not pair.here.locals.get(name)}
+    for name in pair.other_helpers:
+        overloads = (side.helpers[name].target or () for side in (pair.here, pair.there))
+        goes_on = any(use.name == name and (use.takes_a_lambda or use.is_continued) for use in pair.member_uses)
+        for own, other in zip(*overloads, strict=False):
+            for each in unlike_signatures(pair.project, own, other):
+                if goes_on or each.key not in known:
+                    found = (*_given_to_a_lambda(pair, each), each)
+                    yield from (Generic(unlike, "none", frozenset((name, *untyped))) for unlike in found)
 
 
-def _generic(pair: Pair, difference: Difference) -> Generic:
-    names, hierarchy = pair.project.names, pair.project.hierarchy
-    own = names.type(difference.here, pair.here.method.place).target
-    other = names.type(difference.there, pair.there.method.place).target
-    called = tuple(dict.fromkeys(_methods_bound_to(pair, _simple(difference.here), own)))
-    supertypes = (own, *hierarchy.ancestors(own)) if own and other else ()
-    shared = (above for above in supertypes if other and hierarchy.is_subtype(other, above))
-    bound = next((above.name for above in shared if all(_has_method(pair, above, name) for name in called)), "")
-    if not (own or other):
-        bound = _jdk_supertype(pair, difference)
-    alike = not (own and other) or all(_results(pair, own, name) == _results(pair, other, name) for name in called)
-    handed = {_simple(pair.here.locals.get(name, "")) for name in pair.contrast.handed}
-    may_need_a_bound = not (own or other or bound) and _simple(difference.here) in handed
-    return Generic(difference, (own, other), bound, called, may_need_a_bound or _is_named(pair, difference), alike)
+def _given_to_a_lambda(pair: Pair, function: UnlikeType) -> Iterator[UnlikeType]:
+    own, other = (
+        [method for method in facts.methods if not method.has_body] if facts and facts.kind == "interface" else []
+        for facts in (function.own.target, function.other.target)
+    )
+    if len(own) == len(other) == 1:
+        yield from unlike_signatures(pair.project, own[0], other[0])
 
 
-def _is_named(pair: Pair, difference: Difference) -> bool:
-    """Where the two are written differently, such a call is a difference of its own."""
-    simple = _simple(difference.here)
-    if simple != _simple(difference.there) or not pair.shares(simple):
-        return False
-    is_called = any(call.receiver == simple and pair.shares(call.name) for call in pair.here.uses.calls)
-    return is_called or ("new", simple) in pairwise(analysed(pair.here.part).tokens)
+class _Users:
+    """The names in the shared code that have a type which differs, or hold it as `List<Cat>` does."""
 
+    def __init__(self, pair: Pair, unlike: UnlikeType) -> None:
+        self._pair, self._type, self._names = pair, unlike, pair.project.names
+        self._own, self._other = unlike.own.target, unlike.other.target
+        here, simple = pair.here, unlike.simple
+        passed = (each.here.removeprefix("this.") for each in pair.differences if each.kind == "value")
+        variables = {*pair.shared_locals, *pair.fields, *(name for name in passed if name.isidentifier())}
+        typed = {name: unqualified(written[0]) for name in variables if (written := here.type_of(name))}
+        self.direct = {name for name, text in typed.items() if text.partition("<")[0] == simple} | {simple}
+        self.carriers = {name for name, text in typed.items() if simple in names_in(text)} - self.direct
+        self._untyped = {name for name in pair.shared_locals if not here.locals.get(name)}
+        texts = [word.text for word in pair.contrast.words]
+        self._neighbours = {
+            (texts[at - 1], *texts[at + 1 : at + 3])
+            for at, word in enumerate(pair.contrast.words)
+            if word.text == simple and (word in pair.contrast.shared or self._is_type_difference(word.line))
+        }
+        self._is_carried = bool(self.carriers) or any(each[1] in (">", ",", "[") for each in self._neighbours)
 
-def _results(pair: Pair, facts: TypeFacts, name: str) -> set[str]:
-    """The types that a method gives, or else that of its field, by their full names."""
-    names = pair.project.names
-    written = [(each.return_type, each.place) for each in names.methods_of(facts, name).target or ()]
-    if not written and (field := _field_behind(pair, facts, name)):
-        written = [(field.type, field.place)]
-    return {names.type(each, place).name or each for text, place in written for each in names_in(text)}
+    def generic(self, varying: set[str]) -> Generic:
+        """`varying` are the variables of all types that differ."""
+        calls = tuple(filter(self._is_on_it, self._pair.member_uses))
+        bound = self._bound(calls)
+        names = frozenset(self.direct | self.carriers | {call.name for call in calls if call.receiver == COMPUTED})
+        needs_class = self._type.are_namesakes and any(each[1:] == (".", "class") for each in self._neighbours)
+        way: Way = "none"
+        if self._is_abstractable(bound) and all(self._may_be_handed(use, varying, bound) for use in self._handing()):
+            way = self._way(calls, bound)
+        return Generic(self._type, way, names, () if bound else calls, bound, needs_class)
 
+    def _way(self, calls: tuple[MemberUse, ...], bound: TypeFacts | str) -> Way:
+        unlike = {call: self._unlike_in(call) for call in calls if not isinstance(bound, str) or not bound}
+        known = {each.key for each in self._pair.unlike_types}
+        for call, types in unlike.items():
+            goes_on = call.is_continued or call.takes_a_lambda
+            if (types != [] and goes_on) or not known.issuperset(each.key for each in types or ()):
+                return "none"
+        if bound or not calls:
+            return "parameter"
+        if any(call.receiver == COMPUTED for call in calls):  # it may or may not be on this type
+            return "none"
+        count = len({call.name for call in calls})
+        if count <= MOST_LAMBDAS:
+            is_only_called = all(call.receiver in self.direct for call in calls) and self._is_only_called()
+            return "lambdas" if is_only_called else "parameter"
+        is_plain = count <= MOST_IN_AN_INTERFACE and all(types == [] for types in unlike.values())
+        return "interface" if is_plain and self._can_share_an_interface(calls) else "none"
 
-def _jdk_supertype(pair: Pair, difference: Difference) -> str:
-    """As `List` is that of `ArrayList`."""
-    sides = (pair.here, difference.here), (pair.there, difference.there)
-    names = sorted((pair.project.names.type(written, side.method.place).name for side, written in sides), key=_length)
-    general = _simple(names[0])
-    is_family = general in _FAMILIES and all(name.startswith("java.") and name.endswith(general) for name in names)
-    return general if is_family else ""
+    def _is_type_difference(self, line: int) -> bool:
+        types = (each for each in self._pair.contrast.differences if each.kind == "type")
+        return any(first <= line <= last for each in types for first, last in each.lines)
 
-
-def _length(name: str) -> int:
-    return len(_simple(name))
-
-
-def _methods_bound_to(pair: Pair, simple: str, facts: TypeFacts | None) -> Iterator[str]:
-    typed = {name for name, written in pair.here.locals.items() if _simple(written) == simple}
-    yield from filter(pair.shares, fields_read_of(pair.here.part, typed))
-    others = {call.name for call in pair.there.uses.calls}
-    for call in pair.here.uses.calls:
-        if call.name in others and pair.shares(call.name) and call.name not in OBJECT_METHODS:
-            written = pair.here.type_of(call.receiver)
-            if written:
-                is_on_it = _simple(written) == simple
-            elif facts:  # on a lambda's parameter, or on the result of a call
-                is_on_it = call.receiver not in ("", "this") and _has_method(pair, facts, call.name)
-            else:
-                is_on_it = call.receiver in pair.here.locals and simple in pair.here.uses.types
-            if is_on_it or _takes_just(pair, call, simple, facts):
-                yield call.name
-
-
-def _has_method(pair: Pair, facts: TypeFacts, name: str) -> bool:
-    """Or a field for which Lombok may write it."""
-    return bool(pair.project.names.methods_of(facts, name).target or _field_behind(pair, facts, name))
-
-
-def _field_behind(pair: Pair, facts: TypeFacts, accessor: str) -> FieldFacts | None:
-    field = accessor.removeprefix("get").removeprefix("set").removeprefix("is")
-    return pair.project.names.field_of(facts, field[:1].lower() + field[1:]).target
-
-
-def _takes_just(pair: Pair, call: Call, simple: str, facts: TypeFacts | None) -> bool:
-    """Each side calls an overload of its own."""
-    names, place = pair.project.names, pair.here.method.place
-    written = pair.here.type_of(call.receiver)
-    owner = names.type(written, place).target if written else None
-    if owner is None or owner is not names.type(written, pair.there.method.place).target:
-        overloads = names.methods(call.name, place).target if call.receiver in ("", "this") else None
-        if call.name in pair.other_helpers:  # it is passed anyway
+    def _is_abstractable(self, bound: TypeFacts | str) -> bool:
+        """No type parameter is created, tested, thrown or primitive, and none takes a literal."""
+        written = [element_of(name) for name in self._type[:2]]
+        if any(map(is_plain_type, self._type[:2])) or any(
+            n.endswith(("Exception", "Error", "Throwable")) for n in written
+        ):
             return False
-    else:
-        overloads = names.methods_of(owner, call.name).target
-    taken = ((parameter.type, each.place) for each in overloads or () for parameter in each.parameters)
-    return any(_simple(text) == simple and names.type(text, at).target is facts for text, at in taken)
+        is_basic = any(answer.name.startswith("java.lang.") for answer in self._type[2:])
+        is_used = any(each[0] in ("new", "instanceof") or each[1] == "::" for each in self._neighbours)
+        is_static = bool(bound) and any(use.receiver == self._type.simple for use in self._pair.member_uses)
+        return not (is_used or is_static or (is_basic and self._is_carried))
 
+    def _is_on_it(self, use: MemberUse) -> bool:
+        if use.name in OBJECT_METHODS:
+            return False
+        if use.receiver in self._untyped or (use.receiver == COMPUTED and self._is_carried):
+            return self._has(self._own, use.name) if self._own else self._is_carried or len(self.direct) == 1
+        return use.receiver in self.direct
 
-def _simple(written: str) -> str:
-    return element_of(written).rpartition(".")[2]
+    def _has(self, facts: TypeFacts, name: str) -> bool:
+        return bool(self._names.methods_of(facts, name).target or self._names.result_of(facts, name))
+
+    def _bound(self, calls: tuple[MemberUse, ...]) -> TypeFacts | str:
+        own, other, hierarchy = self._own, self._other, self._pair.project.hierarchy
+        if own and other:
+            shared = (above for above in (own, *hierarchy.ancestors(own)) if hierarchy.is_subtype(other, above))
+            return next((above for above in shared if all(self._has(above, call.name) for call in calls)), "")
+        # As `List` is that of `ArrayList`.
+        names = sorted((answer.name for answer in self._type[2:]), key=lambda name: len(name.rpartition(".")[2]))
+        general = names[0].rpartition(".")[2]
+        is_family = names[0] != names[1] and all(name.startswith("java.") and name.endswith(general) for name in names)
+        return general if is_family and general in _FAMILIES else ""
+
+    def _unlike_in(self, call: MemberUse) -> list[UnlikeType] | None:
+        """The types that differ in what the method takes and gives. None if they are not known."""
+        if not (self._own and self._other):
+            return None
+        project, both = self._pair.project, (self._own, self._other)
+        own, others = (self._names.methods_of(facts, call.name).target or () for facts in both)
+        if own and len(own) == len(others):
+            return [each for two in zip(own, others, strict=True) for each in unlike_signatures(project, *two)]
+        result, other_result = (self._names.result_of(facts, call.name) for facts in both)
+        return list(unlike_types(project, result, other_result)) if result and other_result else None
+
+    def _handing(self) -> Iterator[MemberUse]:
+        names = self.direct | self.carriers | (self._untyped if self._is_carried else set())
+        return (use for use in self._pair.member_uses if not names.isdisjoint(use.handed))
+
+    def _may_be_handed(self, use: MemberUse, varying: set[str], bound: TypeFacts | str) -> bool:
+        is_passed = use.receiver in varying or (not use.receiver and use.name in self._pair.other_helpers)
+        if is_passed or is_logger(use.receiver) or use.name in _TAKE_ANYTHING:
+            return True
+        callees = self._pair.here.callees(use.receiver, use.name)
+        if len(callees) != 1:  # each side may call an overload of its own
+            return bool(bound) and not callees
+        general = ("Object", *callees[0].type_parameters)
+        return bool(bound) or any(element_of(each.type) in general for each in callees[0].parameters)
+
+    def _is_only_called(self) -> bool:
+        """Its variables come from outside the shared code, and stand only before a dot."""
+        contrast, facts = self._pair.contrast, self._pair.here.facts
+        is_result = facts is not None and self._type.simple in names_in(unqualified(facts.return_type))
+        if self.carriers or is_result or any(each[1] != "." or each[2] == "class" for each in self._neighbours):
+            return False
+        named = (both for both in zip(contrast.words, contrast.words[1:], strict=False) if both[0].text in self.direct)
+        return all(after.text == "." for word, after in named if word in contrast.shared)
+
+    def _can_share_an_interface(self, calls: tuple[MemberUse, ...]) -> bool:
+        own, other, modules = self._own, self._other, self._pair.project.modules
+        if not (own and other) or "annotation" in (own.kind, other.kind):
+            return False
+        are_fields = any(self._names.field_of(own, call.name).target and own.kind != "record" for call in calls)
+        are_static = any(call.receiver == self._type.simple for call in calls)
+        return modules.source_set(own.path) == modules.source_set(other.path) and not (are_fields or are_static)

@@ -1,16 +1,18 @@
 """Which code of a clone is best made a helper: all of it, or one run of its statements."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from clonegate.java.analysis import analysed
+from clonegate.refactor.homes import Home, home_for
+from clonegate.refactor.obstacles import obstacles_of
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.parameters import STEP_COST, Parameters, parameters_for
 from clonegate.refactor.shared_runs import shared_runs
 
 WHOLE_BONUS = 20  # tokens; a helper for all of two methods leaves nothing behind to be found again
-LEAST_RUN, LEAST_RUN_SHARE = 20, 0.12  # in tokens, and of the smaller side
-LEAST_STATEMENT_SHARE = 0.35  # for one statement alone, which else leaves the copy as it was
-LEAST_SHARED = 0.3  # of its code; below that a helper would only call its lambdas
+LEAST_RUN, AMPLE_RUN, LEAST_RUN_SHARE = 20, 50, 0.3  # a run of less than ample tokens must be that share of a side
+MOST_PLAIN_VALUES = 4
+LEAST_SHARED = 0.5  # of its code; below that a helper would only call its lambdas
 
 
 class Helper(NamedTuple):
@@ -18,39 +20,50 @@ class Helper(NamedTuple):
     parameters: Parameters
 
     @property
+    def is_plain(self) -> bool:
+        """No run of its statements could be a better helper."""
+        found = self.parameters
+        has_few_values = len(found.values) <= MOST_PLAIN_VALUES
+        return has_few_values and not (found.steps or found.logging or found.types or self.pair.here.flow.exits)
+
+    @property
     def worth(self) -> int:
         """The tokens that it saves, less what its signature costs a reader."""
         pair = self.pair
-        return (
-            pair.contrast.shared_size - self.parameters.cost - len(pair.inputs) - STEP_COST * bool(pair.here.flow.exit)
-        )
+        leaving = STEP_COST * bool(pair.here.flow.exits)
+        return pair.shared_size - self.parameters.cost - len(pair.inputs) - leaving + WHOLE_BONUS * (not pair.here.span)
 
 
-def best_helper(pair: Pair) -> Helper | None:
+def best_helper(pair: Pair) -> tuple[Pair, Parameters, Home] | None:
     whole = _helper(pair)
-    if whole and whole.parameters.cost < WHOLE_BONUS and not pair.here.flow.exit:
-        return whole
-    rated = [(whole.worth + WHOLE_BONUS * (not pair.here.span), whole)] if whole else []
-    size = min(pair.here.part.token_count, pair.there.part.token_count)
-    rated += (
-        (helper.worth, helper)
-        for helper in map(_helper, shared_runs(pair))
-        if helper and helper.pair.contrast.shared_size >= max(LEAST_RUN, _least_share(helper.pair) * size)
-    )
-    return max(rated, key=lambda each: each[0])[1] if rated else None
+    if whole and whole.is_plain and (found := _housed([whole])):
+        return found
+    size = min(len(pair.contrast.words), pair.there.extent.size)
+    least = max(LEAST_RUN, min(AMPLE_RUN, int(LEAST_RUN_SHARE * size)))
+    runs = filter(None, map(_helper, shared_runs(pair, max(least, whole.worth if whole else 0))))
+    if found := _housed([*filter(None, [whole]), *(run for run in runs if run.pair.shared_size >= least)]):
+        return found
+    plain_runs = filter(None, map(_helper, shared_runs(pair, least, obstacles_of(pair).all_lines)))
+    return _housed(run for run in plain_runs if run.pair.shared_size >= least)
 
 
 def has_one_outcome(pair: Pair) -> bool:
     """A method has one result: it can be a local, what both return, or whether to leave."""
     own, other = pair.here.flow, pair.there.flow
-    outcomes = len(pair.results) + bool(own.exit or other.exit) + (own.returns or other.returns)
-    return outcomes <= 1 and own.returns == other.returns and not (own.rethrows or other.rethrows)
-
-
-def _least_share(run: Pair) -> float:
-    return LEAST_RUN_SHARE if analysed(run.here.part).tokens.count(";") > 1 else LEAST_STATEMENT_SHARE
+    if any(
+        flow.rethrows or flow.calls_constructor or (flow.exits and not flow.has_plain_exit) for flow in (own, other)
+    ):
+        return False
+    outcomes = len(pair.results) + bool(own.exits) + own.returns
+    return outcomes <= 1 and (own.returns, own.exits) == (other.returns, other.exits)
 
 
 def _helper(pair: Pair) -> Helper | None:
-    parameters = parameters_for(pair) if pair.contrast.shared >= LEAST_SHARED and has_one_outcome(pair) else None
+    parameters = parameters_for(pair) if pair.contrast.share >= LEAST_SHARED and has_one_outcome(pair) else None
     return Helper(pair, parameters) if parameters else None
+
+
+def _housed(helpers: Iterable[Helper]) -> tuple[Pair, Parameters, Home] | None:
+    """The worthiest for which there is a place."""
+    ranked = sorted(helpers, key=lambda helper: -helper.worth)
+    return next(((*helper, home) for helper in ranked if (home := home_for([helper.pair]))), None)

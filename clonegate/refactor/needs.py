@@ -1,114 +1,143 @@
 """What shared code takes from the classes that it is in, and so would lack in another."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from clonegate.java.facts.declared import FieldFacts, Member, TypeFacts
+from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, TypeFacts
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.facts.values import is_shareable
 from clonegate.project.jdk import OBJECT_METHODS
+from clonegate.project.names import FieldAnswer, MethodsAnswer
+from clonegate.project.sides import Side, is_logger
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.sides import is_logger
 
-_Need = Literal["pass", "bring"] | None
+MOST_BROUGHT = 12  # methods, for one that is called
 
 
 class Needs(NamedTuple):
     fields: list[str]  # of which each side has its own
     assigned: list[str]  # those of the fields that it writes
-    statics: list[str]  # those of the fields that are static, and so would be one if they moved
-    constants: list[str]  # that are the same for both, or equal
-    helpers: list[str]  # of which each side has a copy
-    calls: list[str]  # methods of the object that are not the same code, or cannot be seen
+    brought: list[Member]  # constants and stateless methods, of which each side has an equal one
+    calls: list[str]  # methods of the object that are other code, use its state, or cannot be seen
     this: bool
-    logger: bool  # the code logs, and its new class is not seen to have that logger
+    loggers: list[str]
 
     @property
     def an_object(self) -> bool:
         return bool(self.fields or self.calls or self.this)
 
 
-def needs_of(pair: Pair, home: TypeFacts | None, inherited: bool = False) -> Needs:
+def needs_of(pairs: Sequence[Pair], home: TypeFacts | None, inherited: bool = False) -> Needs:
     """In `home`, or in a new class. Only if the code is `inherited` from there does it still have its object."""
-    destination = _Destination(pair, home, inherited)
-    parts = list(pair.with_twins())
-    fields = {name: need for part in parts for name in part.fields if (need := destination.of_field(part, name))}
-    calls = {name: need for part in parts for name in part.here.helpers if (need := destination.of_call(part, name))}
-    above = [f"super.{call.name}" for part in parts for call in part.here.uses.calls if call.receiver == "super"]
-    brought = (own.target for part in parts for name, (own, _) in part.fields.items() if fields.get(name) == "bring")
-    behind = [each for constant in brought if constant for each in constants_behind(pair, constant)[1:]]
-    fields |= {each.name: "bring" for each in behind if not destination.has(each)}
-    return Needs(
-        fields=[name for name, need in fields.items() if need == "pass"],
-        assigned=[name for part in parts for name in part.here.assigned_fields if fields.get(name) == "pass"],
-        statics=[
-            name
-            for part in parts
-            for name, (own, _) in part.fields.items()
-            if fields.get(name) == "pass" and own.target and own.target.static
-        ],
-        constants=[name for name, need in fields.items() if need == "bring"],
-        helpers=[name for name, need in calls.items() if need == "bring"],
-        calls=[name for name, need in calls.items() if need == "pass"] + ([] if inherited else above),
-        this=not inherited and any(part.here.uses.this for part in parts),
-        logger=any(map(destination.lacks_logger, parts)),
+    moved = {pair.here.facts for pair in pairs if pair.here.facts and not pair.here.span}
+    found = Needs([], [], [], [], False, [])
+    for pair in pairs:
+        _Destination(pair, home, inherited, moved).add_to(found)
+    this = any(word.text == "this" for pair in pairs if pair.here.uses.this for word in pair.contrast.shared)
+    fields, assigned, calls, loggers = (
+        list(dict.fromkeys(names)) for names in (found.fields, found.assigned, found.calls, found.loggers)
     )
-
-
-def constants_behind(pair: Pair, constant: FieldFacts) -> list[FieldFacts]:
-    """Itself first, then those of its class that its value is made of, however indirectly."""
-    found = [constant]
-    for each in found:
-        for name in uses_of(f"{{f({each.initializer or ''});}}").names:
-            first = name.removeprefix(f"{each.owner.name}.").partition(".")[0]
-            used = pair.project.names.field(first, each.place).target
-            if used and used not in found and pair.here.is_own(used):
-                found.append(used)
-    return found
+    return Needs(fields, assigned, list(dict.fromkeys(found.brought)), calls, this, loggers)
 
 
 class _Destination(NamedTuple):
     pair: Pair
     home: TypeFacts | None
     inherited: bool
+    moved: set[MethodFacts]
 
-    def of_field(self, part: Pair, name: str) -> _Need:
-        own, other = part.fields[name]
-        if own.origin == "external" or "." in name:
-            return None
+    def add_to(self, needs: Needs) -> None:
+        pair, here = self.pair, self.pair.here
+        for name, (own, other) in pair.fields.items():
+            need = self._of_field(name, own, other)
+            if need == "pass":
+                needs.fields.append(name)
+                needs.assigned.extend([name] * (name in here.assigned_fields))
+            elif need and own.target:
+                needs.brought.extend(self._behind(own.target))
+        for name, answer in here.helpers.items():
+            if name in pair.there.helpers and pair.shares(name):
+                brought = self._of_call(name, answer, pair.there.helpers[name])
+                needs.calls.extend([name] * (brought is None))
+                needs.brought.extend(brought or ())
+        needs.calls.extend(f"super.{use.name}" for use in pair.member_uses if use.receiver == "super")
+        loggers = (use.receiver for use in pair.member_uses if is_logger(use.receiver))
+        needs.loggers.extend(name for name in loggers if name not in here.locals and not self._has_logger(name))
+
+    def _of_field(self, name: str, own: FieldAnswer, other: FieldAnswer) -> Literal["pass", "bring", ""]:
+        if own.origin == "external":
+            return ""
         if own.target is None:  # a supertype outside the repository has it
-            return None if self.inherited or name.isupper() else "pass"
-        if own.target.constant and (own.target is other.target or is_shareable(own.target)):
-            return None if self.has(own.target) or self.has(other.target) else "bring"
-        return None if own.target is other.target and self.has(own.target) else "pass"
+            return "" if self.inherited else "pass"
+        if own.target is other.target:
+            return "" if self._has(own.target) else "pass"
+        if is_shareable(own.target):
+            return "" if self._has(own.target) or self._has(other.target) else "bring"
+        return "pass"
 
-    def of_call(self, part: Pair, name: str) -> _Need:
-        own, other = part.here.helpers[name], part.there.helpers.get(name)
-        if other is None or not part.shares(name) or (own.origin == "external" and name not in OBJECT_METHODS):
-            return None
-        target, other_target = (next(iter(answer.target or ()), None) for answer in (own, other))
-        if name in part.twin_helpers:
-            return None if self.has(target) or self.has(other_target) else "bring"
-        if name in part.other_helpers:
-            held = [each for each in (target, other_target) if each and self.has(each)]
-            is_overridden = self.inherited and any(not each.static and each.visibility != "private" for each in held)
-            return None if is_overridden else "pass"
-        if target is not other_target:  # it calls back into the code that is being shared
-            return None
-        if target is None:
-            return None if self.inherited else "pass"
-        return None if self.has(target) else "bring" if target.static else "pass"
+    def _of_call(self, name: str, own: MethodsAnswer, other: MethodsAnswer) -> list[Member] | None:
+        """What must come along for it, or None if it is to be passed."""
+        is_other = name in self.pair.other_helpers
+        if not own.target:
+            is_at_hand = self.inherited or (own.origin == "external" and name not in OBJECT_METHODS)
+            return [] if is_at_hand and not is_other else None
+        if self.moved.issuperset(own.target) or all(map(self._is_overridden, own.target)):
+            return []
+        if own.target == other.target:
+            return [] if all(map(self._has, own.target)) else None
+        along = None if is_other else self._stateless(own.target)
+        is_at_hand = any(all(map(self._has, each.target or ())) for each in (own, other))
+        return [] if along is not None and is_at_hand else along
 
-    def lacks_logger(self, part: Pair) -> bool:
-        used = (call.receiver.removeprefix("this.") for call in part.here.uses.calls if part.shares(call.name))
-        loggers = {name for name in used if is_logger(name) and name not in part.here.locals and part.shares(name)}
-        names = self.pair.project.names
-        return any(not (self.home and self.has(names.field_of(self.home, name).target)) for name in loggers)
+    def _stateless(self, helpers: tuple[MethodFacts, ...]) -> list[Member] | None:
+        """The helpers and all of their class that they use. None unless nothing of that belongs to an object."""
+        methods, constants = list(helpers), list[Member]()
+        for method in methods:
+            side = Side.of_helper(self.pair.project, method)
+            is_fixed = method.static or method.visibility == "private"
+            is_logging = any(is_logger(name) for name in side.uses.names)
+            if not is_fixed or side.uses.this or is_logging or len(methods) > MOST_BROUGHT:
+                return None
+            for answer in (side.field(name) for name in side.fields if "." not in name):
+                if answer.origin != "external" and not self._has(answer.target):
+                    if not (answer.target and is_shareable(answer.target)):
+                        return None
+                    constants += self._behind(answer.target)
+            for name, called in side.helpers.items():
+                if not called.target and (called.origin != "external" or name in OBJECT_METHODS):
+                    return None
+                known = {*methods, *self.moved}
+                methods += (each for each in called.target or () if each not in known and not self._has(each))
+        return [*methods, *constants]
 
-    def has(self, member: Member | None) -> bool:
+    def _behind(self, constant: FieldFacts) -> Iterator[FieldFacts]:
+        """Itself first, then those of its class that its value is made of, however indirectly."""
+        found = [constant]
+        for each in found:
+            yield each
+            for name in uses_of(f"{{f({each.initializer or ''});}}").names:
+                first = name.removeprefix(f"{each.owner.name}.").partition(".")[0]
+                used = self.pair.project.names.field(first, each.place).target
+                if used and used not in found and not self._has(used):
+                    found.append(used)
+
+    def _is_overridden(self, method: MethodFacts) -> bool:
+        """The home declares it, so a call there reaches each side's own."""
+        if not (self.home and self.inherited) or method.static or method.visibility == "private":
+            return False
+        declared = self.pair.project.names.methods_of(self.home, method.name).target or ()
+        return any(len(each.parameters) == len(method.parameters) and each.visibility != "private" for each in declared)
+
+    def _has_logger(self, name: str) -> bool:
+        return self.home is not None and self._has(self.pair.here.field(name).target)
+
+    def _has(self, member: Member | None) -> bool:
         if member is None:
             return False
         here, there = self.pair.here, self.pair.there
-        if member.static and not (here.is_own(member) or there.is_own(member)):
-            return True  # it is imported
+        if member.static and here.is_own(member) == there.is_own(member):
+            is_public = all(each.visibility == "public" for each in (member, *member.owner.enclosing))
+            if is_public or not here.is_own(member):  # it is imported, or could be
+                return True
         holders = self.home.enclosing if self.home and (member.static or self.inherited) else []
         return any(self.pair.project.hierarchy.is_subtype(holder, member.owner) for holder in holders)

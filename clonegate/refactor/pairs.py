@@ -1,39 +1,56 @@
-"""What differs between the two sides of a clone once their names are resolved, and what their shared code needs."""
+"""What differs between the two sides of a clone once their names are resolved."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from clonegate.java.analysis import analysed_code
 from clonegate.java.comparing.contrast import Difference, contrast
-from clonegate.java.facts.declared import FieldFacts, MethodFacts
-from clonegate.java.facts.type_names import is_plain_type, is_same_but_for_raw, names_in, unqualified
-from clonegate.java.facts.values import is_shareable, on_one_line
+from clonegate.java.comparing.member_uses import MemberUse, member_uses
+from clonegate.java.facts.declared import FieldFacts
+from clonegate.java.facts.values import is_shareable
 from clonegate.project.names import FieldAnswer
+from clonegate.project.namesakes import UnlikeType, compare_helpers, compare_values, is_one_field, unlike_types
 from clonegate.project.project import Project
-from clonegate.project.types import TypeAnswer
+from clonegate.project.sides import Side, Written, is_logger
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
-from clonegate.refactor.sides import Side, is_logger
 
-_DEEPEST_HELPER = 3
+_TYPE_NAME = r"\b(?:\w+\.)*([A-Z]\w*[a-z]\w*)"
 
 
 class Pair:
-    def __init__(self, here: Side, there: Side, callers: tuple["Pair", ...] = ()) -> None:
-        """`callers` are the pairs through which this one is being compared, as their helpers."""
-        self.here, self.there, self.project, self._callers = here, there, here.project, callers
+    def __init__(self, here: Side, there: Side) -> None:
+        self.here, self.there, self.project = here, there, here.project
+        self.places = here.method.place, there.method.place
+        self.is_one_class = here.owner is there.owner
         self.contrast = contrast(here.method, there.method, (here.extent, there.extent))
 
     def turned(self) -> "Pair":
         return Pair(self.there, self.here)
 
     def shares(self, name: str) -> bool:
-        """Whether it stands anywhere outside the differences."""
-        return name.rpartition(".")[2] in self.contrast.shared_words
+        """Whether a member or a type stands anywhere outside the differences."""
+        return name.rpartition(".")[2] in self._shared_names
+
+    @cached_property
+    def shared_locals(self) -> set[str]:
+        written = {word.text for word in self.contrast.shared if word.variable is not None}
+        return written | (self._harmless_tokens & self.here.locals.keys())
+
+    @cached_property
+    def member_uses(self) -> list[MemberUse]:
+        """Of the shared code."""
+        return list(dict.fromkeys(member_uses(self.contrast.words, self.contrast.shared)))
+
+    @cached_property
+    def shared_size(self) -> int:
+        return len({word.token for word in self.contrast.shared})
 
     @property
     def inputs(self) -> list[str]:
         """The locals that the shared part of a block takes from its method."""
-        return list(filter(self.shares, self.here.flow.takes))
+        return [name for name in self.here.flow.takes if name in self.shared_locals]
 
     @cached_property
     def results(self) -> list[str]:
@@ -42,95 +59,93 @@ class Pair:
         return list(dict.fromkeys([*self.here.flow.gives, *theirs]))
 
     @property
-    def other_result(self) -> list[Difference]:
-        """Of blocks that return from methods whose results have other types."""
-        own, other = self.here.facts, self.there.facts
-        returns = any(side.flow.returns or side.flow.exit == "return" for side in (self.here, self.there))
-        if not (own and other and returns) or self.here.flow.in_lambda or self.there.flow.in_lambda:
-            return []
-        return list(self._type_difference(own.return_type, own, other.return_type, other))
+    def is_same(self) -> bool:
+        return not (self.unlike_types or self.other_helpers) and all(map(self.has_one_value, self.differences))
+
+    def has_one_value(self, difference: Difference) -> bool:
+        """As `10` and a constant that is 10 have. A call may do for both, but a helper keeps them apart."""
+        if difference.kind != "value" or not difference.lines:
+            return False
+        own, other = self._fields_of(difference)
+        if any(answer and answer.target and not is_shareable(answer.target) for answer in (own, other)):
+            return False
+        values = self._value(own) or difference.here, self._value(other) or difference.there
+        return values[0] == values[1] and bool(own or other)
 
     @cached_property
     def differences(self) -> list[Difference]:
-        """Those in the text that matter, and those that the same text hides."""
-        written = (each for each in self.contrast.differences if not self._means_the_same(each))
-        found = [*written, *self._other_constants(), *self._other_types(), *self._other_signature()]
-        found += self._other_locals()
-        return list({each[:3]: each for each in reversed(found)}.values())[::-1]
+        """Those in the text that matter, other than types, and the constants that only have one name."""
+        written = (each for each in self.contrast.differences if each.kind != "type" and each not in self._harmless)
+        constants = (Difference("value", _shown(own), _shown(other)) for own, other in self._other_constants.values())
+        return [*written, *constants]
+
+    @cached_property
+    def unlike_types(self) -> list[UnlikeType]:
+        """Those that the shared code writes, and those of its variables and its result."""
+        found = (each for both in self._types_in_step() for each in unlike_types(self.project, *both))
+        return list({each.key: each for each in found if not self._is_inherited_variable(each)}.values())
 
     @cached_property
     def fields(self) -> dict[str, tuple[FieldAnswer, FieldAnswer]]:
-        """Those that both sides name, other than constants whose values differ."""
-        both = {
-            name: (own, self.there.fields[name]) for name, own in self.here.fields.items() if name in self.there.fields
-        }
-        return {name: pair for name, pair in both.items() if self.shares(name) and not self._are_other_constants(*pair)}
-
-    @cached_property
-    def twin_helpers(self) -> dict[str, "Pair"]:
-        """The methods that each side has a copy of, and calls."""
-        twins = {}
-        for name, (own, other) in self._separate_helpers.items():
-            if (
-                len(own) == len(other) == 1
-                and own[0].has_body
-                and other[0].has_body
-                and len(self._callers) < _DEEPEST_HELPER
-            ):
-                here, there = (Side.of_helper(self.project, facts) for facts in (own[0], other[0]))
-                pair = Pair(here, there, (*self._callers, self))
-                if not pair.differences and not pair.other_helpers:
-                    twins[name] = pair
-        return twins
+        """Those that the shared code takes from its class or imports, other than constants whose values differ."""
+        names = (name for name in self._shared_fields if "." not in name and name not in self._other_constants)
+        return {name: (self.here.field(name), self.there.field(name)) for name in names}
 
     @cached_property
     def other_helpers(self) -> list[str]:
-        """The methods that both sides call by one name, and that are not the same code."""
-        return [name for name in self._separate_helpers if name not in self.twin_helpers]
+        """The methods that both sides call by one name, and that do not do the same."""
+        return [] if self.is_one_class else list(filter(self._is_other_helper, self.here.helpers))
 
-    def with_twins(self) -> Iterator["Pair"]:
-        yield self
-        for twin in self.twin_helpers.values():
-            yield from twin.with_twins()
+    def _is_other_helper(self, name: str) -> bool:
+        own, other = self.here.helpers[name], self.there.helpers.get(name)
+        if other is None or not self.shares(name) or own.same_as(other) is not False:
+            return bool(other and self.shares(name) and bool(own.target) != bool(other.target))
+        seen = {self.here.facts} if self.here.facts and not self.here.span else set()
+        return not (own.target and other.target) or bool(compare_helpers(self.project, own.target, other.target, seen))
 
     @cached_property
-    def _separate_helpers(self) -> dict[str, tuple[tuple[MethodFacts, ...], tuple[MethodFacts, ...]]]:
-        """Less those that call back into the pairs being compared, which are alike if all else is."""
-        compared = [((pair.here.facts,), (pair.there.facts,)) for pair in self._callers if not pair.here.span]
-        shared = (name for name in self.here.helpers if name in self.there.helpers and self.shares(name))
-        both = {name: (self.here.helpers[name].target or (), self.there.helpers[name].target or ()) for name in shared}
-        return {name: pair for name, pair in both.items() if pair[0] != pair[1] and pair not in compared}
+    def _shared_names(self) -> set[str]:
+        return {word.text for word in self.contrast.shared if word.variable is None} | self._harmless_tokens
+
+    @cached_property
+    def _shared_fields(self) -> list[str]:
+        return [name for name in self.here.fields if name in self.there.fields and self.shares(name)]
+
+    @cached_property
+    def _harmless(self) -> list[Difference]:
+        return [each for each in self.contrast.differences if each.kind != "type" and self._means_the_same(each)]
+
+    @cached_property
+    def _harmless_tokens(self) -> set[str]:
+        return {token for each in self._harmless for token in analysed_code(each.here).tokens}
 
     def _means_the_same(self, difference: Difference) -> bool:
-        """As `LIMIT` and `Limits.LIMIT` may, or `10` and a constant that is 10."""
+        """As `LIMIT` and `Limits.LIMIT` may."""
         kind, here, there = difference[:3]
-        if kind == "type":
-            return "var" in (here, there) or self._is_same_type(here, there)
-        if kind == "expression":
-            return self._is_same_call(here, there)
+        if here == there or not (here and there):
+            return False
         if kind != "value":
-            return False
-        own, other = (
-            side.fields.get(name.removeprefix("this.")) for side, name in ((self.here, here), (self.there, there))
-        )
-        if (is_logger(here) and is_logger(there)) or (own and other and own.same_as(other)):
+            return self._are_only_qualified_apart(here, there) or self._is_same_call(here, there)
+        if is_logger(here) and is_logger(there):
             return True
-        if any(answer and answer.target and not is_shareable(answer.target) for answer in (own, other)):
-            return False
-        return (self._value(own) or here) == (self._value(other) or there) and here != there
+        own, other = self._fields_of(difference)
+        return bool(own and other and own.same_as(other))
 
-    def _is_same_type(self, here: str, there: str) -> bool:
-        """However fully its names are written."""
-        if not is_same_but_for_raw(unqualified(here), unqualified(there)):
+    def _fields_of(self, value: Difference) -> Iterator[FieldAnswer | None]:
+        for side, name in ((self.here, value.here), (self.there, value.there)):
+            yield side.field(name) if name.removeprefix("this.") in side.fields and name not in side.locals else None
+
+    def _are_only_qualified_apart(self, here: str, there: str) -> bool:
+        if re.sub(_TYPE_NAME, r"\1", here) != re.sub(_TYPE_NAME, r"\1", there):
             return False
-        names, places = self.project.names, (self.here.method.place, self.there.method.place)
-        both = zip(names_in(here), names_in(there), strict=False)
-        return all(a == b or names.type(a, places[0]).same_as(names.type(b, places[1])) for a, b in both)
+        names, (place, other_place) = self.project.names, self.places
+        both = zip(re.finditer(_TYPE_NAME, here), re.finditer(_TYPE_NAME, there), strict=False)
+        return all(names.type(a[0], place).same_as(names.type(b[0], other_place)) for a, b in both if a[0] != b[0])
 
     def _is_same_call(self, here: str, there: str) -> bool:
         """One static method, with and without its class before it."""
         for side, short, long in ((self.here, here, there), (self.there, there, here)):
-            answer = side.helpers.get(short.partition("(")[0])
+            answer = side.helpers.get(short.partition("(")[0]) if long.endswith(f".{short}") else None
             if answer and answer.name and long == f"{answer.name.split('.')[-2]}.{short}":
                 return True
         return False
@@ -139,93 +154,67 @@ class Pair:
         field = answer.target if answer else None
         return self.project.names.constant_value(field) if field and field.constant else None
 
+    @cached_property
+    def _other_constants(self) -> dict[str, tuple[FieldAnswer, FieldAnswer]]:
+        names = () if self.is_one_class else self._shared_fields
+        apart = (name for name in names if not is_one_field(self.project, name, self.places))
+        both = {name: (self.here.field(name), self.there.field(name)) for name in apart}
+        return {name: each for name, each in both.items() if self._are_other_constants(*each)}
+
     def _are_other_constants(self, own: FieldAnswer, other: FieldAnswer) -> bool:
         if own.same_as(other) is not False:
             return False
         if own.target is None or other.target is None:
             return True
-        if not (own.target.constant or other.target.constant):
-            return False
-        return self._value(own) is None or self._value(own) != self._value(other)
+        are_constants = own.target.constant or other.target.constant
+        return are_constants and compare_values(self.project, own.target, other.target) != "same"
 
-    def _other_constants(self) -> Iterator[Difference]:
-        for name, own in self.here.fields.items():
-            if (other := self.there.fields.get(name)) and self.shares(name) and name not in self.fields:
-                values = (self._shown(name, answer) for answer in (own, other))
-                yield Difference("value", next(values), next(values))
+    def _types_in_step(self) -> Iterator[tuple[Written, Written]]:
+        here, there, (place, other_place) = self.here, self.there, self.places
+        for each in self.contrast.differences:
+            if each.kind == "type":
+                yield (each.here, place), (each.there, other_place)
+            elif each.here.endswith(".class") and each.there.endswith(".class") and each.kind == "value":
+                # It may decide the type of a lambda's parameter.
+                is_telling = any(not here.locals.get(name) for name in self.shared_locals)
+                both = (each.here.removesuffix(".class"), place), (each.there.removesuffix(".class"), other_place)
+                yield from [both] * is_telling
+        for name, other_name in self._variables_in_step():
+            if (written := here.type_of(name)) and (other_written := there.type_of(other_name)):
+                yield written, other_written
+        own, other = here.facts, there.facts
+        if own and other and (not here.span or (here.flow.returns and not here.flow.in_lambda)):
+            yield (own.return_type, place), (other.return_type, other_place)
+        if not self.is_one_class:
+            thrown = [name for name in own.throws if name in other.throws] if own and other else []
+            named = (name for name in here.types if name in there.types and self.shares(name))
+            yield from (((name, place), (name, other_place)) for name in (*named, *thrown))
 
-    def _shown(self, name: str, answer: FieldAnswer) -> str:
-        field = answer.target
-        if field and field.initializer and "final" in field.modifiers and "." not in name:
-            return f"{field.owner.name}.{name}"
-        return f"{field.owner.name}.{field.name}" if field else answer.name
+    def _variables_in_step(self) -> Iterator[tuple[str, str]]:
+        carried = {
+            *self.shared_locals,
+            *self.results,
+            *(n for each in self.differences for n in (each.gives, *each.inner)),
+        }
+        yield from ((own, theirs) for theirs, own in self.contrast.names.items() if own in carried)
+        yield from (each[1:3] for each in self.differences if each.kind == "value" and each.lines and _are_names(each))
+        if not self.is_one_class:
+            yield from ((f"this.{name}", f"this.{name}") for name in self._shared_fields if "." not in name)
 
-    def _other_types(self) -> Iterator[Difference]:
-        for name, own in self.here.types.items():
-            other = self.there.types.get(name)
-            for difference in self._other_meaning(own, other) if other and self.shares(name) else ():
-                yield from [difference] if name in self.here.uses.types else self._static_calls(name, difference)
-        for own_field, other_field in self._field_pairs():
-            yield from self._type_difference(own_field.type, own_field, other_field.type, other_field)
+    def _is_inherited_variable(self, unlike: UnlikeType) -> bool:
+        """A type variable of one side's superclass already stands for the type that the subclass writes."""
+        sides = (unlike.own, self.here.owner, self.there.owner), (unlike.other, self.there.owner, self.here.owner)
+        ancestors = self.project.hierarchy.ancestors
+        return any(answer.origin == "variable" and owner in ancestors(heir) for answer, owner, heir in sides)
 
-    def _static_calls(self, receiver: str, types: Difference) -> Iterator[Difference]:
-        """No type parameter can stand for a class whose static methods are called."""
-        for name in dict.fromkeys(call.name for call in self.here.uses.calls if call.receiver == receiver):
-            if self.shares(name):
-                yield Difference("expression", f"{types.here}.{name}", f"{types.there}.{name}")
 
-    def _other_meaning(self, own: TypeAnswer, other: TypeAnswer) -> Iterator[Difference]:
-        if own.same_as(other) is not False or "variable" in (own.origin, other.origin):
-            return
-        names = own.name, other.name
-        if own.name == other.name:
-            here, there = (side.source_set.module.name for side in (self.here, self.there))
-            names = f"{here}/{own.name}", f"{there}/{own.name}"
-        elif own.target and other.target and own.target.nested_name != other.target.nested_name:
-            names = own.target.nested_name, other.target.nested_name
-        yield Difference("type", *names)
+def _are_names(difference: Difference) -> bool:
+    return all(text.replace(".", "_").isidentifier() for text in difference[1:3])
 
-    def _field_pairs(self) -> Iterator[tuple[FieldFacts, FieldFacts]]:
-        values = (each for each in self.contrast.differences if each.kind == "value")
-        names = [(name, name) for name in self.fields]
-        for pair in (*names, *((each.here.removeprefix("this."), each.there.removeprefix("this.")) for each in values)):
-            own, other = self.here.fields.get(pair[0]), self.there.fields.get(pair[1])
-            if own and other and own.target and other.target and own.target is not other.target:
-                yield own.target, other.target
 
-    def _type_difference(
-        self, written: str, own: FieldFacts | MethodFacts, other_written: str, other: FieldFacts | MethodFacts
-    ) -> Iterator[Difference]:
-        if not is_same_but_for_raw(unqualified(written), unqualified(other_written)):
-            yield Difference("type", on_one_line(written), on_one_line(other_written))
-            return
-        names = self.project.names
-        for name, other_name in zip(names_in(written), names_in(other_written), strict=False):
-            yield from self._other_meaning(names.type(name, own.place), names.type(other_name, other.place))
-
-    def _other_locals(self) -> Iterator[Difference]:
-        """One parameter stands for two locals only if they have one type."""
-        own, other = self.here.facts, self.there.facts
-        for each in (each for each in self.contrast.differences if each.kind == "value"):
-            written, other_written = self.here.locals.get(each.here), self.there.locals.get(each.there)
-            if own and other and written and other_written and not is_plain_type(written):
-                yield from self._type_difference(written, own, other_written, other)
-
-    def _other_signature(self) -> Iterator[Difference]:
-        """The types of the result and of what comes in, which the bodies do not show."""
-        own, other = self.here.facts, self.there.facts
-        if own is None or other is None:
-            return
-        if not self.here.span:
-            yield from self._type_difference(own.return_type, own, other.return_type, other)
-        coming_in = self.there.flow.takes if self.there.span else [parameter.name for parameter in other.parameters]
-        for name in coming_in:
-            written, other_written = (
-                self.here.locals.get(self.contrast.names.get(name, "")),
-                self.there.locals.get(name),
-            )
-            if written and other_written and self.shares(self.contrast.names[name]):
-                yield from self._type_difference(written, own, other_written, other)
+def _shown(answer: FieldAnswer) -> str:
+    field: FieldFacts | None = answer.target
+    return f"{field.owner.name}.{field.name}" if field else answer.name
 
 
 def pair_of(project: Project, method: Method, match: Match) -> Pair | None:

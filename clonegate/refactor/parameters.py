@@ -5,103 +5,61 @@ from typing import NamedTuple
 from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.block_flow import leaves_its_method
 from clonegate.java.facts.uses import uses_of
-from clonegate.java.facts.values import is_reworded
-from clonegate.refactor.generics import MOST_LAMBDAS, Generic, generics_of
-from clonegate.refactor.hidden_types import unlike_hidden_types
+from clonegate.java.facts.values import links_of
+from clonegate.project.namesakes import unlike_types
+from clonegate.project.sides import is_logger
+from clonegate.refactor.generics import Generic, generics_of
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.sides import is_logger
-from clonegate.refactor.wording import alternatives, code, lines_of, listed, series
 
 # In shared tokens, what a helper loses by each. One that takes too much is harder to read than the two copies.
-VALUE_COST, TYPE_COST, STEP_COST = 5, 10, 25
-MOST_UNIFIED, MOST_STEPS = 2, 4
-MOST_QUOTED = 3  # more values or lambdas than this go by their lines
+VALUE_COST, TYPE_COST, STEP_COST, INTERFACE_COST = 5, 10, 25, 50
+CHARACTERS_A_COST = 25  # of a lambda's code
+MOST_STEPS, MOST_TYPES, MOST_GIVEN = 3, 3, 3  # the last is of the locals that one lambda is given
+_RETYPING = ("map", "flat", "concatMap", "switchMap", "cast", "collect", "then", "stream", "get", "to", "as", "block")
 
 
 class Parameters(NamedTuple):
     values: list[Difference]
     lambdas: list[Difference]
     switches: list[Difference]  # statements that no lambda can hold, since they leave or set a local
-    types: list[Generic]
-    unified: list[Generic]  # types that must be made one beforehand
     logging: list[Difference]  # which costs little, since a caller can often do it before or after the call
+    types: list[Generic]
+
+    @property
+    def steps(self) -> int:
+        return (
+            len(self.lambdas) + len(self.switches) + len(self.logging) // 2 + sum(each.lambdas for each in self.types)
+        )
 
     @property
     def cost(self) -> int:
         steps = len(self.lambdas) + 2 * len(self.switches)
-        types = sum(1 + each.lambdas for each in self.types) + 5 * len(self.unified)
-        return VALUE_COST * len(self.values + self.logging) + TYPE_COST * types + STEP_COST * steps
-
-    @property
-    def preparation(self) -> str:
-        return f"{series([each.preparation for each in self.unified])}; then " if self.unified else ""
-
-    def phrases(self) -> list[str]:
-        values = f"parameters for the {len(self.values)} values that differ ({lines_of(self.values)})"
-        is_short = len(self.values + self.lambdas) + len(self.types) <= MOST_QUOTED + 1
-        if len(self.values) <= (MOST_QUOTED if is_short else 1):
-            noun = "parameters" if self.values[1:] else "a parameter"
-            values = f"{noun} for {listed(map(alternatives, self.values))}"
-        lambdas = [f"a lambda for each step that differs ({lines_of(self.lambdas)})"]
-        if len(self.lambdas) < (MOST_QUOTED if is_short else 2):
-            lambdas = [f"a lambda{_taking(each)} for {alternatives(each)}" for each in self.lambdas]
-        switches = [f"a boolean that {_switching(each)}" for each in self.switches]
-        logging = [f"a lambda for each log call that differs ({lines_of(self.logging)})"] * bool(self.logging)
-        return [*[values] * bool(self.values), *lambdas, *logging, *switches, *(each.phrase for each in self.types)]
-
-    @property
-    def may_be_rewordings(self) -> bool:
-        """As `a.equals(b)` and `b == a` may be."""
-        both = [each for each in self.lambdas if each.here and each.there]
-        return bool(both) and both == self.lambdas and all(is_reworded(each.here, each.there) for each in both)
-
-
-def _taking(difference: Difference) -> str:
-    given = [*["the chain so far"] * (difference.kind == "link"), *map(code, difference.inner)]
-    return f" of {listed(given)}" if given else ""
-
-
-def _switching(difference: Difference) -> str:
-    return f"{'chooses' if difference.here and difference.there else 'turns on'} {alternatives(difference)}"
+        bulk = sum(len(each.here + each.there) for each in self.lambdas) // CHARACTERS_A_COST
+        types = sum(
+            INTERFACE_COST if each.way == "interface" else TYPE_COST * (1 + each.lambdas) for each in self.types
+        )
+        return VALUE_COST * len(self.values + self.logging) + types + STEP_COST * steps + bulk
 
 
 def parameters_for(pair: Pair) -> Parameters | None:
-    """None if the two differ in what no parameter can stand for."""
-    if pair.other_result or unlike_hidden_types(pair):
-        return None
-    generics = generics_of(pair)
+    """None if the two differ in what no parameter can stand for, or in too much."""
     found = _openings(pair)
-    if found is None or not all(each.is_possible for each in generics):
+    if found is None or found.steps > MOST_STEPS or len(pair.unlike_types) > MOST_TYPES:
         return None
-    if found.switches and generics:  # they would stand in the helper, where neither side's own type is known
+    found.types.extend(generics_of(pair))
+    ways = [each.way for each in found.types]
+    # A switched statement would stand in the helper, where neither side's own type is known.
+    if "none" in ways or ways.count("interface") > 1 or (found.switches and ways) or found.steps > MOST_STEPS:
         return None
-    for generic in generics:
-        if receivers := _receivers(pair, generic, found.values):
-            for receiver in receivers:
-                found.values.remove(receiver)
-                found.lambdas.extend(
-                    receiver._replace(here=f"{receiver.here}.{name}", there=f"{receiver.there}.{name}")
-                    for name in generic.methods
-                )
-        else:
-            (found.unified if generic.lambdas > MOST_LAMBDAS else found.types).append(generic)
-    return (
-        found if len(found.unified) <= MOST_UNIFIED and len(found.lambdas) + len(found.switches) <= MOST_STEPS else None
-    )
-
-
-def _receivers(pair: Pair, generic: Generic, values: list[Difference]) -> list[Difference]:
-    """Fields of unrelated types that are only there to be called: a lambda for the call stands for field and type."""
-    if not 0 < generic.lambdas <= MOST_LAMBDAS or generic.difference.here in pair.here.uses.types:
-        return []
-    return [each for each in values if pair.here.type_of(each.here) == generic.difference.here]
+    only_called = {name for each in found.types if each.way == "lambdas" for name in each.names}
+    return found._replace(values=[each for each in found.values if each.here.removeprefix("this.") not in only_called])
 
 
 def _openings(pair: Pair) -> Parameters | None:
-    found = Parameters([], [], [], [], [], [])
+    found = Parameters([], [], [], [], [])
+    if not all(_is_one_var(pair, own, theirs) for theirs, own in pair.contrast.names.items() if own in pair.inputs):
+        return None
     for each in pair.differences:
-        if each.kind == "type":
-            continue
         if each.kind != "value" and _is_logging(each):
             found.logging.append(each)
         elif each.kind == "order" or each.binds == "declares" or _sets_a_final_field(pair, each):
@@ -110,6 +68,8 @@ def _openings(pair: Pair) -> Parameters | None:
             if not _can_stand_in_a_helper(pair, each):
                 return None
             found.switches.append(each)
+        elif len(each.inner) > MOST_GIVEN or not _has_one_type(pair, each):
+            return None
         elif each.inner or not (each.kind == "value" or each.early):
             found.lambdas.append(each)
         else:
@@ -117,32 +77,67 @@ def _openings(pair: Pair) -> Parameters | None:
     return found
 
 
+def _has_one_type(pair: Pair, difference: Difference) -> bool:
+    """Where the types are unknown, two chains are trusted unless they start from other classes."""
+    here, there = difference.here, difference.there
+    if difference.kind == "link":
+        return not any(link.startswith(_RETYPING) for text in (here, there) for link in links_of(f"_{text}"))
+    if not difference.decides_a_type:
+        return True
+    if difference.kind == "value" and pair.here.type_of(here) and pair.there.type_of(there):
+        return True  # if their types differ, that is dealt with as such
+    written, other_written = pair.here.type_of_expression(here), pair.there.type_of_expression(there)
+    if not (written and other_written):
+        roots = [next(iter(links_of(text)), "").removeprefix("new ") for text in (here, there)]
+        written, other_written = pair.here.type_of(roots[0] or "_"), pair.there.type_of(roots[1] or "_")
+        if not (written and other_written):
+            return roots[0] == roots[1] or difference.kind == "value"
+    return not any(unlike_types(pair.project, written, other_written))
+
+
+def _is_one_var(pair: Pair, name: str, other_name: str) -> bool:
+    """An input that is declared with `var` has one type if the same calls make it."""
+    own, other = pair.here.value_of_var(name), pair.there.value_of_var(other_name)
+    if not (own and other):
+        return True
+    written, other_written = pair.here.type_of_expression(own), pair.there.type_of_expression(other)
+    if written and other_written:
+        return not any(unlike_types(pair.project, written, other_written))
+    return links_of(own) == links_of(other)
+
+
 def _sets_a_final_field(pair: Pair, difference: Difference) -> bool:
     """Only the constructor itself may."""
     for side, text in ((pair.here, difference.here), (pair.there, difference.there)):
         if side.facts and side.facts.constructor and difference.kind != "value":
-            fields = (side.fields.get(name.removeprefix("this.")) for name in uses_of(f"{{{text};\n}}").assigned)
-            if any(field and field.target and "final" in field.target.modifiers for field in fields):
+            fields = (side.field(name).target for name in uses_of(f"{{{text};\n}}").assigned)
+            if any(field and "final" in field.modifiers for field in fields):
                 return True
     return False
 
 
 def _can_stand_in_a_helper(pair: Pair, statements: Difference) -> bool:
     """Outside their class, they must need nothing of it. Nor may they need a local that only one side has."""
-    if (pair.here.facts and pair.here.facts.constructor) or (pair.here.flow.exit or pair.there.flow.exit) == "return":
+    if (pair.here.facts and pair.here.facts.constructor) or pair.here.flow.exits or pair.there.flow.exits:
         return False
+    is_one_root = pair.here.source_set.root == pair.there.source_set.root
     for side, text in ((pair.here, statements.here), (pair.there, statements.there)):
         uses = uses_of(f"{{{text}\n}}")
         names = {name.removeprefix("this.").partition(".")[0] for name in uses.names}
         ours = pair.contrast.names if side is pair.there else {name: name for name in side.locals}
-        if not all(pair.shares(ours.get(name, "")) for name in names & side.locals.keys()):
+        if not all(ours.get(name) in pair.shared_locals for name in names & side.locals.keys()):
+            return False
+        types = {*uses.types, *(name for name in names if name in side.types)}
+        if not is_one_root and not all(map(pair.shares, types)):  # only its own module may see them
             return False
         names |= {call.name for call in uses.calls}
-        if pair.here.owner is not pair.there.owner and (uses.this or names & {*side.fields, *side.helpers}):
+        if not pair.is_one_class and (uses.this or names & {*side.fields, *side.helpers} or any(map(is_logger, names))):
             return False
     return True
 
 
 def _is_logging(difference: Difference) -> bool:
     texts = (text for text in (difference.here, difference.there) if text)
-    return all(is_logger(text.partition(".")[0]) and ";" not in text.rstrip(";") for text in texts)
+    return all(
+        is_logger(text.removeprefix("this.").partition(".")[0]) and ";" not in text.rstrip(";") for text in texts
+    )

@@ -1,22 +1,22 @@
 """The runs of statements that two sides share, of which one may make a plainer helper than their whole bodies."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import accumulate, islice
 from typing import NamedTuple
 
 from clonegate.java.analysis import analysed
 from clonegate.java.comparing.comparison import compared
 from clonegate.java.variables import variables_of
+from clonegate.project.sides import Side
 from clonegate.records.methods import Span
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.sides import Side
 
 LEAST_TOKENS = 16
 LEAST_LIKENESS = 0.55  # of the statements that begin and end a run
 # In shared tokens, what a run loses by each statement that is edited, and by each gap of statements with no match.
 EDIT_COST, GAP_COST = 6, 25
-MOST_WEIGHED, MOST_TRIED, MOST_STATEMENTS = 16, 3, 150
+MOST_WEIGHED, MOST_TRIED, MOST_STATEMENTS = 12, 2, 150
 MOST_INPUTS, MOST_RESULTS = 6, 1
 
 
@@ -28,32 +28,55 @@ class _Step(NamedTuple):
     worth: int
 
 
-def shared_runs(pair: Pair) -> Iterator[Pair]:
-    """The most promising of those with few inputs, and one result or one early exit at most."""
-    runs = sorted((run for steps in _alike_siblings(pair) for run in _runs(steps)), key=lambda run: -run.worth)
-    last_uses = {variable: at for at, variable in enumerate(variables_of(analysed(pair.here.method))) if variable}
+def shared_runs(pair: Pair, least: int, avoided: tuple[set[int], set[int]] | None = None) -> Iterator[Pair]:
+    """The most promising with `least` tokens in common, few inputs, and one result or one early exit at most.
 
-    def results(span: Span) -> int:
-        return sum(span.start <= variable < span.end <= last for variable, last in last_uses.items())
-
-    few_results = (run for run in runs if results(run.span) <= MOST_RESULTS)
+    With `avoided`, only those that have no gap and none of these lines.
+    """
+    lists = _alike_siblings(pair) if avoided is None else _unbroken(pair, avoided)
+    runs = sorted(
+        (run for steps in lists for run in _runs(steps) if run.span.size >= least), key=lambda run: -run.worth
+    )
+    if not runs:
+        return iter(())
+    results, other_results = _result_counter(pair.here), _result_counter(pair.there)
+    few_results = (run for run in runs if max(results(run.span), other_results(run.other_span)) <= MOST_RESULTS)
     parts = (run for run in islice(few_results, MOST_WEIGHED) if run[:2] != (pair.here.extent, pair.there.extent))
     plain = (
         Pair(here, there)
         for run in parts
-        if _is_plain(here := _block(pair.here, run.span)) and _is_plain(there := _block(pair.there, run.other_span))
+        if _is_plain(here := pair.here.cut_to(run.span)) and _is_plain(there := pair.there.cut_to(run.other_span))
     )
     return islice(plain, MOST_TRIED)
 
 
-def _block(side: Side, span: Span) -> Side:
-    return Side(side.project, side.method, side.owner, span)
+def _result_counter(side: Side) -> Callable[[Span], int]:
+    """Of the locals that a span declares and later code uses. It is much quicker than a block's whole flow."""
+    last_uses = {variable: at for at, variable in enumerate(variables_of(analysed(side.method))) if variable}
+    return lambda span: sum(span.start <= variable < span.end <= last for variable, last in last_uses.items())
 
 
 def _is_plain(side: Side) -> bool:
     flow = side.flow
-    few = len(flow.takes) <= MOST_INPUTS and len(flow.gives) + bool(flow.exit) <= MOST_RESULTS
-    return few and not (flow.calls_constructor or flow.rethrows)
+    few = len(flow.takes) <= MOST_INPUTS and len(flow.gives) + bool(flow.exits) <= MOST_RESULTS
+    return few and not (flow.calls_constructor or flow.rethrows) and (flow.has_plain_exit or not flow.exits)
+
+
+def _unbroken(pair: Pair, avoided: tuple[set[int], set[int]]) -> Iterator[list[_Step]]:
+    def is_free(side: Side, span: Span, lines: set[int]) -> bool:
+        offsets = analysed(side.method).lines
+        first, last = (side.method.code_line + offsets[at] for at in (span.start, span.end - 1))
+        return lines.isdisjoint(range(first, last + 1))
+
+    for steps in _alike_siblings(pair):
+        run: list[_Step] = []
+        for step in steps:
+            if is_free(pair.here, step.span, avoided[0]) and is_free(pair.there, step.other_span, avoided[1]):
+                if run and (run[-1].span.end, run[-1].other_span.end) != (step.span.start, step.other_span.start):
+                    yield run
+                    run = []
+                run.append(step)
+        yield from [run] if run else []
 
 
 def _runs(steps: list[_Step]) -> Iterator[_Step]:

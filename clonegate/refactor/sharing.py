@@ -1,56 +1,43 @@
-"""Advice for a clone that no call can replace: where its code should stand, and what it should take."""
+"""The sentence for a helper: where the shared code should stand, and what it should take."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from clonegate.java.facts.declared import TypeFacts
-from clonegate.records.advice import Action, Advice
-from clonegate.refactor.homes import (
-    can_hold,
-    can_share_new_superclass,
-    ground_for,
-    libraries_for,
-    new_superclass,
-    shared_superclass,
-)
-from clonegate.refactor.needs import Needs, needs_of
+from clonegate.java.comparing.contrast import Difference
+from clonegate.java.facts.declared import FieldFacts, TypeFacts
+from clonegate.java.facts.type_names import names_in
+from clonegate.records.advice import Advice
+from clonegate.refactor.dependencies import written_in
+from clonegate.refactor.generics import Generic
+from clonegate.refactor.homes import Home
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.parameters import Parameters
-from clonegate.refactor.wording import code, listed, located, named, series, type_name
+from clonegate.refactor.throwing import throwing_clause
+from clonegate.refactor.wording import alternatives, both_types, code, lines_of, listed, named, series, type_name
 
-MOST_PASSED_FIELDS = 3
-
-
-class Home(NamedTuple):
-    action: Action
-    phrase: str  # what the shared code becomes, and where
-    takes: list[str]  # phrases for its parameters
-    brings: list[str]  # phrases for the members that go with it
-    abstract: tuple[str, ...] = ()  # methods that it must declare
-    logger: bool = False  # its class needs one
-
-    @property
-    def afterword(self) -> str:
-        brings = f"; move {series(self.brings)} with it" if self.brings else ""
-        abstract = f"; declare {listed(map(code, self.abstract), len(self.abstract))} abstract there"
-        return brings + abstract * bool(self.abstract) + "; it needs a logger there" * self.logger
+MOST_QUOTED = 3  # more values than this go by their lines
 
 
-def sharing_advice(pair: Pair, parameters: Parameters) -> Advice:
-    home = home_for(pair)
-    flow, results = pair.here.flow, listed(map(code, pair.results))
-    takes = [*filter(None, [listed(map(code, pair.inputs), len(pair.inputs))]), *home.takes, *parameters.phrases()]
+def sharing_advice(pair: Pair, parameters: Parameters, home: Home) -> Advice:
+    only_called = {name for each in parameters.types if each.way == "lambdas" for name in each.names}
+    inputs = [name for name in pair.inputs if name not in only_called]
+    takes = [
+        listed(map(code, inputs)),
+        *passed(home, only_called),
+        *_phrases(parameters),
+        *type_variables([pair], home),
+    ]
     verb = {"pull-up": "pull {} up into", "move": "move {} into"}.get(home.action, "extract {} into")
-    steps = [f"{verb.format(shared_code(pair))} {home.phrase}"]
-    if takes:
-        unless = ", unless one wording does for both" * parameters.may_be_rewordings
-        steps.append(f"{'also ' * _has_parameters(pair)}give it {series(takes)}{unless}")
-    if results:
-        steps.append(f"return {results}")
-    if flow.returns:
-        steps.append("return its result from both")
-    if leaves := flow.exit or pair.there.flow.exit:
-        steps.append(f"let its result tell the caller when to {code(leaves)}")
-    return Advice(home.action, parameters.preparation + "; ".join(steps) + home.afterword)
+    has_parameters = bool(not pair.here.span and pair.here.facts and pair.here.facts.parameters)
+    calls = [("", name) for name in home.needs.calls]
+    calls += (call[:2] for each in parameters.types if each.lambdas for call in each.calls)
+    steps = [
+        f"{verb.format(shared_code(pair))} {home.phrase}",
+        f"{'also ' * has_parameters}give it {series(takes)}" if any(takes) else "",
+        throwing_clause(pair, parameters.lambdas, calls) if parameters.lambdas or calls else "",
+        *_outcome(pair),
+        *along_with(home, "it"),
+    ]
+    return Advice(home.action, preparation(parameters.types) + "; ".join(filter(None, steps)))
 
 
 def shared_code(pair: Pair) -> str:
@@ -63,102 +50,82 @@ def shared_code(pair: Pair) -> str:
     return f"line{'s' * ('-' in lines[0])} {lines[0]} here and {lines[1]} there"
 
 
-def home_for(pair: Pair) -> Home:
-    here, there = pair.here, pair.there
-    constructors = not here.span and all(side.facts and side.facts.constructor for side in (here, there))
-    if here.owner is there.owner:
-        noun = "constructor" if constructors else "static helper" if here.static or there.static else "helper"
-        private = "private " * (here.owner.kind != "interface")
-        return Home("extract", f"a {private}{noun} of {code(type_name(here.owner))}", [], [])
-    if (superclass := shared_superclass([pair])) and (home := _in_superclass(pair, superclass, constructors)):
-        return home
-    needs = needs_of(pair, None)
-    if (
-        needs.assigned
-        or needs.this
-        or len(needs.fields) > MOST_PASSED_FIELDS
-        or (len(needs.calls) > 2 and not here.static)
-        or constructors
-    ):
-        return _in_new_class(pair, constructors)
-    if holder := _holder(pair):
-        needs = needs_of(pair, holder)
-        visibility = _least_visibility(pair, holder)
-        return Home(
-            "extract",
-            f"a {visibility} static helper of {located(holder, here, there)}",
-            _passed(needs),
-            _brought(needs),
-            logger=needs.logger and holder not in (*here.owner.enclosing, *there.owner.enclosing),
-        )
-    ground = ground_for([pair])
-    action: Action = "move" if ground.elsewhere else "extract"
-    return Home(
-        action, f"a static helper of a new class {ground.phrase}", _passed(needs), _brought(needs), logger=needs.logger
+def passed(home: Home, but: Sequence[str] | set[str] = ()) -> list[str]:
+    """What the code is given of the classes that it leaves."""
+    needs = home.needs
+    fields = named("field", [name for name in (*needs.fields, *needs.loggers) if name not in (*needs.assigned, *but)])
+    calls = needs.calls
+    return [fields, f"{listed(map(code, calls))} as {'lambdas' if calls[1:] else 'a lambda'}" if calls else ""]
+
+
+def type_variables(pairs: Sequence[Pair], home: Home) -> list[str]:
+    """Those of the class that the code leaves. A method's own go with it, as anyone would see."""
+    declared = {name for around in pairs[0].here.owner.enclosing for name in around.type_parameters}
+    if not declared or home.kind == "own class":
+        return []
+    used = {name for pair in pairs for text, _ in written_in(pair) for name in names_in(text)}
+    return [f"a type parameter for {code(name)}" for name in sorted(declared & used)]
+
+
+def along_with(home: Home, code_moved: str) -> list[str]:
+    needs = home.needs
+    constants = [each.name for each in needs.brought if isinstance(each, FieldFacts)]
+    methods = [each.name for each in needs.brought if not isinstance(each, FieldFacts)]
+    moved = [named("constant", constants), named("method", methods)]
+    steps = [f"move {series(moved)} with {code_moved}" if any(moved) else ""]
+    if home.fields:
+        steps.append(f"move {named('field', home.fields)} there too, protected, for each class to set as it does now")
+    if home.abstract:
+        steps.append(f"declare {listed(map(code, home.abstract))} abstract there, for each class to override")
+    return steps
+
+
+def preparation(types: Sequence[Generic]) -> str:
+    steps = (
+        f"give {code(each.type.here)} and {code(each.type.there)} a common interface with "
+        f"{listed(map(code, each.methods))}, to stand for both; then "
+        for each in types
+        if each.way == "interface"
     )
+    return "".join(steps)
 
 
-def _in_superclass(pair: Pair, superclass: TypeFacts, constructors: bool) -> Home | None:
-    static = pair.here.static or pair.there.static
-    needs = needs_of(pair, superclass, inherited=not static)
-    calls_super = any(call.receiver == "super" for call in pair.here.uses.calls)  # would mean another class there
-    if constructors or calls_super or needs.assigned or len(needs.fields) > MOST_PASSED_FIELDS:
-        return None
-    phrase = f"a protected {'static ' * static}method of {located(superclass, pair.here, pair.there)}"
-    home = pair.project.modules.source_set(superclass.path)
-    extends = "" if superclass in (pair.here.owner, pair.there.owner) else ", which both extend"
-    return Home(
-        "pull-up", phrase + extends + libraries_for(home, [pair]), _passed(needs), _brought(needs), logger=needs.logger
-    )
+def type_phrase(generic: Generic) -> str:
+    calls = [code(f"{call.receiver}.{call.name}") for call in generic.calls]
+    if generic.way == "lambdas":
+        noun = "lambdas" if len(set(calls)) > 1 else "a lambda"
+        return f"{noun} for {listed(calls)}, since the type differs ({both_types(generic.type)})"
+    bound = type_name(generic.bound) if isinstance(generic.bound, TypeFacts) else generic.bound
+    methods = [code(name) for name in generic.methods]
+    extras = [f"{'lambdas' if methods[1:] else 'a lambda'} for its {listed(methods)}"] * bool(generic.lambdas)
+    extras += ["its `Class`"] * generic.needs_class
+    extends = f" that extends {code(bound)}" if bound else " that extends it" * (generic.way == "interface")
+    return f"a type parameter{extends} ({both_types(generic.type)}){' with ' * bool(extras)}{listed(extras)}"
 
 
-def _in_new_class(pair: Pair, constructors: bool) -> Home:
-    """For code that is too bound up with its object to be a static helper."""
-    ground = ground_for([pair])
-    needs = needs_of(pair, None)
-    only_reads_fields = not (needs.assigned or needs.this or needs.calls or constructors)
-    if only_reads_fields or not can_share_new_superclass(pair) or pair.here.static or pair.there.static:
-        read = [name for name in needs.fields if name not in needs.assigned]
-        takes = [*_passed(needs._replace(fields=read)), *["`this`"] * needs.this]
-        brings = [*filter(None, [named("field", needs.assigned)]), *_brought(needs)]
-        phrase = f"a method of a new class that both delegate to, {ground.phrase}"
-        return Home("move" if ground.elsewhere else "extract", phrase, takes, brings, logger=needs.logger)
-    parent = pair.project.hierarchy.superclass(pair.here.owner)
-    needs = needs_of(pair, parent.target if parent else None, inherited=True)
-    phrase = f"{'the constructor' if constructors else 'a method'} of {new_superclass(pair, ground)}"
-    brings = [named("field", [name for name in needs.fields if name not in needs.statics]), *_brought(needs)]
-    takes = list(filter(None, [named("field", needs.statics)]))
-    return Home("pull-up", phrase, takes, list(filter(None, brings)), tuple(needs.calls), needs.logger)
+def _phrases(parameters: Parameters) -> list[str]:
+    values, lambdas, switches, logging, types = parameters
+    is_short = len(values) + len(lambdas) <= MOST_QUOTED
+    found = [f"a parameter for each value that differs ({lines_of(values)})"] * bool(values)
+    if values and (is_short or not values[1:]):
+        found = [f"{'parameters' if values[1:] else 'a parameter'} for {listed(map(alternatives, values))}"]
+    found += map(_lambda, lambdas)
+    found += [f"a lambda for each log call that differs ({lines_of(logging)})"] * bool(logging)
+    found += (f"a boolean that {'chooses' if all(each[1:3]) else 'turns on'} {alternatives(each)}" for each in switches)
+    return [*found, *(type_phrase(each) for each in types if each.way != "interface" or each.needs_class)]
 
 
-def _holder(pair: Pair) -> TypeFacts | None:
-    """A class at hand that is a natural place for a static helper: one around both, or one with such helpers."""
-    here, there = pair.here, pair.there
-    if (top := here.owner.enclosing[-1]) is there.owner.enclosing[-1]:
-        return top
-    for side, user in ((there, here), (here, there)):
-        owner = side.owner
-        fit = side.static and owner.kind == "class" and owner.in_static_context and not owner.deprecated
-        if fit and pair.project.access.to_type(owner, user.method.place) and can_hold(side.source_set, [pair]):
-            return owner
-    return None
+def _lambda(difference: Difference) -> str:
+    given = [*["the chain so far"] * (difference.kind == "link"), *map(code, difference.inner)]
+    giving = f" that returns {code(difference.gives)}" if difference.gives else ""
+    return f"a lambda{' of ' * bool(given)}{listed(given)}{giving} for {alternatives(difference)}"
 
 
-def _least_visibility(pair: Pair, holder: TypeFacts) -> str:
-    if pair.here.owner.enclosing[-1] is pair.there.owner.enclosing[-1]:
-        return "private"
-    same_package = pair.here.owner.package == pair.there.owner.package == holder.package
-    return "package-private" if same_package and pair.here.source_set == pair.there.source_set else "public"
-
-
-def _passed(needs: Needs) -> list[str]:
-    calls = f"{listed(map(code, needs.calls), len(needs.calls))} as {'lambdas' if len(needs.calls) > 1 else 'a lambda'}"
-    return list(filter(None, [named("field", needs.fields), calls if needs.calls else ""]))
-
-
-def _brought(needs: Needs) -> list[str]:
-    return list(filter(None, [named("constant", needs.constants), named("method", needs.helpers)]))
-
-
-def _has_parameters(pair: Pair) -> bool:
-    return bool(not pair.here.span and pair.here.facts and pair.here.facts.parameters)
+def _outcome(pair: Pair) -> list[str]:
+    flow = pair.here.flow
+    exits = flow.exits or pair.there.flow.exits
+    return [
+        f"return {listed(map(code, pair.results))}" if pair.results else "",
+        "return its result from both" * flow.returns,
+        f"let its result tell the caller when to {code(exits[0])}" if exits else "",
+    ]

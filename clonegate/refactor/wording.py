@@ -7,10 +7,11 @@ from clonegate.detect.explaining import quoting
 from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.project.modules import SourceSet
-from clonegate.refactor.sides import Side
+from clonegate.project.namesakes import UnlikeType
+from clonegate.project.sides import Side
+from clonegate.records.methods import Lines
 
 LONGEST_EXCERPT = 44
-MOST_LISTED = 4
 
 
 def code(text: str) -> str:
@@ -18,13 +19,14 @@ def code(text: str) -> str:
     return quoting.code(text, len(text))
 
 
-def listed(phrases: Iterable[str], most: int = MOST_LISTED) -> str:
+def listed(phrases: Iterable[str], most: int | None = None) -> str:
+    """Without `most`, it names all."""
     return quoting.listed(list(dict.fromkeys(phrases)), most)
 
 
-def named(noun: str, names: Sequence[str], most: int | None = None) -> str:
-    """Such as "the fields `a` and `b`", or "" for no names. Without `most`, it names all."""
-    return f"the {noun}{'s' * (len(names) > 1)} {listed(map(code, names), most or len(names))}" if names else ""
+def named(noun: str, names: Sequence[str]) -> str:
+    """Such as "the fields `a` and `b`", or "" for no names."""
+    return f"the {noun}{'s' * (len(set(names)) > 1)} {listed(map(code, names))}" if names else ""
 
 
 def type_name(facts: TypeFacts) -> str:
@@ -39,29 +41,40 @@ def module_name(source_set: SourceSet) -> str:
 
 
 def alternatives(difference: Difference) -> str:
-    """As the thing that a parameter stands for."""
-    if not (difference.here and difference.there):
-        excerpt = quoting.code(difference.here or difference.there, LONGEST_EXCERPT)
-        return f"{excerpt} (only {lines_of([difference])})"
-    is_cut = max(len(difference.here), len(difference.there)) > LONGEST_EXCERPT
-    if is_cut and difference.kind == "statement":  # a quotation would not show where they end
-        first, last = difference.lines_there
-        here, there = line_list(range(difference.line, difference.last_line + 1)), line_list(range(first, last + 1))
-        return f"{here} ({there} there)"
-    return "{} ({} there)".format(*quoting.contrasted(difference.here, difference.there, LONGEST_EXCERPT))
+    """As the thing that a parameter stands for. What is too long to quote whole also goes by its lines."""
+    here, there = difference.here, difference.there
+    if not (here and there):
+        return f"{quoting.code(here or there, LONGEST_EXCERPT)} (only {lines_of([difference])})"
+    if not difference.lines or (here != there and max(len(here), len(there)) <= LONGEST_EXCERPT):
+        return f"{code(here)} ({code(there)} there)"
+    own, others = (line_list(_numbers(lines)) for lines in (difference.lines, difference.lines_there))
+    start = "" if difference.kind == "statement" else f"{quoting.code(here, LONGEST_EXCERPT)} on "
+    return f"{start}{own} ({others} there)"
+
+
+def both_types(unlike: UnlikeType) -> str:
+    """Namesakes go by as much of their full names as tells them apart."""
+    here, there = unlike.here, unlike.there
+    if here == there:
+        own, other = unlike.own, unlike.other
+        if own.name == other.name or "|" in own.name + other.name:
+            return f"each side's own {code(here)}"
+        nested = (own.target.nested_name, other.target.nested_name) if own.target and other.target else ("", "")
+        here, there = nested if nested[0] != nested[1] else (own.name, other.name)
+    return f"{code(here)} here, {code(there)} there"
 
 
 def lines_of(differences: Sequence[Difference]) -> str:
-    """Such as "lines 3 and 7-9 here, line 20 there"."""
-    found = []
-    own = [span for each in differences if each.here for span in ((each.line, each.last_line), *each.again)]
-    others = [span for each in differences if each.there for span in (each.lines_there, *each.again_there)]
-    for where, all_spans in (("here", own), ("there", others)):
-        spans = sorted(span for span in all_spans if span[0])
-        if lines := list(dict.fromkeys(f"{first}-{last}" if last > first else str(first) for first, last in spans)):
-            found.append(f"line{'s' * (len(lines) > 1 or '-' in lines[0])} {listed(lines, len(lines))} {where}")
-    named_only = (quoting.code(each.here) for each in differences if not each.line)  # constants, which differ elsewhere
-    return ", ".join([*found, *filter(None, [listed(named_only, 1)])])
+    """Such as "lines 3 and 7-9 here, line 20 there". A constant that only has one name goes by that."""
+    own = _numbers(lines for each in differences for lines in each.lines)
+    others = _numbers(lines for each in differences for lines in each.lines_there)
+    found = [f"{line_list(lines)} {where}" for lines, where in ((own, "here"), (others, "there")) if lines]
+    constants = (code(each.here.rpartition(".")[2]) for each in differences if not (each.lines or each.lines_there))
+    return ", ".join(filter(None, [*found, listed(constants)]))
+
+
+def _numbers(spans: Iterable[Lines]) -> set[int]:
+    return {line for first, last in spans for line in range(first, last + 1)}
 
 
 def line_list(lines: Iterable[int]) -> str:
@@ -69,12 +82,13 @@ def line_list(lines: Iterable[int]) -> str:
     ordered = sorted(lines)
     runs = ([line for _, line in run] for _, run in groupby(enumerate(ordered), lambda each: each[1] - each[0]))
     spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
-    return f"line{'s' * (len(ordered) > 1)} {listed(spans, len(spans))}"
+    return f"line{'s' * (len(ordered) > 1)} {listed(spans)}"
 
 
 def series(phrases: list[str]) -> str:
-    """Of phrases that may hold lists themselves."""
-    return ", and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+    """Of phrases that may hold lists themselves. Empty ones are left out."""
+    phrases = list(filter(None, phrases))
+    return ", and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
 def located(facts: TypeFacts, here: Side, there: Side) -> str:

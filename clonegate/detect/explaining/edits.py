@@ -1,10 +1,10 @@
 """What differs in the text of two sides, one difference at a time."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, dropwhile, groupby
+from itertools import accumulate, chain, dropwhile, groupby, pairwise
 
 from clonegate.detect.explaining.quoting import LONGEST_QUOTE, code, contrasted, listed
-from clonegate.java.comparing.pairing import Hunk, Pairing
+from clonegate.java.comparing.pairing import Hunk, Keys, Pairing, is_movable
 from clonegate.java.comparing.sides import Side
 from clonegate.java.phrases import Phrase, Word, is_balanced, quoted
 from clonegate.java.roles import PUNCTUATION, Role
@@ -17,10 +17,13 @@ _NAMES = (Role.TYPE, Role.CONSTANT, Role.VARIABLE)
 
 
 def code_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[Difference]:
-    runs = list(_runs(pairings))
-    moved = {one.keys_of(run.own) for run in runs if not run.other} & {
-        other.keys_of(run.other) for run in runs if not run.own
-    }
+    runs = list(_runs(pairings, one, other, set()))
+    moved = _on_both_sides(runs, one, other)
+    # A statement may also have moved alone, out of a stretch that differs.
+    alone = {keys for keys in _on_both_sides(pairings, one, other) if is_movable(keys)}
+    if alone := {keys for keys in alone if not any(_holds(run, keys) for run in moved)}:
+        runs = list(_runs(pairings, one, other, alone))
+        moved |= alone
     found: list[Difference] = []
     are_braces_moved = are_braces_told = False
     for run in runs:
@@ -38,12 +41,24 @@ def code_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[Diff
     return found
 
 
-def _runs(pairings: Sequence[Pairing]) -> Iterator[Pairing]:
+def _on_both_sides(pairings: Sequence[Pairing], one: Side, other: Side) -> set[Keys]:
+    """Of those that have no counterpart."""
+    own = {one.keys_of(each.own) for each in pairings if not each.other}
+    return own & {other.keys_of(each.other) for each in pairings if not each.own}
+
+
+def _runs(pairings: Sequence[Pairing], one: Side, other: Side, alone: set[Keys]) -> Iterator[Pairing]:
     """Each edited phrase, with its hunks, and each stretch of phrases that have no counterpart, with none."""
-    for is_paired, group in groupby(pairings, lambda pairing: bool(pairing.own and pairing.other)):
+
+    def stands_apart(pairing: Pairing) -> bool:
+        return (
+            bool(pairing.own and pairing.other) or (one.keys_of(pairing.own) or other.keys_of(pairing.other)) in alone
+        )
+
+    for is_apart, group in groupby(pairings, stands_apart):
         run = list(group)
-        if is_paired:
-            yield from (pairing for pairing in run if pairing.hunks)
+        if is_apart:
+            yield from (each if each.own and each.other else each._replace(hunks=()) for each in run if each.hunks)
         else:
             yield Pairing(tuple(chain(*(each.own for each in run))), tuple(chain(*(each.other for each in run))), ())
 
@@ -58,7 +73,8 @@ def modifier_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[
     own = [quoted(pairing.own) for pairing in edited if not pairing.other]
     others = [quoted(pairing.other) for pairing in edited if not pairing.own]
     annotations, other_annotations = ([code(text) for text in side if text[0] == "@"] for side in (own, others))
-    if len(annotations) == len(other_annotations) == 1 and "(" not in annotations[0] + other_annotations[0]:
+    are_markers = not any(text in "".join(annotations + other_annotations) for text in ("(", "Override"))
+    if len(annotations) == len(other_annotations) == 1 and are_markers:
         found.insert(0, Difference("annotation", f"{annotations[0]} here is {other_annotations[0]} there"))
     else:
         found += (_annotated(*side) for side in ((own, one, other), (others, other, one)) if "@" in "".join(side[0]))
@@ -203,12 +219,22 @@ def _unpaired(own: Phrase, others: Phrase, one: Side, other: Side) -> Difference
     # Where a block was cut is no difference between the methods.
     if _holds(rival.outside, texts):
         return Difference("code", f"{quote} is inside {side.title} and outside {rival.title}", line)
-    if _holds(rival.keys_of(tuple(rival.words)), side.keys_of(shown)) or _holds([w.text for w in rival.words], texts):
+    rival_keys, rival_texts = rival.keys_of(tuple(rival.words)), [word.text for word in rival.words]
+    if any(
+        _holds(rival_keys, side.keys_of(part)) or _holds(rival_texts, [word.text for word in part])
+        for part in (shown, *_statements_in(shown))
+    ):
         return Difference("code", f"{side.title} has {quote} in a place where the other does not", line)
     telling = [word.text for word in shown if word.variable is None and word.text not in PUNCTUATION]
     if 2 * sum(map(set(rival.outside).__contains__, telling)) > len(telling):
         return Difference("code", f"{quote} is in {side.title}, and not within {rival.title}", line)
     return Difference("code", f"only {side.title} has {quote}", line)
+
+
+def _statements_in(words: Phrase) -> Iterator[Phrase]:
+    """And heads, but none so short that it stands everywhere."""
+    ends = [at + 1 for at, word in enumerate(words) if word.text in (";", "{", "}")]
+    return (words[start:end] for start, end in pairwise([0, *ends]) if end - start > 2 * CONTEXT_WORDS)
 
 
 def _holds(items: Sequence[str], run: Sequence[str]) -> bool:

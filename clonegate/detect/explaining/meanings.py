@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from clonegate.detect.explaining.quoting import code, contrasted, listed
-from clonegate.java.analysis import analysed_code
 from clonegate.java.comparing.pairing import Pairing
 from clonegate.java.comparing.sides import OWN_NAME, Side
 from clonegate.java.facts.class_annotations import written_from_class
-from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place
-from clonegate.java.facts.values import tokens_without
+from clonegate.java.facts.declared import FieldFacts, MethodFacts
+from clonegate.java.facts.uses import uses_of
 from clonegate.java.phrases import Word, argument_count, calls_in, dotted_name, has_receiver
 from clonegate.java.roles import Role
+from clonegate.project.namesakes import Places, UnlikeType, compare_helpers, compare_values, unlike_types
 from clonegate.project.project import Project
+from clonegate.project.sides import Written
 from clonegate.records.clones import Difference
 
 MOST_NAMES = 200  # a generated table can hold thousands, and each may take a file to resolve
@@ -22,15 +23,29 @@ MOST_NAMES = 200  # a generated table can hold thousands, and each may take a fi
 def differing_meanings(project: Project, pairings: Sequence[Pairing], one: Side, other: Side) -> list[Difference]:
     """Only what the sources prove: a name that cannot be resolved on both sides is no difference."""
     places = one.method.place, other.method.place
+    counterparts = {a: b for pairing in pairings for a, b in pairing.equal_words() if one.keys[a] != OWN_NAME}
+    inputs = list(_of_inputs(project, counterparts, one, other))
     if project.files.type_at(places[0]) is project.files.type_at(places[1]):
-        return []
-    shared = {word for pairing in pairings for word, _ in pairing.equal_words() if one.keys[word] != OWN_NAME}
-    words = [*chain(*one.phrases.modifiers), *one.words]
-    found = [_of_name(project, name, word, places) for name, word in list(_names(words, shared).items())[:MOST_NAMES]]
-    own_calls = (at for at in calls_in(words) if words[at] in shared and not has_receiver(words, at))
+        return inputs
+    words, other_words = ([*chain(*side.phrases.modifiers), *side.words] for side in (one, other))
+    theirs = _names(other_words, set(counterparts.values()))
+    names = [(name, word) for name, word in _names(words, set(counterparts)).items() if name in theirs]
+    found = [_of_name(project, name, word, places) for name, word in names[:MOST_NAMES]]
+    own_calls = (at for at in calls_in(words) if words[at] in counterparts and not has_receiver(words, at))
     helpers = {(words[at].text, argument_count(words, at)): words[at] for at in own_calls}
     found += (_of_helper(project, word, arguments, places) for (_, arguments), word in helpers.items())
-    return [difference for difference in found if difference]
+    return [*filter(None, found), *inputs]
+
+
+def _of_inputs(project: Project, counterparts: dict[Word, Word], one: Side, other: Side) -> Iterator[Difference]:
+    """The locals that a block takes from its method, whose declarations it does not show."""
+    start = one.words[0].token if one.words else 0
+    outer = {a.text: (a, b) for a, b in reversed(counterparts.items()) if a.variable is not None and a.variable < start}
+    unmatched = {word.text for word in one.words if word not in counterparts}
+    for word, other_word in (both for name, both in reversed(outer.items()) if name not in unmatched):
+        types = [uses_of(side.method.code).locals.get(each.text) for side, each in ((one, word), (other, other_word))]
+        written = (types[0] or "var", one.method.place), (types[1] or "var", other.method.place)
+        yield from filter(None, [_of_types(project, word.text, word, *written)])
 
 
 def differing_classes(project: Project, one: Side, other: Side) -> list[Difference]:
@@ -59,47 +74,51 @@ def _names(words: Sequence[Word], shared: set[Word]) -> dict[str, Word]:
     return names
 
 
-def _of_name(project: Project, name: str, word: Word, places: tuple[Place, Place]) -> Difference | None:
+def _of_name(project: Project, name: str, word: Word, places: Places) -> Difference | None:
+    if (word.role is Role.TYPE or "." in name) and project.names.is_plainly_the_same(name.partition(".")[0], *places):
+        return None
     field, other_field = (project.names.field(name, place).target for place in places)
     if field and other_field:
         return None if field is other_field else _of_fields(project, name, word, field, other_field)
     if field or other_field or word.role is Role.VARIABLE or "." in name:
         return None
-    meant, other_meant = (project.names.type(name, place) for place in places)
-    if "variable" in (meant.origin, other_meant.origin) or meant.same_as(other_meant) is not False:
-        return None
-    if meant.name == other_meant.name or "|" in meant.name + other_meant.name:
-        return Difference("type", f"{code(name)} is another class there", word.line, name)
-    return Difference("type", _here_and_there(name, "is", meant.name, other_meant.name), word.line, name)
+    unlike = next(unlike_types(project, (name, places[0]), (name, places[1])), None)
+    return Difference("type", _of_namesakes(unlike), word.line, name) if unlike else None
+
+
+def _of_namesakes(unlike: UnlikeType) -> str:
+    meant, other_meant = unlike.own.name, unlike.other.name
+    if meant == other_meant or "|" in meant + other_meant:
+        return f"{code(unlike.here)} is another class there"
+    return _here_and_there(unlike.here, "is", meant, other_meant)
 
 
 def _of_fields(project: Project, name: str, word: Word, field: FieldFacts, other: FieldFacts) -> Difference | None:
-    value, other_value = (project.names.constant_value(each) or each.initializer or "" for each in (field, other))
-    is_valued = value and other_value and analysed_code(value).tokens != analysed_code(other_value).tokens
-    # A logger's value differs only in the name of its class.
-    if is_valued and tokens_without(field.owner.name, value) != tokens_without(other.owner.name, other_value):
-        written = _in_one_line(field.initializer), _in_one_line(other.initializer)
-        # As they are written, unless the difference lies in the constants that they are made of.
-        values = written if written[0] != written[1] else (_in_one_line(value), _in_one_line(other_value))
-        if values[0] == values[1]:
+    values = compare_values(project, field, other)
+    if values == "other":
+        shown = _in_one_line(field.initializer), _in_one_line(other.initializer)
+        if shown[0] == shown[1]:  # the difference lies in the constants that they are made of
+            shown = _in_one_line(project.names.constant_value(field)), _in_one_line(project.names.constant_value(other))
+        if shown[0] == shown[1]:
             return Difference("value", f"the white space in {code(name)}", word.line, name)
         verb = "is" if "final" in field.modifiers & other.modifiers else "starts as"
-        return Difference("value", _here_and_there(name, verb, *values), word.line, name)
-    if _type_names(field) != _type_names(other):
-        types = _in_one_line(field.type), _in_one_line(other.type)
-        return Difference("type", _here_and_there(name, "has the type", *types), word.line, name)
-    return Difference("own", f"each class has its own {code(name)}", word.line, name) if is_valued else None
+        return Difference("value", _here_and_there(name, verb, *shown), word.line, name)
+    own = Difference("own", f"each class has its own {code(name)}", word.line, name) if values == "own" else None
+    return _of_types(project, name, word, (field.type, field.place), (other.type, other.place)) or own
+
+
+def _of_types(project: Project, name: str, word: Word, written: Written, other_written: Written) -> Difference | None:
+    unlike = next(unlike_types(project, written, other_written), None)
+    if unlike is None:
+        return None
+    if unlike.are_namesakes:
+        return Difference("type", f"in the type of {code(name)}, {_of_namesakes(unlike)}", word.line, name)
+    types = _in_one_line(written[0]), _in_one_line(other_written[0])
+    return Difference("type", _here_and_there(name, "has the type", *types), word.line, name)
 
 
 def _in_one_line(text: str | None) -> str:
     return " ".join(re.sub(r"(?<=\()\s*\n\s*|\s*\n\s*(?=\.)", "", text or "").split())
-
-
-def _type_names(field: FieldFacts) -> list[str]:
-    """Without their packages, which one side may spell out and the other import."""
-    analysis = analysed_code(field.type)
-    kept = zip(analysis.tokens, analysis.roles, strict=True)
-    return [token for token, role in kept if role is not Role.VARIABLE and token != "."]
 
 
 def _here_and_there(name: str, verb: str, meaning: str, other_meaning: str) -> str:
@@ -107,42 +126,23 @@ def _here_and_there(name: str, verb: str, meaning: str, other_meaning: str) -> s
     return f"{code(name)} {verb} {here} here and {there} there"
 
 
-def _of_helper(project: Project, word: Word, arguments: int, places: tuple[Place, Place]) -> Difference | None:
+def _is_override(project: Project, own: MethodFacts, other: MethodFacts) -> bool:
+    """Then the superclass's code calls the subclass's method too."""
+    ancestors = project.hierarchy.ancestors
+    is_related = own.owner in ancestors(other.owner) or other.owner in ancestors(own.owner)
+    return is_related and not any(each.static or each.visibility == "private" for each in (own, other))
+
+
+def _of_helper(project: Project, word: Word, arguments: int, places: Places) -> Difference | None:
     overloads = (project.names.methods(word.text, place).target or () for place in places)
-    own, others = ([each for each in side if each.takes(arguments)] for side in overloads)
-    is_certain = len(own) == len(others) == 1
-    own, others = (
-        [each for each in side if not each.holds(at)] for side, at in zip((own, others), places, strict=True)
-    )
-    if not (own and others) or {tuple(_body(project, each)) for each in own if each not in others} == {
-        tuple(_body(project, each)) for each in others if each not in own
-    }:
+    fitting = [[each for each in side if each.takes(arguments)] for side in overloads]
+    own, others = (tuple(e for e in side if not e.holds(at)) for side, at in zip(fitting, places, strict=True))
+    seen = set(filter(None, [project.files.method_at(places[0])]))
+    if not (own and others) or _is_override(project, own[0], others[0]):
         return None
-    name = code(word.text)
+    if not (apart := compare_helpers(project, own, others, seen)):
+        return None
     # Which of several overloads a call means depends on types that may not be known.
-    text = (
-        f"each calls its own {name}, and those differ"
-        if is_certain
-        else f"each has its own overloads of {name}, and those differ"
-    )
-    return Difference("helper", text, word.line, word.text)
-
-
-def _body(project: Project, method: MethodFacts, seen: set[MethodFacts] | None = None) -> Iterator[str | int]:
-    """Its tokens, with the locals numbered. Its class's name before a method stands for the code of that method."""
-    seen = {method} if seen is None else seen
-    file = project.files.facts(method.path)
-    analysis = analysed_code(file.text_of(method) if file and method.has_body else "")
-    numbers: dict[str | int, int] = {}
-    for at in analysis.significant:
-        token = analysis.tokens[at]
-        key = numbers.setdefault(token, len(numbers)) if analysis.scoped_roles[at] is Role.LOCAL else token
-        if at < analysis.body.start:
-            continue
-        is_qualifier = token == method.owner.name and analysis.tokens[at + 1] in (".", "::")
-        if is_qualifier and (named := [each for each in method.owner.methods if each.name == analysis.tokens[at + 2]]):
-            unseen = [each for each in named if each not in seen]
-            seen.update(unseen)
-            yield from chain.from_iterable(_body(project, each, seen) for each in unseen)
-        else:
-            yield key
+    whose = "calls its own" if len(fitting[0]) == len(fitting[1]) == 1 else "has its own overloads of"
+    how = "those differ" if apart == "text" else "those use constants, types or methods that differ"
+    return Difference("helper", f"each {whose} {code(word.text)}, and {how}", word.line, word.text)

@@ -1,7 +1,6 @@
 """The syntax of a method's body or of a block, with the compared words of each node."""
 
 from bisect import bisect_left
-from typing import Literal
 
 from tree_sitter import Node
 
@@ -21,11 +20,14 @@ class Body:
         code = method.code if is_whole else cut_block(method, span).code
         member = member_of(code)
         self.side, self._source, self._start_byte = side, code.encode(errors="replace"), member.start_byte
+        self._is_ascii = code.isascii()
         self._shift = 0 if is_whole else analysis.offsets[span.start] - 1
         self._offsets = [analysis.offsets[word.token] for word in side.words]
-        self._tokens, self._variables = analysis.tokens, variables_of(analysis)
+        self._tokens = analysis.tokens
+        variables = [(at, variable) for at, variable in enumerate(variables_of(analysis)) if variable is not None]
+        self._last_uses = {variable: at for at, variable in variables}
         self._own_tokens = range(max(span.start, analysis.body.start), span.end)
-        self._assigned = {self._variables[at] for at in self._own_tokens if is_assigned(self._tokens, at)}
+        self._assigned = {each for at, each in variables if at in self._own_tokens and is_assigned(self._tokens, at)}
         self.node = member.nodes[0].child_by_field_name("body") or member.nodes[0]
         self.words = self.words_of(self.node)
 
@@ -42,16 +44,20 @@ class Body:
         """Whether it is a local that gets its value within this code."""
         return word.variable is not None and (word.variable in self._own_tokens or word.variable in self._assigned)
 
-    def binding(self, words: Phrase) -> Literal["", "declares", "assigns"]:
-        inside = range(words[0].token, words[-1].token + 1) if words else range(0)
-        if any(variable is not None and variable in inside for variable in self._variables[inside.stop :]):
-            return "declares"
-        outer = (word for word in words if word.variable is not None and word.variable not in inside)
-        return "assigns" if any(is_assigned(self._tokens, word.token) for word in outer) else ""
+    def left_behind(self, words: Phrase) -> dict[str, str]:
+        """The names, by key, of the locals that they declare and later code uses."""
+        declared = (word for word in words if word.variable == word.token)
+        return {self.side.keys[word]: word.text for word in declared if self._last_uses[word.token] > words[-1].token}
+
+    def assigns_outside(self, words: Phrase) -> bool:
+        """To a local that they do not declare."""
+        outer = (word for word in words if word.variable is not None and word.variable < words[0].token)
+        return any(is_assigned(self._tokens, word.token) for word in outer)
 
     def holds(self, keys: tuple[str, ...]) -> bool:
         return "\0".join(("", *keys, "")) in "\0".join(("", *self.side.keys_of(self.words), ""))
 
     def _position(self, byte: int) -> int:
-        before = self._source[: max(byte - self._start_byte, 0)]
-        return bisect_left(self._offsets, self._shift + len(before.decode(errors="replace")))
+        size = max(byte - self._start_byte, 0)
+        characters = size if self._is_ascii else len(self._source[:size].decode(errors="replace"))
+        return bisect_left(self._offsets, self._shift + characters)

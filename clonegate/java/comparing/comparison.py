@@ -1,5 +1,6 @@
 """The one comparison of two sides, on which explanations and advice both rest."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -34,6 +35,11 @@ class Compared(NamedTuple):
             for side, alike in sides
         )
         return own, others
+
+    def lines_with(self, words: Collection[Word]) -> tuple[set[int], set[int]]:
+        """On each side, those of the statements and heads that hold any of these words of the first."""
+        holding = [each for each in self.code if any(word in words for word in each.own)]
+        return {word.line for each in holding for word in each.own}, {w.line for each in holding for w in each.other}
 
 
 @lru_cache(maxsize=64)

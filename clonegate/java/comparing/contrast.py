@@ -10,37 +10,37 @@ from clonegate.java.comparing.bodies import Body
 from clonegate.java.comparing.chains import Nodes, paired_links, start_from_other_classes
 from clonegate.java.comparing.comparison import Compared, compared
 from clonegate.java.comparing.pairing import side_by_side, weight_of
-from clonegate.java.comparing.replaceable import Kind, can_be_read_early, kind_of, parts_in_step
+from clonegate.java.comparing.replaceable import Kind, can_be_read_early, decides_a_type, kind_of, parts_in_step
 from clonegate.java.facts.values import on_one_line
 from clonegate.java.phrases import Phrase, Word
 from clonegate.java.syntax import parts_of, text_of
-from clonegate.records.methods import Method, Span
+from clonegate.records.methods import Lines, Method, Span
 
 _LEAST_LIKENESS = 0.4  # of two statements, to be taken for one that was edited
 _STATEMENT_LISTS = ("block", "constructor_body")
+_PLAIN_STATEMENTS = ("expression_statement", "local_variable_declaration")
 
 
 class Difference(NamedTuple):
     kind: Kind
     here: str  # "" for a statement that only the other side has
     there: str
-    line: int = 0  # of `here`, or else of `there`; 0 if it stands nowhere in particular
-    last_line: int = 0
+    lines: tuple[Lines, ...] = ()  # of each place where `here` stands; none if it is not written in the code
+    lines_there: tuple[Lines, ...] = ()
+    tokens: tuple[int, int] = (-1, -1)  # where it first starts on each side, or -1
     inner: tuple[str, ...] = ()  # the locals that it reads and the shared code sets, by their names here
-    binds: Literal["", "declares", "assigns"] = ""  # a local that other code uses
+    gives: str = ""  # the one local that it declares on both sides, and that later code uses
+    binds: Literal["", "declares", "assigns"] = ""  # any other local that other code uses
     early: bool = False  # an expression that only reads, and that a caller could as well work out beforehand
-    lines_there: tuple[int, int] = (0, 0)  # the first and the last of `there`
-    again: tuple[tuple[int, int], ...] = ()  # the first and last line of each later place with the same difference
-    again_there: tuple[tuple[int, int], ...] = ()
+    decides_a_type: bool = False  # the shared code calls a method on it, or puts it in a `var`
 
 
 class Contrast(NamedTuple):
     differences: tuple[Difference, ...]  # in source order, each once
     names: dict[str, str]  # for each local there, the one in its place here
-    shared: float  # the share of the two bodies that is outside all differences but values
-    shared_size: int  # how many tokens stand here outside all differences
-    shared_words: frozenset[str]  # the tokens that stand here outside all differences
-    handed: frozenset[str]  # the locals that are arguments there
+    words: Phrase  # of the body here
+    shared: frozenset[Word]  # those that are outside all differences
+    share: float  # of the two bodies, that is outside all differences but values
 
 
 class _Found(NamedTuple):
@@ -57,38 +57,45 @@ def contrast(first: Method, second: Method, spans: tuple[Span, Span]) -> Contras
     walk = _Walk(comparison, one, other)
     found = _joined(_outermost(walk.differences()))
     words = [(one.words_of(*each.here), other.words_of(*each.there)) for each in found]
-    shared = set(one.words).difference(*(own for own, _ in words))
-    inner = {one.side.keys[word]: word.text for word in shared if one.sets(word)}
+    shared = frozenset(one.words).difference(*(own for own, _ in words))
+    inner = {one.side.keys[word]: word.text for word in shared if one.sets(word)} if found else {}
     differences: dict[tuple[str, ...], Difference] = {}
-    apart = 0
-    for (kind, here, there), (own, others) in zip(found, words, strict=True):
-        keys = one.side.keys_of(own), other.side.keys_of(others)
-        apart += len(own + others) * (kind in ("expression", "statement", "link"))
-        if kind == "statement" and not (own and others) and (other if own else one).holds(keys[0] or keys[1]):
-            kind = "order"
-        texts = [on_one_line(_text(kind, nodes)) for nodes in (here, there)]
-        reads = tuple(dict.fromkeys(inner[key] for key in keys[0] + keys[1] if key in inner))
-        lines = [word.line for word in own or others] or [0]
-        binds = max(one.binding(own), other.binding(others))  # "declares" is the graver
-        sides = (here, one.node), (there, other.node)
-        early = kind == "expression" and all(can_be_read_early(nodes[0], body) for nodes, body in sides)
-        lines_there = (others[0].line, others[-1].line) if others else (0, 0)
-        difference = Difference(kind, texts[0], texts[1], lines[0], lines[-1], reads, binds, early, lines_there)
-        if (first_found := differences.setdefault((kind, *texts), difference)) is not difference:
-            differences[(kind, *texts)] = first_found._replace(
-                again=(*first_found.again, (lines[0], lines[-1])), again_there=(*first_found.again_there, lines_there)
+    for each in found:
+        new = _difference(each, one, other, inner)
+        if (old := differences.setdefault(new[:3], new)) is not new:
+            differences[new[:3]] = old._replace(
+                lines=old.lines + new.lines,
+                lines_there=old.lines_there + new.lines_there,
+                binds=max(old.binds, new.binds),
+                early=old.early and new.early,
+                decides_a_type=old.decides_a_type or new.decides_a_type,
             )
-    share = 1 - apart / max(len(one.words) + len(other.words), 1)
-    texts_shared = frozenset(word.text for word in shared)
-    size = len({word.token for word in shared})
-    return Contrast(tuple(differences.values()), walk.names, share, size, texts_shared, _handed(one.words, shared))
+    steps = (both for each, both in zip(found, words, strict=True) if each.kind not in ("value", "type"))
+    share = 1 - sum(len(own + others) for own, others in steps) / max(len(one.words) + len(other.words), 1)
+    return Contrast(tuple(differences.values()), walk.names, one.words, shared, share)
 
 
-def _handed(words: Phrase, shared: set[Word]) -> frozenset[str]:
-    return frozenset(
-        word.text
-        for before, word, after in zip(words, words[1:], words[2:], strict=False)
-        if word.variable is not None and word in shared and before.text in ("(", ",") and after.text in (")", ",")
+def _difference(found: _Found, one: Body, other: Body, inner: dict[str, str]) -> Difference:
+    kind, here, there = found
+    own, others = one.words_of(*here), other.words_of(*there)
+    keys = one.side.keys_of(own), other.side.keys_of(others)
+    if kind == "statement" and not (own and others) and (other if own else one).holds(keys[0] or keys[1]):
+        kind = "order"
+    left, other_left = one.left_behind(own), other.left_behind(others)
+    gives = kind == "statement" and len(left) == 1 and left.keys() == other_left.keys()
+    assigns = one.assigns_outside(own) or other.assigns_outside(others)
+    return Difference(
+        kind,
+        on_one_line(_text(kind, here)),
+        on_one_line(_text(kind, there)),
+        lines=(Lines(own[0].line, own[-1].line),) if own else (),
+        lines_there=(Lines(others[0].line, others[-1].line),) if others else (),
+        tokens=(own[0].token if own else -1, others[0].token if others else -1),
+        inner=tuple(dict.fromkeys(inner[key] for key in keys[0] + keys[1] if key in inner.keys() - left)),
+        gives="".join(left.values()) if gives else "",
+        binds="declares" if (left or other_left) and (assigns or not gives) else "assigns" if assigns else "",
+        early=kind == "expression" and can_be_read_early(here[0], one.node) and can_be_read_early(there[0], other.node),
+        decides_a_type=kind in ("value", "expression") and (decides_a_type(here[0]) or decides_a_type(there[0])),
     )
 
 
@@ -104,7 +111,7 @@ class _Walk:
         pending = [(bodies, bodies)]
         while pending:
             pair, around = pending.pop()
-            if pair.kind == "link" or not (pair.here and pair.there):
+            if pair.kind == "link" or not len(pair.here) == len(pair.there) == 1:
                 yield pair
             elif self._one.keys_of(here := pair.here[0]) != self._other.keys_of(there := pair.there[0]):
                 kind = kind_of(here, there)
@@ -140,10 +147,25 @@ class _Walk:
             for (at, other_at), weight in weights.items()
             if 2 * weight >= _LEAST_LIKENESS * sum(map(weight_of, words[at] + other_words[other_at]))
         }
-        return [
-            _Found("statement", () if at is None else (own[at],), () if other_at is None else (others[other_at],))
-            for at, other_at in side_by_side(alike, len(own), len(others))
-        ]
+        steps: list[_Found] = []
+        for one, other in side_by_side(alike, len(own), len(others)):
+            step = _Found("statement", () if one is None else (own[one],), () if other is None else (others[other],))
+            while steps and self._prepares(steps[-1], step):
+                last = steps.pop()
+                step = _Found("statement", last.here + step.here, last.there + step.there)
+            steps.append(step)
+        return steps
+
+    def _prepares(self, step: _Found, following: _Found) -> bool:
+        """It declares a local that the other side does not, for the plain statements that follow: they are one step."""
+        if not all(node.type in _PLAIN_STATEMENTS for node in (*following.here, *following.there)):
+            return False
+        one, other = self._one, self._other
+        left, other_left = one.left_behind(one.words_of(*step.here)), other.left_behind(other.words_of(*step.there))
+        if not (lone := left.keys() ^ other_left.keys()):
+            return False
+        keys = one.side.keys_of(one.words_of(*following.here)) + other.side.keys_of(other.words_of(*following.there))
+        return not lone.isdisjoint(keys)
 
 
 def _outermost(found: Iterator[_Found]) -> list[_Found]:

@@ -1,5 +1,6 @@
 """Which phrase of one side answers to which of the other, and which of their words differ."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -45,6 +46,7 @@ def paired_code(one: Side, other: Side) -> list[Pairing]:
     keys, other_keys = list(map(one.keys_of, own)), list(map(other.keys_of, others))
     anchors = [pair for pair in _equal_items(keys, other_keys) if len(keys[pair[0]]) >= LEAST_ANCHOR_WORDS]
     pairs = _filled(anchors, keys, other_keys) if keys != other_keys else [(at, at) for at in range(len(keys))]
+    pairs = _without_moved(pairs, keys, other_keys)
     return [
         pairing_of(() if at is None else own[at], () if other_at is None else others[other_at], one, other)
         for at, other_at in _interleaved(pairs, len(own), len(others))
@@ -125,6 +127,19 @@ def _filled(anchors: Positions, keys: list[Keys], other_keys: list[Keys]) -> Pos
         pairs += [(at + step, other_at + other_step) for step, other_step in between] + [(end, other_end)]
         at, other_at = end + 1, other_end + 1
     return pairs[:-1]
+
+
+def _without_moved(pairs: Positions, keys: list[Keys], other_keys: list[Keys]) -> Positions:
+    """A statement that both sides have, in other places, was not edited into its neighbour."""
+    equal = [(at, other_at) for at, other_at in pairs if keys[at] == other_keys[other_at]]
+    own = Counter(keys) - Counter(keys[at] for at, _ in equal)
+    others = Counter(other_keys) - Counter(other_keys[at] for _, at in equal)
+    moved = {each for each in own.keys() & others.keys() if is_movable(each)}
+    return [(a, b) for a, b in pairs if keys[a] == other_keys[b] or moved.isdisjoint((keys[a], other_keys[b]))]
+
+
+def is_movable(keys: Keys) -> bool:
+    return len(keys) > LEAST_ANCHOR_WORDS and keys[-1] == ";"
 
 
 def _alike_items(keys: list[Keys], other_keys: list[Keys]) -> Positions:

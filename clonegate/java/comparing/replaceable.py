@@ -23,6 +23,7 @@ _CONDITIONAL = frozenset(
 )
 _HEADED = {"if_statement": "condition", "enhanced_for_statement": "value", "switch_expression": "condition"}
 _LITERALS = ("true", "false", "text_block")
+_REIFYING = ("instanceof_expression", "array_creation_expression", "type_pattern", "record_pattern")
 
 
 def parts_in_step(here: Node, there: Node) -> list[tuple[Node, Node]] | None:
@@ -96,8 +97,9 @@ def kind_of(here: Node, there: Node) -> Kind | None:
     """What could stand in for both, if anything could."""
     parent = here.parent
     if here.type in _TYPES:
-        return None if parent is None or parent.type in (*_CALLS, "generic_type") else "type"
-    if here.type.endswith(("statement", "declaration", "constructor_invocation")):
+        return None if parent is None or parent.type in (*_CALLS, "generic_type") or _is_reified(here) else "type"
+    is_switch = here.type == "switch_expression" and parent is not None and parent.type.endswith(("block", "group"))
+    if is_switch or here.type.endswith(("statement", "declaration", "constructor_invocation")):
         return "statement"
     if parent is None or _is_selected(here) or _is_fixed(here, parent):
         return None
@@ -105,6 +107,23 @@ def kind_of(here: Node, there: Node) -> Kind | None:
         return "value"
     is_expression = here.type.endswith(("_expression", "_access")) and here.type != "parenthesized_expression"
     return "expression" if is_expression or here.type in _CALLS or _is_value(here) else None
+
+
+def _is_reified(written: Node) -> bool:
+    """Whether the running program needs the type, as `instanceof` and a type token do."""
+    node = written.parent
+    while node and (node.type in _TYPES or node.type in ("type_arguments", "wildcard")):
+        node = node.parent
+    is_anonymous = node and node.type == "object_creation_expression" and node.children[-1].type == "class_body"
+    return bool(is_anonymous or (node and node.type in _REIFYING))
+
+
+def decides_a_type(expression: Node) -> bool:
+    """Elsewhere, the code around it says what type it must have."""
+    parent = expression.parent
+    if parent and parent.type == "variable_declarator" and parent.parent:
+        return text_of(parent.parent.child_by_field_name("type")) == "var"
+    return bool(parent and expression == parent.child_by_field_name("object"))
 
 
 def _is_fixed(node: Node, parent: Node) -> bool:

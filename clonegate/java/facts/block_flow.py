@@ -1,6 +1,6 @@
 """What passes into and out of a run of statements: the signature that a helper for it would need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,24 +8,33 @@ from tree_sitter import Node
 
 from clonegate.java.analysis import analysed
 from clonegate.java.facts.uses import uses_of
+from clonegate.java.facts.values import on_one_line
 from clonegate.java.syntax import member_of, parts_of, text_of
 from clonegate.java.variables import variables_of
 from clonegate.records.methods import Method, Span
 
 _LOOPS = frozenset(("for", "while", "do"))  # whose next round may read what this one set
+_PLAIN_ENDS = ("", "null", "true", "false", "break", "continue")
 _OWN_FLOW = ("lambda_expression", "class_body")
-_JUMP_TARGETS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement", "switch_expression")
+_LOOP_NODES = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
+_JUMPS = ("return_statement", "break_statement", "continue_statement", "yield_statement")
+_HOLD_NO_JUMP = ("expression_statement", "local_variable_declaration", "parenthesized_expression")
 
 
 class BlockFlow(NamedTuple):
     takes: tuple[str, ...] = ()
     gives: tuple[str, ...] = ()  # locals that it sets and later code reads
-    exit: str = ""  # `return`, `break` or `continue`, if one leaves it early
+    exits: tuple[str, ...] = ()  # each statement that leaves it early, such as `return null` or `continue`
     returns: bool = False  # it ends its method by returning a value
     only_returned: bool = False  # all that follows is the `return` of what it gives
     calls_constructor: bool = False  # it starts with `this(...)` or `super(...)`
     rethrows: bool = False  # it throws a local that it takes, which only the `catch` may do undeclared
     in_lambda: bool = False  # so its `return` is not the method's
+
+    @property
+    def has_plain_exit(self) -> bool:
+        """A caller can repeat it, knowing only that it was reached."""
+        return len(self.exits) == 1 and self.exits[0].removeprefix("return").strip() in _PLAIN_ENDS
 
 
 def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
@@ -48,13 +57,14 @@ def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
         if name in declared
         and (declared[name] in read_later or not _LOOPS.isdisjoint(tokens[declared[name] : span.start]))
     )
-    leaves = _exit_in(body)
-    ends_the_method = leaves == "return" and (later == ["}"] or statements[-1].type == "return_statement")
+    exits = tuple(dict.fromkeys(_exits_in(body)))
+    only_returns = bool(exits) and all(each.startswith("return") for each in exits)
+    ends_the_method = only_returns and (later == ["}"] or _always_leaves(statements[-1]))
     return BlockFlow(
         tuple(takes),
         gives,
-        exit="" if ends_the_method else leaves,
-        returns=ends_the_method and analysed(method).return_type not in ("void", ""),
+        exits=() if ends_the_method else exits,
+        returns=ends_the_method and exits != ("return",),
         only_returned=later == ["return", *gives, ";", "}"],
         calls_constructor=analysed(block).tokens[1:3] in (["this", "("], ["super", "("]),
         rethrows=any(
@@ -84,15 +94,48 @@ def leaves_its_method(statements: str) -> bool:
     """Or its loop, or calls a constructor. Such statements cannot be handed over as a lambda."""
     body = member_of(f"{{{statements}\n}}").nodes[0]
     bound = ("explicit_constructor_invocation", "ERROR")
-    return bool(_exit_in(body)) or any(part.type in bound for part in parts_of(body))
+    return any(_exits_in(body)) or any(part.type in bound for part in parts_of(body))
 
 
-def _exit_in(body: Node) -> str:
-    pending = [(body, False)]
+def _exits_in(body: Node) -> Iterator[str]:
+    pending = [(body, False, False)]
     while pending:
-        node, in_loop = pending.pop()
-        if node.type == "return_statement" or (node.type in ("break_statement", "continue_statement") and not in_loop):
-            return node.type.removesuffix("_statement")
-        if node.type not in _OWN_FLOW:
-            pending += ((part, in_loop or node.type in _JUMP_TARGETS) for part in reversed(parts_of(node)))
-    return ""
+        node, in_loop, in_switch = pending.pop()
+        kind = node.type
+        is_caught = (in_loop or (in_switch and kind != "continue_statement")) and kind != "return_statement"
+        if kind in _JUMPS and (not is_caught or (kind != "yield_statement" and node.named_child_count)):
+            yield on_one_line(text_of(node)).removesuffix(";").rstrip()
+        elif kind not in _OWN_FLOW and kind not in _HOLD_NO_JUMP:
+            inside = in_loop or kind in _LOOP_NODES, in_switch or kind == "switch_expression"
+            pending += ((part, *inside) for part in reversed(parts_of(node)))
+
+
+def _always_leaves(statement: Node | None) -> bool:
+    """By `return` or `throw`."""
+    if statement is None:
+        return False
+    parts = parts_of(statement)
+    if statement.type == "if_statement":
+        return all(_always_leaves(statement.child_by_field_name(name)) for name in ("consequence", "alternative"))
+    if statement.type in ("try_statement", "try_with_resources_statement"):
+        return all(_always_leaves(part) for part in parts if part.type in ("block", "catch_clause"))
+    if statement.type in ("block", "catch_clause", "synchronized_statement"):
+        return bool(parts) and _always_leaves(parts[-1])
+    return statement.type in ("return_statement", "throw_statement")
+
+
+def caught_around(method: Method, token: int) -> tuple[list[str], bool]:
+    """The exceptions, as written, that are caught around a token, and whether its method's `throws` applies there."""
+    member = member_of(method.code)
+    byte = member.start_byte + len(method.code[: analysed(method).offsets[token]].encode(errors="replace"))
+    node: Node | None = member.nodes[0].descendant_for_byte_range(byte, byte + 1)
+    caught: list[str] = []
+    while node and node != member.nodes[0] and (parent := node.parent):
+        if parent.type in _OWN_FLOW:
+            return caught, False
+        if parent.type.startswith("try_") and node.type not in ("catch_clause", "finally_clause"):
+            parameters = (parts_of(clause)[0] for clause in parts_of(parent) if clause.type == "catch_clause")
+            alternatives = (part for each in parameters for part in parts_of(each) if part.type == "catch_type")
+            caught += (text_of(name) for each in alternatives for name in parts_of(each))
+        node = parent
+    return caught, True

@@ -4,6 +4,7 @@ Offsets are those of `Method.start_byte`: bytes of the decoded text, as UTF-8. F
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 Visibility = Literal["private", "package", "protected", "public"]
@@ -127,6 +128,11 @@ class FileFacts:
     imports: tuple[Import, ...]
     types: tuple[TypeFacts, ...]  # nested, local and anonymous ones too, in source order
     has_errors: bool
+
+    @cached_property
+    def imported(self) -> dict[str, str]:
+        """The full names of its single imports, by their last parts."""
+        return {each.name.rpartition(".")[2]: each.name for each in reversed(self.imports) if not each.wildcard}
 
     def type_at(self, offset: int) -> TypeFacts | None:
         """The innermost type around an offset."""

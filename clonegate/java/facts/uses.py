@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from clonegate.java.syntax import member_of, parts_of, preorder, text_of
-from clonegate.records.methods import Method
+from clonegate.java.syntax import member_of, parts_of, text_of
 
 _DECLARING = frozenset(
     """variable_declarator formal_parameter catch_formal_parameter enhanced_for_statement resource
@@ -59,12 +58,6 @@ def uses_of(code: str) -> Uses:
     return Uses(tuple(dict.fromkeys(calls)), tuple(free), named_types, written, declared, this)
 
 
-def fields_read_of(method: Method, variables: set[str]) -> list[str]:
-    """The `b` of each `a.b`, where `a` is one of these."""
-    accesses = (dotted_name(node).split(".") for node in preorder(method.code) if node.type == "field_access")
-    return [parts[1] for parts in accesses if parts[0] in variables]
-
-
 def dotted_name(node: Node | None) -> str:
     """The text of a name with or without dots, or else ""."""
     parts = []
@@ -80,6 +73,8 @@ def _declared_by(node: Node) -> dict[str, str]:
     if node.type in _DECLARING and (name := node.child_by_field_name("name")):
         typed = node.parent if node.type == "variable_declarator" and node.parent else node
         written = text_of(typed.child_by_field_name("type") or typed.child_by_field_name("right"))
+        if typed.type == "spread_parameter":
+            written = text_of(typed.named_children[-2]) + "..."
         return {text_of(name): "" if written == "var" else written}
     if node.type in _DECLARING_ALL:
         return {text_of(part): "" for part in node.named_children if part.type == "identifier"}

@@ -6,10 +6,6 @@ from clonegate.java.facts.declared import FieldFacts
 from clonegate.java.facts.type_names import erased, is_plain_type
 from clonegate.java.tokens import lex, without_comments
 
-_PLAIN_CALLS = frozenset(
-    """equals isEmpty isNotEmpty isBlank isNotBlank isNullOrEmpty hasText hasLength isNull nonNull size length valueOf
-    toString toList collect""".split()
-)
 _UNCHANGING = frozenset(
     """String Integer Long Double Boolean Character BigDecimal BigInteger Duration Pattern Charset Locale ZoneId UUID
     URI DateTimeFormatter Class Comparator ObjectMapper Gson TypeReference Type Random SecureRandom""".split()
@@ -47,9 +43,18 @@ def on_one_line(code: str) -> str:
     return joined
 
 
-def is_reworded(code: str, other: str) -> bool:
-    """Whether both only compare, test or convert, in other words or another order."""
-    calls = [
-        {token for token, after in pairwise(lex(text)) if after == "(" and token[0].isalpha()} for text in (code, other)
-    ]
-    return calls[0] != calls[1] and _PLAIN_CALLS.issuperset(calls[0] ^ calls[1])
+def links_of(expression: str) -> list[str]:
+    """`a.b(x).c` gives `a`, `b(` and `c`, and `new A<>(x).b()` gives `new A` and `b(`. Any other form gives none."""
+    links, depth = [""], 0
+    for token in lex(expression):
+        depth -= token == ")" or (token == ">" and links[-1].startswith("new "))
+        if not depth and token == ".":
+            links.append("")
+        elif not depth and token not in ("(", ")", "<", ">"):
+            if not token.replace("$", "_").isidentifier() or links[-1] not in ("", "new "):
+                return []
+            links[-1] += token + " " * (token == "new")
+        elif not depth and token == "(" and not links[-1].startswith("new "):
+            links[-1] += token
+        depth += token == "(" or (token == "<" and links[-1].startswith("new "))
+    return links[links[0] == "this" :] if all(link.rstrip("(") for link in links) else []
