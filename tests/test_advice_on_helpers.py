@@ -174,7 +174,9 @@ def test_code_is_not_moved_away_from_the_types_that_its_lambdas_are_given():
         return holder(name, "public", body, package, members)
 
     advice = advice_for(modules(web=dao("New", "w"), batch=dao("Old", "b")))
-    assert advice.startswith("merge: merge by hand: the code depends on each side's own `Query` and `Work`. ")
+    assert advice.startswith(
+        "merge: merge by hand: the code depends on types that differ (`New.Query` here, `Old.Query`"
+    )
 
 
 def test_a_destination_sees_the_types_of_a_blocks_inputs():
