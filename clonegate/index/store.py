@@ -102,7 +102,7 @@ class Store:
         sizes = source.sizes(blobs)
         present = [blob for blob in blobs if blob in sizes]
         batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
-        work = partial(_parse_batch, source, self.encoding)
+        work = partial(_parse_batch, source, self.encoding, keep_trees=len(batches) == 1)
         yield from map_batches(work, batches, f"indexing {len(present):,} files")
         if too_large := [blob for blob in present if sizes[blob] > MAX_FILE_BYTES]:
             yield Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large))
@@ -182,5 +182,5 @@ def _batches(blobs: list[str], sizes: dict[str, int]) -> list[list[str]]:
     return batches
 
 
-def _parse_batch(source: Blobs, encoding: str, blobs: list[str]) -> Rows:
-    return Rows.of(blobs, parse_batch(source.read(blobs), encoding))
+def _parse_batch(source: Blobs, encoding: str, blobs: list[str], *, keep_trees: bool) -> Rows:
+    return Rows.of(blobs, list(parse_batch(source.read(blobs), encoding, keep_trees=keep_trees)))

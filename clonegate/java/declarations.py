@@ -101,7 +101,8 @@ def _descended(source: bytes, root: Node) -> Iterator[Node]:
 def _may_hold_class(code: bytes) -> bool:
     if b"" in _CREATION.findall(code):
         return True
-    return any(word in code for word in (b"class", b"enum", b"record", b"interface")) and bool(_LOCAL_TYPE.search(code))
+    has_word = b"class" in code or b"enum" in code or b"record" in code or b"interface" in code
+    return has_word and bool(_LOCAL_TYPE.search(code))
 
 
 def _searched(top: Node) -> Iterator[Node]:

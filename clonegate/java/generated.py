@@ -7,11 +7,12 @@ only uses the word does not, nor does the note of a tool that runs once and leav
 import re
 from collections.abc import Iterator
 
-from clonegate.java.tokens import COMMENT_OR_LITERAL
+from clonegate.java.tokens import BLOCK_COMMENT, COMMENT_OR_LITERAL
 
 # Every check imports this module, and few headers get past the hint, so the other patterns are compiled on first use.
-_HINT = re.compile(r"gener[aeio](?!l|c)|g.n.r[^aeio]|gerad|erzeug|генер|生成|생성|\$antlr|jaxb|bison")
-_HEADER = re.compile(r"(?:\s++|//[^\n]*+|/\*(?!\*\s).*?\*/|(?:package|import)\s[^;]*+;|(/\*.*?\*/))*+", re.DOTALL)
+_HINT = re.compile(r"g(?:ener[aeio](?!l|c)|.n.r[^aeio]|erad)")  # with one first letter, a search is ten times as fast
+_FURTHER_HINTS = ("erzeug", "генер", "生成", "생성", "$antlr", "jaxb", "bison")
+_HEADER = re.compile(rf"(?:\s++|//[^\n]*+|(?!/\*\*\s){BLOCK_COMMENT}|(?:package|import)\s[^;]*+;|({BLOCK_COMMENT}))*+")
 
 _HOW = r"(?:(?:auto|automatically|mechanically|machine|programmatically|code)[ -]?)"
 _THING = r"(?:file|class|code|source|interface|enum|parser|scanner|lexer|stub|method|constructor|initializer)"
@@ -68,7 +69,7 @@ def is_generated_file(text: str) -> bool:
     """By its header. Where its members carry tags of their own, those decide."""
     header = _HEADER.match(text)
     assert header is not None  # the pattern matches the empty string
-    if not _HINT.search(header[0].lower()):
+    if not _has_hint(header[0]):
         return False
     documented_from = header.start(1) if header[1] and "package " in text[: header.start(1)] else header.end()
     banner, documentation = text[:documented_from], text[documented_from : header.end()]
@@ -95,10 +96,15 @@ def is_annotated_generated(modifiers: str) -> bool:
     return any(not re.search(_NOT_BY_A_TOOL, name) for name in names)
 
 
+def _has_hint(comments: str) -> bool:
+    lower = comments.lower()
+    return bool(_HINT.search(lower)) or any(map(lower.__contains__, _FURTHER_HINTS))
+
+
 def _verdict(comments: str, is_banner: bool) -> bool | None:
     if tags := list(_TAG.finditer(comments)):
         return not any(tag["taken"] for tag in tags) and not re.search(_TAKEN_OVER, comments)
-    if not _HINT.search(comments.lower()):
+    if not _has_hint(comments):
         return None
     sentences = list(_sentences(comments))
     is_stamped = is_banner or any(re.fullmatch(_BARE_STAMP, sentence) for sentence in sentences)

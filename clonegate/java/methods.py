@@ -65,10 +65,12 @@ def parse_file(path: str, content: bytes, encoding: str) -> ParsedFile:
     return parse_text(path, text)
 
 
-def parse_batch(contents: Iterable[bytes], encoding: str) -> list[ParsedFile]:
-    """The methods get no path, since a blob has none."""
-    forget_members()
-    return [parse_file("", content, encoding) for content in contents]
+def parse_batch(contents: Iterable[bytes], encoding: str, *, keep_trees: bool) -> Iterator[ParsedFile]:
+    """The methods get no path, since a blob has none. A tree that is dropped at once leaves its memory to the next."""
+    for number, content in enumerate(contents):
+        if not (number and keep_trees):
+            forget_members()
+        yield parse_file("", content, encoding)
 
 
 def read_file(file: Path, path: str, encoding: str) -> ParsedFile:

@@ -26,18 +26,18 @@ class SourceMap:
         self._content, self._encoding = content, encoding
         self._shifts: list[_Shifts] = []
         text = content.decode(encoding, "replace")
-        for hint, pattern, translate in TRANSLATIONS:
-            if hint not in text:
+        for translation in TRANSLATIONS:
+            if translation.hint not in text:
                 continue
             shifts, growth = _Shifts([], [], [], []), 0
-            for found in pattern.finditer(text):
-                if len(new := translate(found)) != len(found[0]):
+            for found in translation.pattern.finditer(text):
+                if len(new := translation.translate(found[0])) != len(found[0]):
                     start = found.start() + growth
                     for column, value in zip(shifts, (start, start + len(new), *found.span()), strict=True):
                         column.append(value)
                     growth += len(new) - len(found[0])
             self._shifts.append(shifts)
-            text = pattern.sub(translate, text)
+            text = translation.applied_to(text)
         self.source = text.encode(errors="replace")  # what the parser reads
 
     def original_offset(self, decoded_byte: int) -> int:

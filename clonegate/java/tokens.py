@@ -2,15 +2,18 @@
 
 import re
 
-_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+BLOCK_COMMENT = r"/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?"  # one that is never closed runs to the end
+_COMMENT = rf"//[^\n]*+|{BLOCK_COMMENT}"
 _LITERAL = r'"""(?:[^"\\]++|\\.|"(?!""))*+(?:""")?|"(?:[^"\\\n]++|\\.)*+"?|\'(?:[^\'\\\n]++|\\.)*+\'?'
 _NUMBER = r"\.?\d(?:[eEpP][+-]|[\w.])*+"
 # `>` always stands alone, so that `List<List<T>>` does not depend on spacing.
 _OPERATOR = r"->|::|\+\+|--|&&|\|\||<<=?|\.\.\.|[-+*/%&|^!=<>]=|\S"
 COMMENT_OR_LITERAL = re.compile(f"{_COMMENT}|{_LITERAL}", re.DOTALL)
-_GAP = re.compile(rf"(?:\s++|{_COMMENT})*+", re.DOTALL)
+# Spelling out the usual members of `\s` and `\w` spares looking each character up in the tables of Unicode.
+_SPACE, _NAME = r"[ \t\n\s]*+", r"[A-Za-z_$][A-Za-z0-9_$\w]*+"
+_GAP = re.compile(rf"{_SPACE}(?:(?:{_COMMENT}){_SPACE})*+")
 _TOKEN = re.compile(
-    rf"{_GAP.pattern}([(),;{{}}]|[A-Za-z_$][\w$]*+|{_NUMBER}|[\w$]++|{_LITERAL}|{_OPERATOR}|\Z)", re.DOTALL
+    rf"{_GAP.pattern}([(),;{{}}]|{_NAME}|\.(?![.\d])|{_NUMBER}|[\w$]++|{_LITERAL}|{_OPERATOR}|\Z)", re.DOTALL
 )
 
 
@@ -28,10 +31,10 @@ def without_comments(code: str) -> str:
 
 def offsets_in(code: str, tokens: list[str]) -> list[int]:
     """Where each token of `lex(code)` starts."""
-    offsets, at = [], 0
+    offsets, at, has_comments = [], 0, "//" in code or "/*" in code
     for token in tokens:
         start = code.find(token, at)
-        if code.find("/", at, start + 1) >= 0:  # it may have been found in a comment
+        if has_comments and code.find("/", at, start + 1) >= 0:  # it may have been found in a comment
             start = next(_GAP.finditer(code, at)).end()
         offsets.append(start)
         at = start + len(token)
