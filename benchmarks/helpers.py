@@ -44,7 +44,8 @@ def outcomes(clone: Path, labels: list[Label]) -> Iterator[tuple[str, bool]]:
         by_commit[label["commit"]][label["path"], label["line"]].append(label)
     for commit, helpers in by_commit.items():
         change = Change.between(repository, [repository.commit(f"{commit}^")], repository.commit(commit))
-        findings = workspace.check(change).findings
+        paths = frozenset(label[key] for own in helpers.values() for label in own for key in ("path", "match_path"))
+        findings = workspace.check(change._replace(focus=paths)).findings
         shown = [(finding.method, match.method) for finding in findings for match in finding.matches]
         yield from (outcome(own, shown + [(other, one) for one, other in shown]) for own in helpers.values())
 

@@ -90,7 +90,8 @@ def test_a_candidate_that_learned_nonsense_is_not_promoted(harbour, train, monke
     assert not (harbour.root / TEAM_MODEL).exists() and "clonegate-model" not in harbour.git("branch").stdout
 
 
-def test_decisions_lower_the_score_of_pairs_like_them(harbour, train, monkeypatch):
+@pytest.mark.parametrize("trees_fail", [False, True], ids=["with trees", "whose trees fail"])
+def test_decisions_lower_the_score_of_pairs_like_them(harbour, train, monkeypatch, trees_fail):
     def scheme(number):
         return renamed(CHECKSUM, passesLuhn=f"passes{number}").replace("10", str(11 + number))
 
@@ -98,15 +99,18 @@ def test_decisions_lower_the_score_of_pairs_like_them(harbour, train, monkeypatc
     harbour.stage(**{f"Scheme{number}": scheme(number) for number in range(8)})
     for finding in harbour.json("check")["findings"][-3:]:
         assert harbour.run("accept", finding["id"], "--not-a-clone", "--reason", "one for each scheme").returncode == 0
-    monkeypatch.setattr(retrain, "_objection", lambda *_: None)  # these are clones, so the check might well object
-    assert train("--commits=0", "--format=json")["examples"]["decisions"] >= 3
+    # These are clones, so the check might go either way.
+    monkeypatch.setattr(retrain, "_is_worse", lambda trial: trees_fail and trial.candidate is not trial.current)
+    report = train("--commits=0", "--format=json")
+    assert report["promoted"] and report["examples"]["decisions"] >= 3 and report["strength"] == (not trees_fail)
     harbour.stage(Later=scheme(20), Latest=scheme(21), Copy=WRAP)
 
-    def is_clone(first, second, *model):
-        return harbour.json("compare", f"{path_of(first)}:6", f"{path_of(second)}:6", *model)["score"] >= 0.5
+    def score(first, second, *model):
+        return harbour.json("compare", f"{path_of(first)}:6", f"{path_of(second)}:6", *model)["score"]
 
-    assert is_clone("Later", "Latest") and not is_clone("Later", "Latest", "--model", TEAM_MODEL)
-    assert is_clone("Copy", "Text", "--model", TEAM_MODEL)
+    before, after = score("Later", "Latest"), score("Later", "Latest", "--model", TEAM_MODEL)
+    assert before >= 0.5 and after / (1 - after) < before / (1 - before) / 5 and (trees_fail or after < 0.5)
+    assert score("Copy", "Text", "--model", TEAM_MODEL) > 0.9
 
 
 def test_an_interrupted_training_leaves_the_current_model(harbour, monkeypatch):

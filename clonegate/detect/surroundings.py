@@ -16,8 +16,9 @@ Counts = Callable[[Array], Array]  # how many methods of a tree hold each of som
 
 # Counts are read in doublings up to this one. So only an edit to code with the pair's own rare terms moves its score.
 MOST_HOLDERS = 64
-# Chosen on the training applications: from this overlap with a disputed part to that, the log-odds fall by so much.
-LEAST_DISPUTED, FULLY_DISPUTED, DISPUTE_DISCOUNT = 0.4, 0.7, 2.0
+# From this share of a pair's shared part in a disputed one to that, the log-odds fall by so much. Chosen on six
+# applications, to lose the most wrong findings for under 3% of the true ones.
+LEAST_DISPUTED, FULLY_DISPUTED, DISPUTE_DISCOUNT = 0.35, 0.85, 2.0
 
 
 def shared_terms(one: Ragged, other: Ragged) -> Ragged:
@@ -59,11 +60,11 @@ def _quantiles(lists: Ragged, share: float) -> Array:
 
 
 def _overlaps(parts: Ragged, disputes: Ragged) -> Array:
-    """Each part's highest Jaccard index with any of the disputes."""
+    """The most of each part that one dispute holds. What else that holds is no matter: it was no clone even so."""
     vocabulary, positions = numbered(disputes.values)
     columns = Ragged(parts.offsets, locate(vocabulary, parts.values))
     postings = grouped(positions, disputes.owners(), len(vocabulary))
     hits, common = product(columns.keep(columns.values >= 0), np.ones(len(vocabulary), np.int64), postings)
     owners, best = hits.owners(), np.zeros(parts.size)
-    np.maximum.at(best, owners, common / (parts.lengths()[owners] + disputes.lengths()[hits.values] - common))
+    np.maximum.at(best, owners, common / parts.lengths()[owners])
     return best

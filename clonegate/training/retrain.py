@@ -60,7 +60,7 @@ def retrain(workspace: Workspace, commits: int, seed: int) -> tuple[Model | None
         objection or f"it is no worse than {current.id} on either set of pairs",
         promoted=not objection,
         candidate=candidate.id,
-        added_words=len(adapted.lexicon.words) - len(default.lexicon.words),
+        added_words=len(candidate.lexicon.words) - len(default.lexicon.words),
         examples=dict(Counter(example.source for example in examples)),
         strength=strength,
         trials=trials,
@@ -101,13 +101,17 @@ def _fit_and_try(
     added = added_trees(
         start.forest, shipped.where(shipped.sources != REFERENCE), own.where(own.groups == FITTED), seed
     )
-    for strength in (*STRENGTHS, 0.0) if start.disputes.size else STRENGTHS:  # disputes need no trees
+    for strength in STRENGTHS:
         forest = extended(start.forest, added, strength)
         candidate = replace(start, forest=forest).named(NAME)
         trials = tuple(map(Trial, figures(current, held_back), figures(candidate, own.where(own.groups == HELD_BACK))))
         if not any(map(_is_worse, trials)):
-            break
-    return candidate, strength, trials
+            return candidate, strength, trials
+    if np.array_equal(start.disputes.values, current.disputes.values):
+        return candidate, strength, trials
+    # The check weighs trees and words alone, and their failure must not keep a team's decisions out.
+    unchanged = tuple(Trial(trial.current, trial.current) for trial in trials)
+    return replace(current, disputes=start.disputes).named(NAME), 0.0, unchanged
 
 
 def _is_worse(trial: Trial) -> bool:
