@@ -183,4 +183,4 @@ def _batches(blobs: list[str], sizes: dict[str, int]) -> list[list[str]]:
 
 
 def _parse_batch(source: Blobs, encoding: str, blobs: list[str], *, keep_trees: bool) -> Rows:
-    return Rows.of(blobs, list(parse_batch(source.read(blobs), encoding, keep_trees=keep_trees)))
+    return Rows.of(blobs, parse_batch(source.read(blobs), encoding, keep_trees=keep_trees))

@@ -92,13 +92,20 @@ def _descended(source: bytes, root: Node) -> Iterator[Node]:
             elif kind == "block":
                 yield from [node] if parent.type in _CLASS_BODIES else []
                 yield from _searched(node)
-            elif kind in MEMBER_KINDS and not _may_hold_class(source[node.start_byte : node.end_byte]):
+            elif kind in MEMBER_KINDS and (
+                _is_empty(node) or not may_hold_class(source[node.start_byte : node.end_byte])
+            ):
                 yield node
             elif kind not in _BESIDE_THE_CODE:
                 yield from _searched(node)
 
 
-def _may_hold_class(code: bytes) -> bool:
+def _is_empty(member: Node) -> bool:
+    body = member.child_by_field_name("body")
+    return body is not None and not body.named_child_count
+
+
+def may_hold_class(code: bytes) -> bool:
     if b"" in _CREATION.findall(code):
         return True
     has_word = b"class" in code or b"enum" in code or b"record" in code or b"interface" in code

@@ -1,9 +1,7 @@
 """Finds every method, constructor and initializer of a file, in nested and anonymous classes too."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,22 +11,17 @@ from clonegate.errors import ClonegateError
 from clonegate.java.analysis import AnalysedMethod, analysed_code
 from clonegate.java.authorship import Authorship
 from clonegate.java.declarations import MEMBER_KINDS, Code, code_in, declarations_of
+from clonegate.java.headers import anonymous_name, heading_of, name_and_parameters, supertypes_of
 from clonegate.java.losses import has_lost_code
 from clonegate.java.mending import mended
 from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, is_garbled, reason_to_skip
 from clonegate.java.suppressions import Suppressions
 from clonegate.java.syntax import forget_members, keep_member, parse, text_of
-from clonegate.java.tokens import COMMENT_OR_LITERAL
 from clonegate.java.words import digest_of
 from clonegate.records.methods import Method
 
 # Code nested deeper than this is compared as part of what encloses it; each level stores its text again.
 MAX_NESTING = 8
-
-_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
-_ANNOTATION = re.compile(r"@[\w.]+\s*(?:\((?:[^()]|\([^()]*\))*\))?")
-_PARAMETER = re.compile(r"([\w$]+)\s*((?:\[\s*\]\s*|\.\.\.\s*)*)(?<![\w$])[\w$]+\s*((?:\[\s*\]\s*)*)(?:,|\)$)")
-_SUPERTYPE = re.compile(r"\b[A-Z][\w$]*")
 
 
 class ParsedFile(NamedTuple):
@@ -50,27 +43,42 @@ class _Scope(NamedTuple):
     nesting: int
 
 
+class _Tree(NamedTuple):
+    root: Node
+    is_kept: bool  # for the analyses of its methods
+
+
 class _Member(NamedTuple):
     declaration: Node
     scope: _Scope
     code: Code
 
 
-def parse_file(path: str, content: bytes, encoding: str) -> ParsedFile:
+def parse_file(path: str, content: bytes, encoding: str, tree_of: Callable[[bytes], _Tree] | None = None) -> ParsedFile:
     if len(content) > MAX_FILE_BYTES:
         return ParsedFile(FileState.TOO_LARGE, [], [])
     text = decode(content, encoding)
     if state := reason_to_skip(content, text):
         return ParsedFile(state, [], [])
-    return parse_text(path, text)
+    return parse_text(path, text, tree_of=tree_of)
 
 
-def parse_batch(contents: Iterable[bytes], encoding: str, *, keep_trees: bool) -> Iterator[ParsedFile]:
-    """The methods get no path, since a blob has none. A tree that is dropped at once leaves its memory to the next."""
-    for number, content in enumerate(contents):
-        if not (number and keep_trees):
-            forget_members()
-        yield parse_file("", content, encoding)
+def parse_batch(contents: Iterable[bytes], encoding: str, *, keep_trees: bool) -> list[ParsedFile]:
+    """The methods get no path, since a blob has none. They are the same whether or not the trees are kept."""
+    forget_members()
+    return [parse_file("", content, encoding, _whole_if_sound if keep_trees else _outline) for content in contents]
+
+
+def _whole_if_sound(source: bytes) -> _Tree:
+    """An error inside a method may disturb the whole tree and leave the outline alone, so then that must decide."""
+    root = parse(source)
+    return _outline(source) if root.has_error else _Tree(root, is_kept=True)
+
+
+def _outline(source: bytes) -> _Tree:
+    from clonegate.java.outlines import outline_of  # a usual check needs none
+
+    return _Tree(outline_of(source) or parse(source), is_kept=False)
 
 
 def read_file(file: Path, path: str, encoding: str) -> ParsedFile:
@@ -97,35 +105,39 @@ def every_method(path: str, content: bytes, encoding: str) -> list[Method]:
     return max(parsed.methods, parse_text(path, mended(text), with_generated=True).methods, key=len)
 
 
-def parse_text(path: str, text: str, *, with_generated: bool = False) -> ParsedFile:
+def parse_text(
+    path: str, text: str, *, with_generated: bool = False, tree_of: Callable[[bytes], _Tree] | None = None
+) -> ParsedFile:
     source = text.encode(errors="replace")
-    root = parse(source)
+    root, is_kept = tree_of(source) if tree_of else (parse(source), True)
     suppressions, authorship = Suppressions(source, root), Authorship(source, root)
     methods, analyses, extents = [], [], []
     for member in sorted(_members(source, root, authorship), key=lambda member: member.code.first.start_byte):
         extents.append((member.code.first.start_byte, member.code.last.end_byte))
         if with_generated or not member.scope.generated:
-            method, analysis = _method(path, source, member, suppressions)
+            method, analysis = _method(path, source, member, suppressions, is_kept)
             if with_generated or not authorship.is_guarded(method):
                 methods.append(method)
                 analyses.append(analysis)
     if extents and not methods:
         return ParsedFile(FileState.GENERATED, [], [])
     state = FileState.PARTLY_PARSED if has_lost_code(source, root, extents) else FileState.PARSED
-    return ParsedFile(state, methods, analyses, len(extents) - len(methods), source, _heading(source, root))
+    return ParsedFile(state, methods, analyses, len(extents) - len(methods), source, heading_of(source, root))
 
 
-def _method(path: str, source: bytes, member: _Member, suppressions: Suppressions) -> tuple[Method, AnalysedMethod]:
+def _method(
+    path: str, source: bytes, member: _Member, suppressions: Suppressions, is_kept: bool
+) -> tuple[Method, AnalysedMethod]:
     declaration, scope, (kind, node, last) = member
     start, code_start, end = node.start_byte, _after_modifiers(node), last.end_byte
     code = source[code_start:end].decode(errors="replace")
-    if end == node.end_byte:
+    if is_kept and end == node.end_byte:
         keep_member(code, node, code_start)
     analysis = analysed_code(code)
     method = Method(
         path,
         scope.owner,
-        *_name_and_parameters(declaration),
+        *name_and_parameters(declaration),
         kind,
         scope.supertypes,
         node.start_point[0] + 1,
@@ -165,22 +177,10 @@ def _members(source: bytes, root: Node, authorship: Authorship) -> Iterator[_Mem
             scopes.append(_Scope(node.end_byte, scope.owner, scope.supertypes, scope.generated, scope.nesting + 1))
         elif kind == "class_body":
             if start not in named_bodies:
-                scopes.append(_inner(scope, node, *_anonymous_name(node)))
+                scopes.append(_inner(scope, node, *anonymous_name(node)))
         elif (body := node.child_by_field_name("body")) and (name := node.child_by_field_name("name")):
             named_bodies.add(body.start_byte)
-            scopes.append(_inner(scope, node, text_of(name), _supertypes(source, name, body)))
-
-
-def _heading(source: bytes, root: Node) -> str:
-    for node in root.named_children:
-        if (body := node.child_by_field_name("body")) and (name := node.child_by_field_name("name")):
-            return f"{text_of(name)} {_supertypes(source, name, body)}"
-    return ""
-
-
-def _supertypes(source: bytes, name: Node, body: Node) -> str:
-    between = _without_type_arguments(source[name.end_byte : body.start_byte].decode(errors="replace"))
-    return " ".join(_SUPERTYPE.findall(between.rpartition(")")[2].partition("permits")[0]))
+            scopes.append(_inner(scope, node, text_of(name), supertypes_of(source, name, body)))
 
 
 def _after_modifiers(node: Node) -> int:
@@ -191,36 +191,3 @@ def _after_modifiers(node: Node) -> int:
 def _inner(scope: _Scope, node: Node, name: str, supertypes: str) -> _Scope:
     owner = f"{scope.owner}.{name}" if scope.owner else name
     return _Scope(node.end_byte, owner[-200:], supertypes, scope.generated, scope.nesting)
-
-
-def _anonymous_name(body: Node) -> tuple[str, str]:
-    creation = body.parent
-    supertype = _without_type_arguments(text_of(creation and creation.child_by_field_name("type"))).rpartition(".")[2]
-    return f"new {supertype}", supertype
-
-
-def _name_and_parameters(node: Node) -> tuple[str, str]:
-    if name := node.child_by_field_name("name"):
-        return text_of(name), _parameter_types(text_of(node.child_by_field_name("parameters")))
-    if declarator := node.child_by_field_name("declarator"):
-        return text_of(declarator.child_by_field_name("name")), ""
-    return "<static>" if node.type == "static_initializer" else "<init>", ""
-
-
-@lru_cache(maxsize=1 << 14)
-def _parameter_types(parameters: str) -> str:
-    erased = _without_type_arguments(parameters)
-    return ",".join("".join("".join(parts).split()) for parts in _PARAMETER.findall(erased))
-
-
-def _without_type_arguments(text: str) -> str:
-    text = _code_only(text)
-    if "@" in text:
-        text = _ANNOTATION.sub(" ", text)
-    while "<" in text and (erased := _TYPE_ARGUMENTS.sub(" ", text)) != text:
-        text = erased
-    return text.strip()
-
-
-def _code_only(text: str) -> str:
-    return COMMENT_OR_LITERAL.sub(" ", text) if "/" in text or '"' in text else text

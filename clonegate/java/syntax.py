@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import tree_sitter_java
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Range
 
 JAVA = Language(tree_sitter_java.language())
 COMMENTS = ("line_comment", "block_comment")
@@ -34,6 +34,16 @@ def parse_ahead(texts: Iterable[str]) -> None:
         if (allowance := allowance - len(source)) < 0:
             return
         _parsed_ahead[source] = _tree(source)
+
+
+def parse_without(source: bytes, gaps: Iterable[tuple[int, int]]) -> Node:
+    """As if these ascending ranges of bytes were blank. Nodes have their true bytes and lines, but not columns."""
+    ranges, at, line = [], 0, 0
+    for start, end in (*gaps, (len(source), len(source))):
+        last_line = line + source.count(b"\n", at, start)
+        ranges.append(Range((line, 0), (last_line, start - at), at, start))
+        at, line = end, last_line + source.count(b"\n", start, end)
+    return Parser(JAVA, included_ranges=ranges).parse(source).root_node
 
 
 def _tree(source: bytes) -> Node:

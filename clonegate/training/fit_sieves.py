@@ -36,6 +36,7 @@ LEVELS = np.linspace(0.3, 0.95, 14)
 # Of the pairs that reach a level, in projects that the sieve has not seen. A block has a second chance, from its match.
 LOST_WHOLES, LOST_BLOCKS = 0.01, 0.02
 FOLDS = 3
+FEWEST_PAIRS = 256  # of a project that is learned from
 
 
 class Sample(NamedTuple):
@@ -84,6 +85,9 @@ def samples_of(model: Model, index: Index, chance: Random) -> tuple[Sample, Samp
 
 def fit_sieve(samples: Sequence[Sample], lost: float, seed: int) -> Sieve:
     """Its bars are set on the guesses for projects that were left out."""
+    samples = [sample for sample in samples if len(sample.scores) >= FEWEST_PAIRS]
+    if len(samples) < 2:
+        return Sieve(np.zeros((1, 1)), np.zeros(2), np.zeros((2, 1)))  # with no bar, it is never asked
     features = [glances(sample.detector.index, sample.found) for sample in samples]
     rows = list(map(as_rows, features))
 
@@ -93,7 +97,7 @@ def fit_sieve(samples: Sequence[Sample], lost: float, seed: int) -> Sieve:
     projects = range(len(samples))
     guesses, scores = [], []
     for fold in range(min(FOLDS, len(samples))):
-        sieve = fitted([n for n in projects if n % FOLDS != fold] or projects)
+        sieve = fitted([n for n in projects if n % FOLDS != fold])
         for n in projects[fold::FOLDS]:
             detector, found, own = samples[n]
             at = np.flatnonzero((own >= LEVELS[0]) & ~are_copies(features[n]))
@@ -107,7 +111,7 @@ def fit_sieve(samples: Sequence[Sample], lost: float, seed: int) -> Sieve:
 def _fit(rows: Array, scores: Array, seed: int) -> Sieve:
     """Without bars. The scaling of the rows is folded into the first layer, and the steps into one output."""
     middle, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-3
-    network = MLPClassifier((UNITS,), alpha=0.05, batch_size=256, learning_rate_init=0.002, random_state=seed)
+    network = MLPClassifier((UNITS,), alpha=0.05, batch_size=FEWEST_PAIRS, learning_rate_init=0.002, random_state=seed)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         network.set_params(max_iter=EPOCHS).fit((rows - middle) / spread, scores[:, None] >= np.array(STEPS))
     (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
