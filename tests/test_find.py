@@ -5,7 +5,7 @@ from in_process import report_of, without_cache
 from samples import RETRY, WRAP
 from workspace import assert_refused, java_class, path_of
 
-from clonegate.java.javadoc import first_sentence, is_deprecated
+from clonegate.java.javadoc import first_sentence, is_deprecated_in
 from clonegate.java.methods import parse_text
 
 SQUEEZE = """
@@ -102,7 +102,7 @@ def test_a_method_is_deprecated_with_its_class_and_not_with_its_neighbour():
         "class New { @Deprecated void b() {} void c() {} }",
     )
     parsed = parse_text("A.java", f"{old}\n{new}")
-    assert [is_deprecated(parsed.source, method) for method in parsed.methods] == [True, True, False]
+    assert [is_deprecated_in(parsed.source, method) for method in parsed.methods] == [True, True, False]
 
 
 def test_a_method_without_javadoc_shows_that_of_the_method_which_it_overrides(project):

@@ -7,7 +7,7 @@ from clonegate.find.inheritance import with_inherited_summaries
 from clonegate.find.query import Vectors, query_of
 from clonegate.find.ranking import ranked
 from clonegate.index.tree import Index
-from clonegate.java.javadoc import first_sentence, is_deprecated
+from clonegate.java.javadoc import first_sentence, is_deprecated_in
 from clonegate.java.source import decode
 from clonegate.ragged import Array
 from clonegate.records.found import Found
@@ -36,7 +36,7 @@ def find(workspace: Workspace, files: Snapshot, description: str, most: int, cal
     for method, in_tests in zip(map(index.method, numbers.tolist()), index.in_tests(numbers).tolist(), strict=True):
         source = sources[method.path]
         summary = first_sentence(source, method.start_byte)
-        results.append(Found(method, summary, is_deprecated(source, method), in_tests))
+        results.append(Found(method, summary, is_deprecated_in(source, method), in_tests))
     results = with_inherited_summaries(results, index, files, encoding)
     if caller is None:
         return results

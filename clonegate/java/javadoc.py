@@ -2,6 +2,7 @@
 
 import re
 
+from clonegate.java.modifiers import is_deprecated
 from clonegate.records.methods import Method
 
 LONGEST_DESCRIPTION = 360  # bytes; what a method does is said first
@@ -49,11 +50,9 @@ def first_sentence(source: bytes, start: int) -> str:
     return re.split(_SENTENCE_END, " ".join(unescape(text).replace("@return", "Returns").split()))[0]
 
 
-def is_deprecated(source: bytes, method: Method) -> bool:
-    """Itself, or a class around it."""
-    if re.search(r"@(?:java\.lang\.)?Deprecated\b", method.modifiers):
-        return True
-    if b"@deprecated" in comment_above(source, method.start_byte):
+def is_deprecated_in(source: bytes, method: Method) -> bool:
+    """Also by its Javadoc, or through a class around it."""
+    if is_deprecated(method) or b"@deprecated" in comment_above(source, method.start_byte):
         return True
     owners = b"|".join(re.escape(name.encode()) for name in method.owner.split("."))
     heading = rb"(?:@deprecated\b(?:[^*]|\*(?!/))*+\*/|^[ \t]*@Deprecated\b)(?:[^{;(]|\([^()]*\)){0,400}?"

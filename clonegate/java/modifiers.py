@@ -1,5 +1,7 @@
 """What the words before a method's signature say."""
 
+import re
+
 from clonegate.records.methods import Method
 
 
@@ -16,7 +18,7 @@ def is_static(method: Method) -> bool:
 
 
 def is_deprecated(method: Method) -> bool:
-    return "@Deprecated" in method.modifiers
+    return bool(re.search(r"@(?:java\.lang\.)?Deprecated\b", method.modifiers))
 
 
 def is_public(method: Method) -> bool:

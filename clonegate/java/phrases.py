@@ -1,9 +1,11 @@
 """A method as a reader compares it with another: annotations, modifiers and statements, whatever their layout."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from clonegate.java.analysis import analysed
@@ -15,6 +17,7 @@ from clonegate.records.methods import Method, Span
 OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
 _QUOTES = '"""'
 _IN_TEXT = re.compile(r"(\s*)(\w+|\S)")
+_CUTTING = OPENING | CLOSING | {";", "else"}
 _HEADS = frozenset("if for while switch catch synchronized try".split())
 
 
@@ -30,6 +33,9 @@ class Word(NamedTuple):
     spacing: str | None = None  # in a text block, where white space has meaning
     token: int = -1  # its position among the tokens of the code
 
+    # Words are keys in every comparison, and each is made once.
+    __hash__, __eq__, __ne__ = object.__hash__, object.__eq__, object.__ne__  # type: ignore[misc]
+
 
 Phrase = tuple[Word, ...]  # an annotation, a modifier, a simple statement, a head, a brace, or a line of a text block
 
@@ -42,23 +48,38 @@ class Phrases(NamedTuple):
 
 
 def phrases_of(method: Method, span: Span) -> Phrases:
+    whole = _words_of(method)
+    start, end = (bisect_left(whole.words, at, key=attrgetter("token")) for at in span)
+    style = [(text, before - start) for text, before, at in whole.style if span.start <= at < span.end]
+    name = whole.name if whole.name and span.start <= whole.name.token < span.end else None
+    return Phrases(whole.modifiers if span.start == 0 else [], list(_cut(whole.words[start:end])), name, style)
+
+
+class _Words(NamedTuple):
+    modifiers: list[Phrase]
+    words: list[Word]
+    name: Word | None
+    style: list[tuple[str, int, int]]  # as in `Phrases`, with the token's position
+
+
+@lru_cache(maxsize=64)
+def _words_of(method: Method) -> _Words:
+    """Several blocks of one method are compared in turn."""
     analysis, layout = analysed(method), _Layout(method)
-    tokens, variables = analysis.tokens, variables_of(analysis)
+    tokens, offsets, roles, variables = analysis.tokens, analysis.offsets, analysis.roles, variables_of(analysis)
+    needless = {at for at, token in enumerate(tokens) if token == "this" and _is_needless_this(tokens, at)}
     words: list[Word] = []
-    style, name = [], None
-    name_at = _name_position(method, tokens)
-    for at in range(span.start, span.end):
-        if tokens[at] == "final" or (tokens[at] == "this" and _is_needless_this(tokens, at)):
-            style.append(("final" if tokens[at] == "final" else "this.", len(words)))
-        elif not (tokens[at - 1] == "this" and _is_needless_this(tokens, at - 1)):
-            role = analysis.roles[at] if variables[at] is None else Role.LOCAL
-            start = at - 2 if at > 1 and tokens[at - 2] == "this" and _is_needless_this(tokens, at - 2) else at
-            gap = _gap(tokens, analysis.offsets, start - (tokens[start - 1] == "final")) + "this." * (start < at)
-            offset = len(method.modifiers) + analysis.offsets[at]
-            words += layout.words(tokens[at], role, offset, gap, variables[at], at)
+    style, name, name_at, margin = [], None, _name_position(method, tokens), len(method.modifiers)
+    for at, token in enumerate(tokens):
+        if token == "final" or at in needless:
+            style.append(("final" if token == "final" else "this.", len(words), at))
+        elif at - 1 not in needless:
+            start = at - 2 if at - 2 in needless else at
+            gap = _gap(tokens, offsets, start - (tokens[start - 1] == "final")) + "this." * (start < at)
+            role = roles[at] if variables[at] is None else Role.LOCAL
+            words += layout.words(token, role, margin + offsets[at], gap, variables[at], at)
             name = words[-1] if at == name_at else name
-    modifiers = list(_modifiers(method, layout)) if span.start == 0 else []
-    return Phrases(modifiers, list(_cut(words)), name, style)
+    return _Words(list(_modifiers(method, layout)), words, name, style)
 
 
 def quoted(words: Sequence[Word]) -> str:
@@ -123,7 +144,8 @@ class _Layout:
     def words(self, token: str, role: Role, offset: int, gap: str, variable: int | None = None, at: int = -1) -> Phrase:
         if token.startswith(_QUOTES):
             return tuple(word._replace(token=at) for word in self._text_block(token, role, offset, gap))
-        return (Word(token, role, *self._place(offset), gap, variable, token=at),)
+        line, column = self._place(offset)
+        return (Word(token, role, line, column, gap, variable, None, at),)
 
     def _text_block(self, token: str, role: Role, offset: int, gap: str) -> Iterator[Word]:
         yield Word(_QUOTES, role, *self._place(offset), gap)
@@ -182,6 +204,8 @@ def _cut(words: list[Word]) -> Iterator[Phrase]:
     brackets: list[str] = []  # for each that is open, the word before it, or the brace itself
     for at, word in enumerate(words):
         text = word.text if word.role is Role.SYNTAX else ""
+        if text not in _CUTTING and word.spacing is None and at < len(words) - 1:
+            continue
         if at > start and (text in ("{", "}") or (word.spacing or "").startswith("\n")):
             yield tuple(words[start:at])
             start = at

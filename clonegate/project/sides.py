@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from clonegate.java.analysis import analysed
 from clonegate.java.blocks import cut_block, own_span
 from clonegate.java.facts.block_flow import BlockFlow, flow_of
 from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place, TypeFacts
@@ -14,6 +15,7 @@ from clonegate.project.project import Project
 from clonegate.records.methods import Method, Span
 
 Written = tuple[str, Place]  # a type, and where it is written
+_VAR = r"\bvar\s+([\w$]+)\s*=(?=([^;]*))"
 _LOGGER = re.compile(r"(?:this\.)?(?:[a-z]?_)?log(?:ger)?", re.IGNORECASE)
 
 
@@ -48,11 +50,11 @@ class Side:
     def extent(self) -> Span:
         return self.span or own_span(self.method)
 
-    @property
+    @cached_property
     def uses(self) -> Uses:
-        return uses_of(self.part.code)
+        return uses_of(self.method.code, *(analysed(self.method).characters_of(self.span) if self.span else ()))
 
-    @property
+    @cached_property
     def locals(self) -> dict[str, str]:
         return uses_of(self.method.code).locals
 
@@ -63,7 +65,7 @@ class Side:
 
     @cached_property
     def flow(self) -> BlockFlow:
-        return flow_of(self.method, self.part, self.span) if self.span else BlockFlow()
+        return flow_of(self.method, self.span) if self.span else BlockFlow()
 
     @cached_property
     def fields(self) -> list[str]:
@@ -123,8 +125,7 @@ class Side:
 
     def value_of_var(self, name: str) -> str:
         """What a local that is declared with `var` starts as, or else ""."""
-        found = re.search(rf"\bvar\s+{re.escape(name)}\s*=([^;]*)", self.method.code)
-        return found[1] if found else ""
+        return next((value for each, value in re.findall(_VAR, self.method.code) if each == name), "")
 
     def callees(self, receiver: str, name: str) -> tuple[MethodFacts, ...]:
         """The overloads that a call may mean. None, unless they are known and in the repository."""

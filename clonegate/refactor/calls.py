@@ -111,6 +111,8 @@ def _arguments(pair: Pair, target: MethodFacts) -> list[str] | None:
     """None unless every difference is a value that the match takes as a parameter."""
     given = {theirs: own for theirs, own in pair.contrast.names.items() if own in pair.shared_locals}
     names = [parameter.name for parameter in target.parameters]
+    if any(each.kind != "value" and each.there not in names for each in pair.differences):
+        return None
     for difference in (each for each in pair.differences if each.there in names or not pair.has_one_value(each)):
         if (
             not _is_passed(difference, pair, names)

@@ -40,11 +40,12 @@ def best_helper(pair: Pair) -> tuple[Pair, Parameters, Home] | None:
         return found
     size = min(len(pair.contrast.words), pair.there.extent.size)
     least = max(LEAST_RUN, min(AMPLE_RUN, int(LEAST_RUN_SHARE * size)))
-    runs = filter(None, map(_helper, shared_runs(pair, max(least, whole.worth if whole else 0))))
-    if found := _housed([*filter(None, [whole]), *(run for run in runs if run.pair.shared_size >= least)]):
-        return found
-    plain_runs = filter(None, map(_helper, shared_runs(pair, least, obstacles_of(pair).all_lines)))
-    return _housed(run for run in plain_runs if run.pair.shared_size >= least)
+    runs = _helpers(shared_runs(pair, max(least, whole.worth if whole else 0)), least)
+    return _housed([whole, *runs]) or _housed(_helpers(shared_runs(pair, least, obstacles_of(pair).all_lines), least))
+
+
+def _helpers(runs: Iterable[Pair], least: int) -> list[Helper | None]:
+    return [_helper(run) for run in runs if run.shared_size >= least]
 
 
 def has_one_outcome(pair: Pair) -> bool:
@@ -63,7 +64,7 @@ def _helper(pair: Pair) -> Helper | None:
     return Helper(pair, parameters) if parameters else None
 
 
-def _housed(helpers: Iterable[Helper]) -> tuple[Pair, Parameters, Home] | None:
+def _housed(helpers: Iterable[Helper | None]) -> tuple[Pair, Parameters, Home] | None:
     """The worthiest for which there is a place."""
-    ranked = sorted(helpers, key=lambda helper: -helper.worth)
+    ranked = sorted(filter(None, helpers), key=lambda helper: -helper.worth)
     return next(((*helper, home) for helper in ranked if (home := home_for([helper.pair]))), None)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from clonegate.java.analysis import analysed
-from clonegate.java.roles import Role
+from clonegate.java.roles import CONTROL_WORDS, Role
 from clonegate.project.project import Project
 from clonegate.project.reach import reachable
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method, Span
-from clonegate.refactor.calls import call_advice
+from clonegate.refactor.calls import call_advice, is_helper
 from clonegate.refactor.pairs import pair_of
 
 # A match is close if it is within both margins of the best.
@@ -52,6 +52,8 @@ def originals_of(
 
     close.sort(key=rank)
     callable_ones = [match for match in close if match.reachable][:MOST_TRIED_AS_HELPERS]
+    if callable_ones in ([], close[:1]):
+        return close, [match for match in placed if match not in close]
     helper = next((match for match in callable_ones if _can_replace(project, method, match)), close[0])
     return list(dict.fromkeys([helper, *close])), [match for match in placed if match not in close]
 
@@ -63,9 +65,19 @@ def _placed(project: Project, method: Method, match: Match, own_folder: str) -> 
 
 
 def _can_replace(project: Project, method: Method, match: Match) -> bool:
-    pair = pair_of(project, method, match) if match.block is None or match.block.whole_match else None
+    facts = project.files.method_at(match.method.place)
+    if not (facts and is_helper(facts) and (match.block is None or match.block.whole_match)):
+        return False
+    if match.block is None and _control(method) != _control(match.method):  # which spares comparing them
+        return False
+    pair = pair_of(project, method, match)
     advice = call_advice(pair) if pair else None
     return advice is not None and advice.action == "call"
+
+
+def _control(method: Method) -> list[str]:
+    analysis = analysed(method)
+    return [token for token in analysis.tokens[analysis.body.start :] if token in CONTROL_WORDS or token == ";"]
 
 
 def _likeness(method: Method, match: Match) -> float:

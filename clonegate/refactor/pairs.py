@@ -128,6 +128,8 @@ class Pair:
             return self._are_only_qualified_apart(here, there) or self._is_same_call(here, there)
         if is_logger(here) and is_logger(there):
             return True
+        if here.rpartition(".")[2] != there.rpartition(".")[2]:
+            return False
         own, other = self._fields_of(difference)
         return bool(own and other and own.same_as(other))
 

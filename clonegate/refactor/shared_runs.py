@@ -15,7 +15,7 @@ from clonegate.refactor.pairs import Pair
 LEAST_TOKENS = 16
 LEAST_LIKENESS = 0.55  # of the statements that begin and end a run
 # In shared tokens, what a run loses by each statement that is edited, and by each gap of statements with no match.
-EDIT_COST, GAP_COST = 6, 25
+EDIT_COST, GAP_COST = 10, 25
 MOST_WEIGHED, MOST_TRIED, MOST_STATEMENTS = 12, 2, 150
 MOST_INPUTS, MOST_RESULTS = 6, 1
 

@@ -23,7 +23,7 @@ class Body:
         self._is_ascii = code.isascii()
         self._shift = 0 if is_whole else analysis.offsets[span.start] - 1
         self._offsets = [analysis.offsets[word.token] for word in side.words]
-        self._tokens = analysis.tokens
+        self._tokens, self._keys = analysis.tokens, side.keys_of(tuple(side.words))
         variables = [(at, variable) for at, variable in enumerate(variables_of(analysis)) if variable is not None]
         self._last_uses = {variable: at for at, variable in variables}
         self._own_tokens = range(max(span.start, analysis.body.start), span.end)
@@ -38,7 +38,7 @@ class Body:
         return tuple(self.side.words[self._position(nodes[0].start_byte) : self._position(nodes[-1].end_byte)])
 
     def keys_of(self, node: Node) -> tuple[str, ...]:
-        return self.side.keys_of(self.words_of(node))
+        return self._keys[self._position(node.start_byte) : self._position(node.end_byte)]
 
     def sets(self, word: Word) -> bool:
         """Whether it is a local that gets its value within this code."""
@@ -55,7 +55,7 @@ class Body:
         return any(is_assigned(self._tokens, word.token) for word in outer)
 
     def holds(self, keys: tuple[str, ...]) -> bool:
-        return "\0".join(("", *keys, "")) in "\0".join(("", *self.side.keys_of(self.words), ""))
+        return "\0".join(("", *keys, "")) in "\0".join(("", *self.keys_of(self.node), ""))
 
     def _position(self, byte: int) -> int:
         size = max(byte - self._start_byte, 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from clonegate.java.comparing.pairing import Pairing, paired_code
@@ -46,4 +47,4 @@ class Compared(NamedTuple):
 def compared(first: Method, second: Method, spans: tuple[Span, Span]) -> Compared:
     one, other = sides_of(first, second, spans)
     code = paired_code(one, other)
-    return Compared(one, other, code, dict(pair for pairing in code for pair in pairing.equal_words()))
+    return Compared(one, other, code, dict(chain.from_iterable(pairing.equal_words() for pairing in code)))

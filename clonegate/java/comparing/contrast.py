@@ -1,7 +1,8 @@
 """Lifts a comparison from words to syntax: the expressions, types and statements that one helper could not share."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -51,6 +52,7 @@ class _Found(NamedTuple):
     there: Nodes
 
 
+@lru_cache(maxsize=64)
 def contrast(first: Method, second: Method, spans: tuple[Span, Span]) -> Contrast:
     comparison = compared(first, second, spans)
     one, other = Body(comparison.one, spans[0]), Body(comparison.other, spans[1])
@@ -135,9 +137,11 @@ class _Walk:
 
     def _paired_statements(self, here: Node, there: Node) -> list[_Found]:
         own, others = (parts_of(node) if node.type in _STATEMENT_LISTS else [node] for node in (here, there))
+        if len(own) == len(others) == 1:
+            return [_Found("statement", (own[0],), (others[0],))]
         words, other_words = list(map(self._one.words_of, own)), list(map(self._other.words_of, others))
         holders = {word: at for at, statement in enumerate(other_words) for word in statement}
-        weights: Counter[tuple[int, int]] = Counter()
+        weights: dict[tuple[int, int], int] = defaultdict(int)
         for at, statement in enumerate(words):
             for word in statement:
                 if (counterpart := self._counterparts.get(word)) in holders:
@@ -159,6 +163,8 @@ class _Walk:
     def _prepares(self, step: _Found, following: _Found) -> bool:
         """It declares a local that the other side does not, for the plain statements that follow: they are one step."""
         if not all(node.type in _PLAIN_STATEMENTS for node in (*following.here, *following.there)):
+            return False
+        if not any(node.type == "local_variable_declaration" for node in (*step.here, *step.there)):
             return False
         one, other = self._one, self._other
         left, other_left = one.left_behind(one.words_of(*step.here)), other.left_behind(other.words_of(*step.there))

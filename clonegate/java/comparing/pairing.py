@@ -1,7 +1,7 @@
 """Which phrase of one side answers to which of the other, and which of their words differ."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -34,21 +34,28 @@ class Pairing(NamedTuple):
     other: Phrase
     hunks: tuple[Hunk, ...]
 
-    def equal_words(self) -> Iterator[tuple[Word, Word]]:
+    def equal_words(self) -> Iterable[tuple[Word, Word]]:
+        if not self.hunks:
+            return zip(self.own, self.other, strict=True)
+        words: list[tuple[Word, Word]] = []
         at = other_at = 0
-        for hunk in (*self.hunks, Hunk(Span(len(self.own), 0), Span(len(self.other), 0))):
-            yield from zip(self.own[at : hunk.own.start], self.other[other_at : hunk.other.start], strict=True)
+        for hunk in self.hunks:
+            words += zip(self.own[at : hunk.own.start], self.other[other_at : hunk.other.start], strict=True)
             at, other_at = hunk.own.end, hunk.other.end
+        return [*words, *zip(self.own[at:], self.other[other_at:], strict=True)]
 
 
 def paired_code(one: Side, other: Side) -> list[Pairing]:
     own, others = one.phrases.code, other.phrases.code
     keys, other_keys = list(map(one.keys_of, own)), list(map(other.keys_of, others))
+    if keys == other_keys:
+        return [Pairing(*both, ()) for both in zip(own, others, strict=True)]
     anchors = [pair for pair in _equal_items(keys, other_keys) if len(keys[pair[0]]) >= LEAST_ANCHOR_WORDS]
-    pairs = _filled(anchors, keys, other_keys) if keys != other_keys else [(at, at) for at in range(len(keys))]
-    pairs = _without_moved(pairs, keys, other_keys)
+    pairs = _without_moved(_filled(anchors, keys, other_keys), keys, other_keys)
     return [
-        pairing_of(() if at is None else own[at], () if other_at is None else others[other_at], one, other)
+        Pairing(own[at], others[other_at], ())
+        if at is not None and other_at is not None and keys[at] == other_keys[other_at]
+        else pairing_of(() if at is None else own[at], () if other_at is None else others[other_at], one, other)
         for at, other_at in _interleaved(pairs, len(own), len(others))
     ]
 
@@ -143,6 +150,8 @@ def is_movable(keys: Keys) -> bool:
 
 
 def _alike_items(keys: list[Keys], other_keys: list[Keys]) -> Positions:
+    if not (keys and other_keys):
+        return []
     if len(keys) * len(other_keys) > MOST_WEIGHED:
         return [(at, at) for at in range(len(keys))] if len(keys) == len(other_keys) else _equal_items(keys, other_keys)
     others = [(phrase, _telling(phrase)) for phrase in other_keys]

@@ -1,6 +1,6 @@
 """The two sides of a pair, with keys that are equal where their words mean the same."""
 
-from collections import Counter
+from collections import defaultdict
 from itertools import chain
 from typing import NamedTuple
 
@@ -51,8 +51,11 @@ def sides_of(first: Method, second: Method, spans: tuple[Span, Span]) -> tuple[S
         side.keys.update((word, OWN_NAME) for word in names if word)
     own, others = ({word.text for word in side.words if word.variable is not None} for side in (one, other))
     # By position alone, an added argument shifts every local after it. By name alone, swapped names would differ.
-    by_position, by_name = (_keys(one, other, _partners(one, other, kept)) for kept in (set[str](), own & others))
-    best = max(by_position, by_name, key=lambda both: LCSseq.similarity(*both))
+    best = _keys(one, other, _partners(one, other, set()))
+    if best[0] != best[1] and own & others:
+        best = max(
+            best, _keys(one, other, _partners(one, other, own & others)), key=lambda both: LCSseq.similarity(*both)
+        )
     for side, keys in zip((one, other), best, strict=True):
         side.keys.update(zip(side.words, keys, strict=True))
     return one, other
@@ -70,15 +73,16 @@ def _keys(one: Side, other: Side, partners: dict[int, int]) -> tuple[list[str], 
 
 def _side(method: Method, span: Span, title: str, block_title: str) -> Side:
     phrases = phrases_of(method, span)
-    keys = {word: _key(word) for word in chain(*phrases.modifiers, *phrases.code)}
+    keys = {
+        word: f"$text {word.spacing}{word.text}"
+        if word.spacing is not None
+        else word.text
+        if word.variable is None
+        else "$local"
+        for word in chain(*phrases.modifiers, *phrases.code)
+    }
     is_block = span.start > 0 or span.end < method.token_count
     return Side(method, phrases, list(chain(*phrases.code)), keys, block_title if is_block else title)
-
-
-def _key(word: Word) -> str:
-    if word.spacing is not None:
-        return f"$text {word.spacing}{word.text}"
-    return word.text if word.variable is None else "$local"
 
 
 def _recursions(side: Side) -> list[Word]:
@@ -87,6 +91,8 @@ def _recursions(side: Side) -> list[Word]:
     if name is None:
         return []
     parameters = argument_count(words, words.index(name))
+    if sum(word.text == name.text for word in words) == 1:
+        return []
     namesakes = (at for at in calls_in(words) if words[at].text == name.text and not has_receiver(words, at))
     return [words[at] for at in namesakes if argument_count(words, at) == parameters]
 
@@ -97,7 +103,7 @@ def _partners(one: Side, other: Side, kept: set[str]) -> dict[int, int]:
     Those with a `kept` name line up only with their namesakes.
     """
     keys, other_keys = ([w.text if w.text in kept else side.keys[w] for w in side.words] for side in (one, other))
-    votes: Counter[tuple[int, int]] = Counter()
+    votes: dict[tuple[int, int], int] = defaultdict(int)
     for start, other_start, size in LCSseq.editops(keys, other_keys).as_matching_blocks():
         for word, other_word in zip(one.words[start : start + size], other.words[other_start:], strict=False):
             if word.variable is not None and other_word.variable is not None:
@@ -106,7 +112,7 @@ def _partners(one: Side, other: Side, kept: set[str]) -> dict[int, int]:
     namesakes = [(variable, other_names[name]) for name, variable in names.items() if name in other_names]
     partners: dict[int, int] = {}
     taken = set()
-    for variable, partner in (*(pair for pair, _ in votes.most_common()), *namesakes):
+    for variable, partner in (*sorted(votes, key=votes.__getitem__, reverse=True), *namesakes):
         if variable not in partners and partner not in taken:
             partners[variable] = partner
             taken.add(partner)

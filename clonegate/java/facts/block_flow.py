@@ -17,6 +17,7 @@ _LOOPS = frozenset(("for", "while", "do"))  # whose next round may read what thi
 _PLAIN_ENDS = ("", "null", "true", "false", "break", "continue")
 _OWN_FLOW = ("lambda_expression", "class_body")
 _LOOP_NODES = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
+_JUMP_WORDS = frozenset(("return", "break", "continue", "yield"))
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "yield_statement")
 _HOLD_NO_JUMP = ("expression_statement", "local_variable_declaration", "parenthesized_expression")
 
@@ -37,11 +38,10 @@ class BlockFlow(NamedTuple):
         return len(self.exits) == 1 and self.exits[0].removeprefix("return").strip() in _PLAIN_ENDS
 
 
-def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
-    """`block` is the span, cut out of the method."""
-    uses, outer = uses_of(block.code), uses_of(method.code).locals
-    body, later = member_of(block.code).nodes[0], analysed(method).tokens[span.end :]
-    statements = parts_of(body)
+def flow_of(method: Method, span: Span) -> BlockFlow:
+    characters = analysed(method).characters_of(span)
+    uses, outer = uses_of(method.code, *characters), uses_of(method.code).locals
+    statements, later = _statements_in(method, span), analysed(method).tokens[span.end :]
     tokens, variables = analysed(method).tokens, variables_of(analysed(method))
     named = dict.fromkeys(first for name in uses.names if (first := name.partition(".")[0]) in outer)
     declared = {tokens[at]: variable for at in range(*span) if (variable := variables[at]) is not None}
@@ -57,7 +57,9 @@ def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
         if name in declared
         and (declared[name] in read_later or not _LOOPS.isdisjoint(tokens[declared[name] : span.start]))
     )
-    exits = tuple(dict.fromkeys(_exits_in(body)))
+    exits = (
+        tuple(dict.fromkeys(_exits_in(statements))) if _JUMP_WORDS.intersection(tokens[span.start : span.end]) else ()
+    )
     only_returns = bool(exits) and all(each.startswith("return") for each in exits)
     ends_the_method = only_returns and (later == ["}"] or _always_leaves(statements[-1]))
     return BlockFlow(
@@ -66,12 +68,24 @@ def flow_of(method: Method, block: Method, span: Span) -> BlockFlow:
         exits=() if ends_the_method else exits,
         returns=ends_the_method and exits != ("return",),
         only_returned=later == ["return", *gives, ";", "}"],
-        calls_constructor=analysed(block).tokens[1:3] in (["this", "("], ["super", "("]),
+        calls_constructor=tokens[span.start : span.start + 2] in (["this", "("], ["super", "("]),
         rethrows=any(
             tokens[at] == "throw" and tokens[at + 1] in takes and tokens[at + 2] == ";" for at in range(*span)
         ),
         in_lambda=_ends_in_a_lambda(tokens[: span.start]),
     )
+
+
+def _statements_in(method: Method, span: Span) -> list[Node]:
+    first, last = (_byte_of(method, at) for at in analysed(method).characters_of(span))
+    around = member_of(method.code).nodes[0].named_descendant_for_byte_range(first, last)
+    if around is None or ((around.start_byte, around.end_byte) == (first, last) and not around.type.endswith("group")):
+        return [around] if around else []
+    return [part for part in parts_of(around) if first <= part.start_byte and part.end_byte <= last]
+
+
+def _byte_of(method: Method, character: int) -> int:
+    return member_of(method.code).start_byte + len(method.code[:character].encode(errors="replace"))
 
 
 def _ends_in_a_lambda(tokens: Sequence[str]) -> bool:
@@ -94,11 +108,11 @@ def leaves_its_method(statements: str) -> bool:
     """Or its loop, or calls a constructor. Such statements cannot be handed over as a lambda."""
     body = member_of(f"{{{statements}\n}}").nodes[0]
     bound = ("explicit_constructor_invocation", "ERROR")
-    return any(_exits_in(body)) or any(part.type in bound for part in parts_of(body))
+    return any(_exits_in([body])) or any(part.type in bound for part in parts_of(body))
 
 
-def _exits_in(body: Node) -> Iterator[str]:
-    pending = [(body, False, False)]
+def _exits_in(statements: list[Node]) -> Iterator[str]:
+    pending = [(statement, False, False) for statement in reversed(statements)]
     while pending:
         node, in_loop, in_switch = pending.pop()
         kind = node.type
@@ -127,7 +141,7 @@ def _always_leaves(statement: Node | None) -> bool:
 def caught_around(method: Method, token: int) -> tuple[list[str], bool]:
     """The exceptions, as written, that are caught around a token, and whether its method's `throws` applies there."""
     member = member_of(method.code)
-    byte = member.start_byte + len(method.code[: analysed(method).offsets[token]].encode(errors="replace"))
+    byte = _byte_of(method, analysed(method).offsets[token])
     node: Node | None = member.nodes[0].descendant_for_byte_range(byte, byte + 1)
     caught: list[str] = []
     while node and node != member.nodes[0] and (parent := node.parent):

@@ -1,7 +1,7 @@
 """What a piece of code takes from outside itself: the calls that it makes, and the fields and types that it names."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
@@ -12,8 +12,13 @@ _DECLARING = frozenset(
     instanceof_expression""".split()
 )
 _DECLARING_ALL = ("inferred_parameters", "type_pattern", "record_pattern_component")
-_HOLDS_NO_USE = ("annotation", "marker_annotation", "break_statement", "continue_statement")
-_NAMING_FIELDS = ("name", "field")
+_TELLING = _DECLARING.union(
+    _DECLARING_ALL,
+    "method_invocation method_reference assignment_expression update_expression lambda_expression".split(),
+)
+_HOLDS_NO_USE = frozenset(
+    "annotation marker_annotation break_statement continue_statement string_literal line_comment block_comment".split()
+)
 
 
 class Call(NamedTuple):
@@ -33,29 +38,63 @@ class Uses(NamedTuple):
     this: bool  # `this` as a value, or `super` other than before a call
 
 
+class _Use(NamedTuple):
+    start_byte: int  # from the start of the code
+    kind: Literal["call", "name", "type", "assigned", "declared", "this"]
+    text: str
+    detail: str = ""  # a local's type, or a call's receiver
+    arguments: int | None = None
+
+
 @lru_cache(maxsize=1 << 10)
-def uses_of(code: str) -> Uses:
-    """Of the text of a method. A name that is a local anywhere in it is taken for one throughout."""
-    calls, names, types, assigned, declared, this = [], [], [], [], {}, False
-    pending = member_of(code).nodes[::-1]
+def uses_of(code: str, start: int = 0, end: int | None = None) -> Uses:
+    """Of the text of a method, or some characters of it. A name that is a local anywhere in them is one throughout."""
+    found = _all_uses(code)
+    if end is not None:
+        first, last = (len(code[:at].encode(errors="replace")) for at in (start, end))
+        found = [use for use in found if first <= use.start_byte < last]
+    declared = {use.text: use.detail for use in found if use.kind == "declared"}
+    free = dict.fromkeys(use.text for use in found if use.kind == "name" and use.text.partition(".")[0] not in declared)
+    assigned = {use.text for use in found if use.kind == "assigned"}
+    return Uses(
+        tuple(dict.fromkeys(Call(use.detail, use.text, use.arguments) for use in found if use.kind == "call")),
+        tuple(free),
+        tuple(dict.fromkeys(use.text for use in found if use.kind == "type" and use.text != "var")),
+        tuple(name for name in free if name in assigned),
+        declared,
+        any(use.kind == "this" for use in found),
+    )
+
+
+@lru_cache(maxsize=128)
+def _all_uses(code: str) -> list[_Use]:
+    member, found = member_of(code), []
+    pending = member.nodes[::-1]
     while pending:
         node = pending.pop()
-        kind = node.type
+        kind, at = node.type, node.start_byte - member.start_byte
         if kind in ("type_identifier", "scoped_type_identifier"):
-            types.append(text_of(node))
+            found.append(_Use(at, "type", text_of(node)))
         elif kind in ("this", "super"):
-            this = True
-        elif dotted := dotted_name(node):
-            names.append(dotted)
+            found.append(_Use(at, "this", kind))
+        elif kind in ("identifier", "field_access") and (dotted := dotted_name(node)):
+            found.append(_Use(at, "name", dotted))
         elif kind not in _HOLDS_NO_USE:
-            declared.update(_declared_by(node))
-            calls += _call(node)
-            assigned += _assigned_by(node)
+            if kind in _TELLING:
+                found += _told_by(node, at)
             pending += _used_parts(node)[::-1]
-    free = dict.fromkeys(name for name in names if name.partition(".")[0] not in declared)
-    written = tuple(name for name in free if name in assigned)
-    named_types = tuple(dict.fromkeys(name for name in types if name != "var"))
-    return Uses(tuple(dict.fromkeys(calls)), tuple(free), named_types, written, declared, this)
+    return found
+
+
+def _told_by(node: Node, at: int) -> list[_Use]:
+    if node.type == "method_invocation":
+        receiver, name, arguments = map(node.child_by_field_name, ("object", "name", "arguments"))
+        return [_Use(at, "call", text_of(name), text_of(receiver), len(parts_of(arguments)) if arguments else 0)]
+    if node.type == "method_reference":
+        return [_Use(at, "call", text_of(node.children[-1]), text_of(node.children[0]))]
+    if node.type in ("assignment_expression", "update_expression"):
+        return [_Use(at, "assigned", dotted_name(target)) for target in parts_of(node)[:1]]
+    return [_Use(at, "declared", *each) for each in _declared_by(node).items()]
 
 
 def dotted_name(node: Node | None) -> str:
@@ -82,31 +121,16 @@ def _declared_by(node: Node) -> dict[str, str]:
     return {text_of(parameters): ""} if parameters and parameters.type == "identifier" else {}
 
 
-def _call(node: Node) -> list[Call]:
-    if node.type == "method_invocation":
-        receiver, name, arguments = map(node.child_by_field_name, ("object", "name", "arguments"))
-        return [Call(text_of(receiver), text_of(name), len(parts_of(arguments)) if arguments else 0)]
-    if node.type == "method_reference":
-        return [Call(text_of(node.children[0]), text_of(node.children[-1]), None)]
-    return []
-
-
-def _assigned_by(node: Node) -> list[str]:
-    if node.type in ("assignment_expression", "update_expression"):
-        return [dotted_name(target) for target in parts_of(node)[:1]]
-    return []
-
-
 def _used_parts(node: Node) -> list[Node]:
     """The children that may use something: not the name that a node declares or selects."""
-    parts = parts_of(node)
-    if node.type == "labeled_statement":
+    kind, parts = node.type, node.named_children
+    if kind == "labeled_statement":
         return parts[1:]
-    if node.type == "switch_label":  # a bare name there is an enum constant, which the switch's type resolves
+    if kind == "switch_label":  # a bare name there is an enum constant, which the switch's type resolves
         return [part for part in parts if part.type != "identifier"]
-    if node.type in ("method_invocation", "method_reference") and parts and parts[0].type in ("this", "super"):
+    if kind in ("method_invocation", "method_reference") and parts and parts[0].type in ("this", "super"):
         parts = parts[1:]
-    if node.type == "method_reference":
+    if kind == "method_reference":
         return [part for part in parts if part != node.children[-1]]
-    naming = [node.child_by_field_name(field) for field in _NAMING_FIELDS]
-    return [part for part in parts if part not in naming]
+    naming = node.child_by_field_name("field" if kind == "field_access" else "name")
+    return [part for part in parts if part != naming] if naming else parts

@@ -12,6 +12,7 @@ from clonegate.project.files import Files, folder_of, inside
 
 _PROPERTY = re.compile(r"\$\{([^${}]*)\}")
 _MOST_PARENTS, _MOST_EXPANSIONS, _LONGEST_VALUE = 20, 8, 300
+_MANAGED = "dependencyManagement"
 _USERS = {"compile": (MAIN, TEST), "provided": (MAIN, TEST), "system": (), "runtime": (TEST,), "test": (TEST,)}
 _Key = tuple[str, str, str]  # group, artifact, and which of its jars
 
@@ -20,6 +21,7 @@ class Maven:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._poms: dict[str, Pom | None] = {}
+        self._entries: dict[tuple[str, tuple[str, ...]], list[Declared]] = {}
         self._properties: dict[str, Fields] = {}
 
     def is_module(self, folder: str) -> bool:
@@ -35,7 +37,9 @@ class Maven:
         poms = [pom for above in lineage if (pom := self._pom(above))]
         managed = self._managed(lineage)
         # A child's declaration replaces its parent's, and a profile's does not make a plain one doubtful.
-        ordered = sorted((entry for pom in poms for entry in pom.dependencies), key=lambda entry: entry.in_profile)
+        ordered = sorted(
+            (entry for above in lineage for entry in self._declared(above)), key=lambda entry: entry.in_profile
+        )
         declared = self._by_key(ordered, folder)
         resolved = [self._dependencies(entry, managed.get(key), folder) for key, entry in declared.items()]
         complete = len(poms) == len(lineage) and None not in resolved
@@ -90,13 +94,21 @@ class Maven:
 
     def _managed(self, lineage: list[str]) -> dict[_Key, Declared]:
         """With the bills of materials that the repository itself holds."""
-        entries = [entry for above in lineage if (pom := self._pom(above)) for entry in pom.managed]
+        entries = [entry for above in lineage for entry in self._declared(above, _MANAGED)]
         managed = self._by_key(entries, lineage[0])
         for entry in [entry for entry in managed.values() if entry.fields.get("scope") == "import"]:
             for bill in self._modules_named(entry.fields, lineage[0]):
-                imported = [one for above in self._lineage(bill) if (pom := self._pom(above)) for one in pom.managed]
+                imported = [one for above in self._lineage(bill) for one in self._declared(above, _MANAGED)]
                 managed = self._by_key(imported, bill) | managed
         return managed
+
+    def _declared(self, folder: str, *path: str) -> list[Declared]:
+        """Less those of libraries, which are most."""
+        if (folder, path) not in self._entries:
+            pom = self._pom(folder)
+            named = ((each, each.fields.get("artifactId", "")) for each in (pom.declared(*path) if pom else ()))
+            self._entries[folder, path] = [each for each, name in named if "$" in name or name in self._by_artifact]
+        return self._entries[folder, path]
 
     def _by_key(self, entries: list[Declared], folder: str) -> dict[_Key, Declared]:
         """The first of each, with the properties of that module filled in."""

@@ -19,8 +19,15 @@ class Pom(NamedTuple):
     parent: Fields
     properties: Fields
     profile_properties: Fields  # which may or may not hold
-    dependencies: tuple[Declared, ...]
-    managed: tuple[Declared, ...]
+    sections: tuple[Element, ...]  # the project, then its profiles
+
+    def declared(self, *path: str) -> list[Declared]:
+        """The dependencies at this path. Of most poms, only the name is ever asked for."""
+        return [
+            Declared(_fields(each), tuple(map(_fields, _below(each, "exclusions", "exclusion"))), bool(number))
+            for number, section in enumerate(self.sections)
+            for each in _below(section, *path, "dependencies", "dependency")
+        ]
 
 
 def read_pom(content: bytes | None) -> Pom | None:
@@ -31,26 +38,23 @@ def read_pom(content: bytes | None) -> Pom | None:
         root = fromstring(content.lstrip())
     except (ParseError, ValueError, LookupError):  # the last two for an encoding that is not supported
         return None
-    profiles = root.findall("{*}profiles/{*}profile")
+    profiles = _below(root, "profiles", "profile")
     return Pom(
         _fields(root),
-        _fields(root.find("{*}parent")),
-        _fields(root.find("{*}properties")),
-        {name: text for profile in profiles for name, text in _fields(profile.find("{*}properties")).items()},
-        _declared(root, profiles, "{*}dependencies/{*}dependency"),
-        _declared(root, profiles, "{*}dependencyManagement/{*}dependencies/{*}dependency"),
+        _fields(*_below(root, "parent")[:1]),
+        _fields(*_below(root, "properties")[:1]),
+        _fields(*(properties for profile in profiles for properties in _below(profile, "properties"))),
+        (root, *profiles),
     )
 
 
-def _fields(element: Element | None) -> Fields:
-    return (
-        {child.tag.rpartition("}")[2]: (child.text or "").strip() for child in element} if element is not None else {}
-    )
+def _below(element: Element, *path: str) -> list[Element]:
+    """In any namespace. `findall` takes several times as long for that."""
+    found = [element]
+    for name in path:
+        found = [child for parent in found for child in parent if child.tag == name or child.tag.endswith("}" + name)]
+    return found
 
 
-def _declared(root: Element, profiles: list[Element], path: str) -> tuple[Declared, ...]:
-    return tuple(
-        Declared(_fields(element), tuple(map(_fields, element.findall("{*}exclusions/{*}exclusion"))), top is not root)
-        for top in (root, *profiles)
-        for element in top.findall(path)
-    )
+def _fields(*elements: Element) -> Fields:
+    return {child.tag.rpartition("}")[2]: (child.text or "").strip() for element in elements for child in element}

@@ -1,0 +1,155 @@
+"""A helper is advised only with all that it takes to compile. Otherwise the advice says what is in the way."""
+
+import pytest
+from projects import java, method_named, project_of
+from test_advice import advice_for, holder, modules
+from test_advice_on_helpers import LOOP, SUM, TYPES, between, differs
+
+from clonegate.java.analysis import analysed
+from clonegate.java.blocks import lines_of
+from clonegate.records.clones import Block, Match
+from clonegate.records.methods import Span
+from clonegate.refactor.advice import advice_by_hand
+
+WORK = "int sum = 0; for (char c : text.toCharArray()) { sum += c % 10 * 3; }"
+
+
+def twice(body, more="", **options):
+    return advice_for(java(*(holder(name, "public", body, more=more, **options) for name in ("New", "Old"))))
+
+
+@pytest.mark.parametrize(
+    ("caught", "expected"),
+    [("IOException", "; let its lambdas throw `IOException`"), ("IllegalStateException", "(`shop.poll()` there)")],
+)
+def test_a_lambda_may_throw_what_is_caught_around_it(caught, expected):
+    body = "try {{ " + SUM.format("", "@").replace("{", "{{").replace("}", "}}").replace("@", "shop.{}()")
+    body += f" }}}} catch ({caught} e) {{{{ return null; }}}}"
+    assert between(body.format("read"), body.format("poll")).endswith(expected)
+
+
+def test_an_exception_that_only_one_caller_allows_is_a_type_parameter():
+    bodies = (SUM.format(f"row.{verb}();", 1) for verb in ("save", "note"))
+    methods = "Object f(List<Row> rows) throws SQLException {{ {} }}\nObject g(List<Row> rows) {{ {} }}".format(*bodies)
+    source = f"package a; class A {{ {methods} }}"
+    assert "only one caller allows `SQLException`" in advice_for(java(source), "A.f", "A.g")
+
+
+def test_statements_that_prepare_one_local_are_one_lambda():
+    body = (
+        "try {{\n{}\n" + LOOP.format("").replace("{", "{{").replace("}", "}}") + " }} finally {{ shop.close(1, 2); }}"
+    )
+    advice = between(
+        body.format("Key key = shop.key(7);\nTotal total = shop.at(key);"), body.format("Total total = shop.at(1);")
+    )
+    assert "a lambda that returns `total` for lines 3-4 (line 9 there)" in advice
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "shop.store(pet);",  # each side may call an overload of its own
+        "PET other = new PET(); other.age = pet.age;",
+        "use(pet.owner().name());",
+    ],
+)
+def test_no_type_parameter_stands_for_a_type_that_the_code_needs_as_itself(use):
+    body = "PET pet = shop.first(rows); if (pet == null) { return null; } " + use + " return rows.get(rows.size() - 1);"
+    assert "type parameter" not in between(*(body.replace("PET", pet) for pet in ("Cat", "Dog")), *TYPES)
+
+
+def test_a_type_token_stays_with_its_caller():
+    body = SUM.format("", "Json.read(shop.text(), new Token<List<PET>>() {})")
+    advice = between(*(body.replace("PET", pet) for pet in ("Cat", "Dog")), *TYPES)
+    assert "a lambda for `new Token<List<Cat>>() {}`" in advice and "type parameter" not in advice
+
+
+def test_a_value_that_is_only_called_is_passed_as_those_calls():
+    methods = (
+        f"int {name}({pet} pet, String text) {{ {WORK} return sum + pet.getAge() * sum; }}"
+        for name, pet in zip("fg", ("Cat", "Dog"), strict=True)
+    )
+    advice = advice_for(java(f"package a; class A {{ {' '.join(methods)} }}", *TYPES), "A.f", "A.g")
+    assert advice.endswith("a lambda for `pet.getAge`, since the type differs (`Cat` here, `Dog` there)")
+
+
+@pytest.mark.parametrize(
+    ("helper", "expected"),
+    [
+        ("private int g(int n) { return n * 2; }", "move the method `g` with it"),
+        ("int seen; private int g(int n) { return n * seen; }", "give it `g` as a lambda"),
+        ("@Override public int g(int n) { return n * 2; }", "give it `g` as a lambda"),
+    ],
+)
+def test_only_a_helper_without_state_or_heirs_moves(helper, expected):
+    assert twice(f"{{ {WORK} return g(sum); }}", helper).endswith(expected)
+
+
+def test_code_that_sets_its_fields_stays_unless_a_superclass_can_hold_them():
+    body = "{ if (seen == null) { seen = new HashSet<>(); } seen.add(text.trim()); return seen.size(); }"
+    assert "move the field `seen` there too" in twice(body, "Set<String> seen;")
+    classes = (
+        holder(name, "public", body, more="Set<String> seen;", extends=f"extends {name}Base") for name in ("New", "Old")
+    )
+    advice = advice_for(java(*classes))
+    assert "the code depends on the field `seen`, which it sets in each class" in advice and "keep both" in advice
+
+
+def test_inner_classes_share_a_helper_of_the_class_around_them():
+    inner = (f"class {name} {{ int f(String text) {{ {WORK} return sum + base++; }} }}" for name in ("New", "Old"))
+    advice = advice_for(java(f"package a; class A {{ int base; {' '.join(inner)} }}"), "A.New.f", "A.Old.f")
+    assert advice == "extract: extract the body of both into a private helper of `A`"
+
+
+def test_a_run_that_returns_values_early_is_no_helper():
+    run = "for (Row row : rows) { if (row.isOpen(shop.day(), 3)) { return row.owner(); } shop.skip(row, rows.size()); }"
+    advice = between(
+        f"{run} a().b().c(); while (d()) {{ e(); }} return 1;", f"{run} try {{ x(); }} finally {{ y(); }} throw z;"
+    )
+    assert "tell the caller" not in advice
+
+
+def test_a_new_module_is_told_the_libraries_of_static_imports():
+    def source(name, package):
+        text = holder(name, body=f"{{ checkText(text); {WORK} return sum; }}", package=package)
+        return text.replace("public class", "import static org.acme.guard.Checks.checkText; public class")
+
+    advice = advice_for(modules(web=source("New", "w"), island=source("Old", "i")))
+    assert advice.endswith("which itself depends on `org.acme.guard`")
+
+
+def test_constants_that_happen_to_be_equal_stay_apart_in_a_helper():
+    bodies = (SUM.format("", name) for name in ("MOST_ROWS", "MOST_DAYS"))
+    advice = between(
+        *bodies, head="@Test Object {}(List<Row> rows)", members="static final int MOST_ROWS = 7, MOST_DAYS = 7;"
+    )
+    assert "a parameter for `MOST_ROWS` (`MOST_DAYS` there)" in advice
+
+
+def test_a_new_helper_is_called_where_its_logic_stands_in_other_words():
+    helper = "private static Mode f(Mode mode) { return mode == null ? Mode.ANY : mode; }"
+    host = (
+        "void g(Field field) { open(field);\nMode mode = field.mode() != null ? field.mode() : Mode.ANY;\nuse(mode); }"
+    )
+    project = project_of(java(f"package a; class A {{ {helper}\n{host} }}"))
+    new, old = method_named(project, "A.f"), method_named(project, "A.g")
+    spans = analysed(new).statements[0][0], Span(*analysed(old).statements[0][1])
+    block = Block(lines_of(new, spans[0]), lines_of(old, spans[1]), *spans, whole_match=False, whole_method=True)
+    advice = advice_by_hand(project, new, Match(old, "T4", 1, block)).text
+    assert "If `f` gives the same results, call it in place of the like code in line 3 of `A.g`" in advice
+
+
+def test_a_statement_that_moved_is_not_said_to_have_become_its_neighbour():
+    def source(name, *steps):
+        return holder(name, body=f"{{ {' '.join(f'row.set{step}(text.trim(), 1);' for step in steps)} {WORK} }}")
+
+    said = differs(java(source("New", "A", "X", "Y", "B"), source("Old", "C", "X", "Y", "A")))
+    assert "`row.setA(text.trim(), 1);` stands elsewhere there" in said and "`setA` here is" not in said
+
+
+def test_helpers_that_read_the_same_differ_by_their_constants():
+    def source(name, limit):
+        more = f"static final int MOST = {limit}; static int g(int n) {{ return Math.min(n, MOST); }}"
+        return holder(name, body="{ return g(text.trim().length()); }", more=more)
+
+    assert "each calls its own `g`, and those use constants" in differs(java(source("New", 1), source("Old", 2)))
