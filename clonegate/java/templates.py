@@ -4,6 +4,7 @@ It works from the tokens alone, since a scan asks it about every member of every
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from clonegate.java.analysis import AnalysedMethod, analysed
@@ -14,6 +15,7 @@ from clonegate.records.parts import Part
 VALUE, CLASS = "$", "$class"
 _VALUE_ROLES = frozenset((Role.STRING, Role.CHARACTER, Role.NUMBER, Role.CONSTANT, Role.VARIABLE))
 _VALUE_WORDS = frozenset(("true", "false", "null"))
+_STEP_ENDS = frozenset(";{}")
 _TYPE_ENDS = frozenset((">", ">>", ">>>", "]", "var"))
 
 
@@ -49,11 +51,18 @@ def steps_of(part: Part) -> list[Step]:
         span = analysis.span_of_lines(*(line - part.method.code_line for line in part.block))
     else:
         span = Span(analysis.body.start, len(analysis.tokens) - bool(analysis.body.start))
-    steps, words, slots, start = [], [], [], span.start
+    return _steps_in(analysis, span)
+
+
+@lru_cache(maxsize=512)
+def _steps_in(analysis: AnalysedMethod, span: Span) -> list[Step]:
+    """Copies share the list, so treat it as read-only."""
+    steps, words, slots, start, last = [], [], [], span.start, span.end - 1
     for at, word, slot in _words(analysis, span):
         words.append(word)
-        slots += [slot] if slot else []
-        if word in (";", "{", "}") or at == span.end - 1:
+        if slot:
+            slots.append(slot)
+        if word in _STEP_ENDS or at == last:
             lines = frozenset(analysis.lines[start : at + 1])
             depth_change = (word == "{") - (word == "}")
             steps.append(Step(" ".join(words), tuple(slots), lines, depth_change, Span(start, at + 1)))
@@ -94,10 +103,11 @@ def _words(analysis: AnalysedMethod, span: Span) -> Iterator[tuple[int, str, Slo
     """A type is a blank too where the code hands its class around, since a generic helper could take it."""
     tokens, roles = analysis.tokens, analysis.roles
     classes = {tokens[at - 2] for at in range(span.start + 2, span.end) if tokens[at] == "class"}
-    at = span.start
-    while at < span.end:
+    at, end = span
+    type_role, variable_role = Role.TYPE, Role.VARIABLE  # looking up a member of an enum is slow
+    while at < end:
         token, role, last = tokens[at], roles[at], at
-        while roles[last] is Role.TYPE and last + 2 < span.end and tokens[last + 1] == ".":
+        while roles[last] is type_role and last + 2 < end and tokens[last + 1] == ".":
             last += 2
         if last > at and (roles[last] is Role.CONSTANT or tokens[last] == "class"):
             yield last, VALUE, Slot("".join(tokens[at : last + 1]), last)
@@ -105,7 +115,7 @@ def _words(analysis: AnalysedMethod, span: Span) -> Iterator[tuple[int, str, Slo
         elif token == "this" and tokens[at + 1 : at + 2] == ["."]:
             at += 1
         elif role in _VALUE_ROLES or token in _VALUE_WORDS:
-            yield at, VALUE, Slot(token, at, role is Role.VARIABLE)
+            yield at, VALUE, Slot(token, at, role is variable_role)
         elif token in classes:
             yield at, CLASS, None
         elif token != "final":
