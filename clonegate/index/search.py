@@ -1,6 +1,7 @@
 """Quick search: a sparse product of IDF-weighted queries with the index's binary rows."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ HOST_SHORTLIST, LEAST_HOSTED_SHARE = 3, 0.3
 HOST_SIZE = 0.6  # at least, in times the helper's
 _HOSTED = (Family.PHRASE, Family.API, Family.LITERAL)  # a helper's signature and its words stay behind in the host
 SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
-BLOCK = 500
+PART, BLOCK = 15_000, 500  # the most queries that are prepared together, and multiplied together
 
 
 class Candidates(NamedTuple):
@@ -46,6 +47,10 @@ class Candidates(NamedTuple):
         return cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
 
 
+# It gets a block of queries, the methods hit, the weight shared with each, and each query's own.
+_Shortlist = Callable[[Array, Ragged, Array, Array], Candidates]
+
+
 class _Queries(NamedTuple):
     columns: Ragged  # for each query, the positions of its terms among `postings`
     weights: Array  # by column
@@ -64,13 +69,14 @@ def search(
     `then` filters each block of queries at once, so that memory holds only what survives. `hidden` methods
     are never matches.
     """
-    terms = index.terms(queries)
-    prepared = _prepare(index, terms.keep(~is_fingerprint(terms.values)), POSTINGS_BUDGET)
-    listed, positions = numbered(prepared.postings.values)
-    comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
-    if hidden:
-        comparable &= ~is_among(listed, hidden)
-    prepared = prepared._replace(postings=prepared.postings.keep(comparable[positions]))
+
+    def prepare(some: Array) -> _Queries:
+        prepared = _prepare(index, some, lambda terms: ~is_fingerprint(terms))
+        listed = prepared.postings.values
+        comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
+        if hidden:
+            comparable &= ~is_among(listed, hidden)
+        return prepared._replace(postings=prepared.postings.keep(comparable))
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         # Most hits share one common term. Dropping them first spares looking anything up about them.
@@ -78,14 +84,15 @@ def search(
         norms = index.column("norms", block)[positions] / index.column("norms", found.matches)
         return then(best_of(found._replace(scores=found.scores / own_sums[positions] * norms), SHORTLIST))
 
-    return _multiply(index, queries, prepared, shortlist)
+    return _in_parts(index, queries, prepare, shortlist)
 
 
 def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candidates:
     """For each query, the methods that may hold a block of it, or whose body it may hold."""
-    terms = index.terms(queries)
-    prepared = _prepare(index, terms.keep(is_fingerprint(terms.values)), POSTINGS_BUDGET)
-    prepared = prepared._replace(weights=np.ones_like(prepared.weights))
+
+    def prepare(some: Array) -> _Queries:
+        prepared = _prepare(index, some, is_fingerprint)
+        return prepared._replace(weights=np.ones_like(prepared.weights))
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         found, _ = _candidates(index, block, hits, sums, np.ones(len(block), np.int32))
@@ -95,13 +102,14 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
         wanted = _may_share_block(index, found, min_tokens)
         return best_of(found.keep(wanted), BLOCK_SHORTLIST)
 
-    return _multiply(index, queries, prepared, shortlist)
+    return _in_parts(index, queries, prepare, shortlist)
 
 
 def search_hosts(index: Index, queries: Array, hidden: Sequence[int]) -> Candidates:
     """For each query, the methods that hold the most of it, whatever else they hold."""
-    terms = index.terms(queries)
-    prepared = _prepare(index, terms.keep(is_among(terms.values >> FAMILY_SHIFT, _HOSTED)), POSTINGS_BUDGET)
+
+    def prepare(some: Array) -> _Queries:
+        return _prepare(index, some, lambda terms: is_among(terms >> FAMILY_SHIFT, _HOSTED))
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
         found, positions = _candidates(index, block, hits, sums, (own_sums * LEAST_HOSTED_SHARE).astype(np.int32))
@@ -109,7 +117,7 @@ def search_hosts(index: Index, queries: Array, hidden: Sequence[int]) -> Candida
         wanted = (host_size >= HOST_SIZE * size) & ~is_among(found.matches, hidden)
         return best_of(found._replace(scores=found.scores / own_sums[positions]).keep(wanted), HOST_SHORTLIST)
 
-    return _multiply(index, queries, prepared, shortlist)
+    return _in_parts(index, queries, prepare, shortlist)
 
 
 def _may_share_block(index: Index, found: Candidates, min_tokens: int) -> Array:
@@ -152,10 +160,12 @@ def _may_be_best(found: Candidates, most: int) -> Array:
     return np.asarray(keys <= by_query[found.queries - first])
 
 
-def _prepare(index: Index, terms: Ragged, budget: int) -> _Queries:
+def _prepare(index: Index, queries: Array, is_used: Callable[[Array], Array]) -> _Queries:
+    terms = index.terms(queries)
+    terms = terms.keep(is_used(terms.values))
     vocabulary, positions = numbered(terms.values)
     counts = index.counts(vocabulary)
-    columns = within_budget(Ragged(terms.offsets, positions), counts, budget)
+    columns = within_budget(Ragged(terms.offsets, positions), counts, POSTINGS_BUDGET)
     used, renumbered = numbered(columns.values)
     weights = term_weights(vocabulary[used], counts[used], len(index))
     return _Queries(Ragged(columns.offsets, renumbered), weights, index.postings(vocabulary[used]))
@@ -167,10 +177,18 @@ def term_weights(terms: Array, counts: Array, method_count: int) -> Array:
     return weights
 
 
-def _multiply(
-    index: Index, queries: Array, prepared: _Queries, shortlist: Callable[[Array, Ragged, Array, Array], Candidates]
-) -> Candidates:
-    """`shortlist` gets a block of queries, the methods hit, the weight shared with each, and each query's own."""
+def _in_parts(index: Index, queries: Array, prepare: Callable[[Array], _Queries], shortlist: _Shortlist) -> Candidates:
+    """Memory holds the postings of one part for each thread, however many the queries are."""
+
+    def search_part(part: Array) -> Candidates:
+        return _multiply(index, part, prepare(part), shortlist)
+
+    parts = np.array_split(queries, 2 * ceil(len(queries) / (2 * PART))) if len(queries) > 2 * SCIPY_FROM else [queries]
+    results = in_threads(search_part, parts) if len(parts) > 1 else map(search_part, parts)
+    return Candidates.join(list(track(results, len(parts), f"searching for {len(queries):,} methods")))
+
+
+def _multiply(index: Index, queries: Array, prepared: _Queries, shortlist: _Shortlist) -> Candidates:
     columns, weights, postings = prepared
     matrix = _as_matrix(postings, len(index)) if len(queries) >= SCIPY_FROM else None
 
@@ -184,9 +202,7 @@ def _multiply(
         own_sums = np.bincount(block.owners(), weights[block.values], block.size)
         return shortlist(queries[start : start + BLOCK], hits, sums, own_sums)
 
-    starts = range(0, len(queries), BLOCK)
-    results = map(search_from, starts) if matrix is None else in_threads(search_from, starts)
-    return Candidates.join(list(track(results, len(starts), f"searching for {len(queries):,} methods")))
+    return Candidates.join(list(map(search_from, range(0, len(queries), BLOCK))))
 
 
 def _candidates(index: Index, queries: Array, hits: Ragged, sums: Array, least: Array) -> tuple[Candidates, Array]:
