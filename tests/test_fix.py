@@ -1,6 +1,7 @@
 """The `fix` command: what it writes, what it refuses, and how it treats files as people save them."""
 
 import os
+import re
 import resource
 from contextlib import chdir
 from random import Random
@@ -88,6 +89,40 @@ def test_a_group_of_a_scan_is_patched_by_its_id(repo, capsys):
     assert fix(repo, capsys) == (0, "Nothing to fix: the working tree adds no clone.\n")
     assert fix(repo, capsys, group["id"])[0] == 0
     assert repo.json("scan")["groups"] == []
+
+
+def test_a_new_helper_takes_a_third_copy_too(repo, capsys):
+    rates = {name: CHECKSUM.replace("- 9", f"- {9 - at}") for at, name in enumerate(("Cards", "Gifts", "Checkout"))}
+    repo.commit(Cards=rates["Cards"], Gifts=rates["Gifts"])
+    repo.stage(Checkout=rates["Checkout"])
+    [finding] = repo.json("check")["findings"]
+    code, printed = fix(repo, capsys)
+    assert code == 0 and printed.count("fixed ") == 1 and "all 3" in printed and finding["advice"]["text"] in printed
+    repo.stage()
+    assert repo.found() == [] and sum(text.count(b"doubled = !doubled") for text in contents(repo).values()) == 1
+
+
+@pytest.fixture
+def nameless(repo):
+    """The ID of a scan's pair whose shared code says nothing of what it is for."""
+    repo.commit(Cards=CHECKSUM.replace("passesLuhn", "visa") + CHECKSUM.replace("passesLuhn", "amex").replace("9", "8"))
+    return repo.json("scan")["groups"][0]
+
+
+def test_a_scan_offers_no_guessed_name_and_the_advised_command_takes_one(repo, capsys, nameless):
+    before = contents(repo)
+    code, printed = fix(repo, capsys, nameless["id"])
+    assert code == 1 and not nameless["fixable"] and "is a guess" in printed and contents(repo) == before
+    advised = re.search(r"fix (\w+ --name \w+)`", printed)[1].split()
+    assert fix(repo, capsys, *advised, "--diff")[0] == fix(repo, capsys, nameless["id"], "--anyway", "--diff")[0] == 0
+    assert fix(repo, capsys, nameless["id"], "--name", "Luhn.passes")[0] == 0
+    assert b"static boolean passes(" in contents(repo)[path_of("Luhn")]
+
+
+@pytest.mark.parametrize("name", ["", "class", "a.b", "Two Words", "Dates.", "../Dates"])
+def test_a_name_that_java_would_not_take_is_refused(repo, capsys, name):
+    code, printed = fix(repo, capsys, "0badc0de", "--name", name)
+    assert code == 2 and "cannot name a helper" in printed
 
 
 def test_a_finding_of_a_branch_is_patched_by_its_id(pasted, capsys):

@@ -118,8 +118,12 @@ class Code:
         self._visit(parts_of(node)[-1])
 
     def _visit_annotation(self, node: Node) -> None:
-        if text_of(node.child_by_field_name("name")) in ("SuppressWarnings", "Override"):
+        name = text_of(node.child_by_field_name("name"))
+        if name in ("SuppressWarnings", "Override"):
             self._add(Kind.TOKEN, node, "".join(lex(text_of(node))))
+        elif name in ("Nullable", "NonNull", "Nonnull", "NotNull") and node.type == "marker_annotation":
+            self._add(Kind.TOKEN, node.children[0])
+            self._add(Kind.TYPE, node.children[-1])
         else:
             self._add(Kind.OPAQUE, node, "holds an annotation")
 

@@ -20,6 +20,7 @@ _WIDTHS = (80, 100, 120)
 _WRAPS = 10  # a value that is so many characters longer than its new name may be why its statement was wrapped
 _PLAIN_STATEMENTS = ("expression_statement", "local_variable_declaration", "return_statement", "throw_statement")
 _FIRST_STEP = re.compile(rb"^([ \t]*)\S.*\n(?:\1\{[ \t]*\n)?(?<=\{\n)\s*?^\1([ \t]+)[^\s*]", re.MULTILINE)
+_WRAPPED_LIST = rb"(?m)^([^(\n]*+\()[^()\n]++(?<=,)\n( *)"
 _BRACE_ON_OWN_LINE = re.compile(rb"\)[ \t]*\n[ \t]*\{[ \t]*\n")
 _BRACE_ON_SAME_LINE = re.compile(rb"\)[ \t]*\{[ \t]*\n")
 
@@ -29,6 +30,7 @@ class Style(NamedTuple):
     brace_on_own_line: bool
     width: int
     fills_lines: bool  # a long list of arguments starts on the line of its call, and not on the next
+    aligns: bool  # and goes on below its first item
 
 
 class Text(NamedTuple):
@@ -61,10 +63,12 @@ def style_of(file: JavaFile) -> Style:
     lines = (line for line in file.source.split(b"\n") if not line.startswith((b"import", b" *")) and b'"' not in line)
     lengths = sorted(len(line.expandtabs(TAB_COLUMNS)) for line in lines)
     longest = lengths[len(lengths) * 99 // 100] if len(lengths) >= 100 else _WIDTHS[1]
+    wrapped = re.findall(_WRAPPED_LIST, file.source)
     return Style(
         step=steps.most_common(1)[0][0].decode() if steps else "    ",
         brace_on_own_line=len(_BRACE_ON_OWN_LINE.findall(file.source)) > len(_BRACE_ON_SAME_LINE.findall(file.source)),
         width=next((width for width in _WIDTHS if longest <= width), _WIDTHS[-1]),
+        aligns=2 * sum(len(start) == len(indent) for start, indent in wrapped) > len(wrapped),
         fills_lines=3 * file.source.count(b"(\n") <= file.source.count(b",\n"),
     )
 
@@ -134,6 +138,15 @@ def comments_gained(stretch: Stretch, others: Sequence[Stretch]) -> list[Splice]
     return splices
 
 
+def have_other_comments(stretches: Sequence[Stretch]) -> bool:
+    """Whether they say different things about the same code."""
+    said: dict[int, set[str]] = {}
+    for stretch in stretches:
+        for at, comments in _comments_by_atom(stretch).items():
+            said.setdefault(at, set()).add("".join(word for each in comments for word in each.text.lower().split()))
+    return any(len(texts) > 1 for texts in said.values())
+
+
 def _comments_by_atom(stretch: Stretch) -> dict[int, list[Text]]:
     """A comment belongs to the first atom of the line that it ends, or else to the next atom."""
     comments: dict[int, list[Text]] = {}
@@ -162,11 +175,14 @@ def listed(opening: str, items: Sequence[str], closing: str, indent: str, style:
 
 def _filled(start: str, items: Sequence[str], closing: str, indent: str, style: Style) -> str:
     lines = [indent + start]
+    below = " " * len(indent + start.partition("(")[0] + "(")
+    is_aligned = style.aligns and len(below) + max(map(len, items)) + len(closing) <= style.width
+    deeper = below if is_aligned else indent + style.step * 2
     for at, item in enumerate(items, 1):
         if _columns(f"{lines[-1]}, {item}{closing if at == len(items) else ','}") <= style.width:
             lines[-1] += f", {item}"
         else:
-            lines[-1:] = [f"{lines[-1]},", indent + style.step * 2 + item]
+            lines[-1:] = [f"{lines[-1]},", deeper + item]
     return "\n".join(lines).removeprefix(indent) + closing
 
 
@@ -208,9 +224,14 @@ def renamed(file: JavaFile, start: int, end: int, name: str) -> Splice:
     """On a line of its own, if the new name makes the line too long and the line can be broken there."""
     style, before = style_of(file), file.source[file.line_start(start) : start].decode()
     length = _columns(before + file.source[start : file.next_line_start(end)].decode().rstrip())
-    if not length <= style.width < length + len(name) - (end - start) or not before.endswith(("= ", "(", ", ")):
+    found = re.search(r"(?:(?<=[=,]) |(?<=\()| (?=(?:[-+*/?:]|&&|\|\|) !?$))(?:(?:[-+*/?:]|&&|\|\|) )?!?$", before)
+    if (
+        not length <= style.width < length + len(name) - (end - start)
+        or not found
+        or not before[: found.start()].strip()
+    ):
         return Splice(start, end, name)
-    return Splice(start - before.endswith(" "), end, f"\n{file.indent_at(start)}{style.step * 2}{name}")
+    return Splice(start - len(found[0]), end, f"\n{file.indent_at(start)}{style.step * 2}{found[0].lstrip()}{name}")
 
 
 def argument_text(stretch: Stretch, position: int) -> Text:

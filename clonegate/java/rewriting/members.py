@@ -25,13 +25,9 @@ def initializer_of(file: JavaFile, field: Declaration) -> list[Atom]:
 
 def start_up_code(file: JavaFile, declared: Declaration) -> list[list[Atom]]:
     """What runs when a type is first used. For an enum, that includes making its constants."""
-    body = node_of(file, declared).child_by_field_name("body")
-    members = parts_of(body) if body else []
-    is_enum = body is not None and body.type == "enum_body"
-    if members and members[-1].type == "enum_body_declarations":
-        members += parts_of(members[-1])
+    is_enum = node_of(file, declared).type == "enum_declaration"
     code: list[Node | None] = []
-    for member in members:
+    for member in _members_of(file, declared):
         if member.type == "static_initializer" or (is_enum and member.type in ("block", "constructor_declaration")):
             code.append(member)
         elif member.type == "enum_constant":
@@ -39,6 +35,23 @@ def start_up_code(file: JavaFile, declared: Declaration) -> list[list[Atom]]:
         elif is_enum or member.type == "constant_declaration" or _is_static_field(member):
             code += [each.child_by_field_name("value") for each in member.children_by_field_name("declarator")]
     return [Code(file, node).atoms for node in code if node]
+
+
+def construction_code(file: JavaFile, declared: Declaration) -> list[list[Atom]]:
+    """What runs when an object is made."""
+    code: list[Node | None] = []
+    for member in _members_of(file, declared):
+        if member.type in ("block", "constructor_declaration", "compact_constructor_declaration"):
+            code.append(member)
+        elif member.type == "field_declaration" and not _is_static_field(member):
+            code += [each.child_by_field_name("value") for each in member.children_by_field_name("declarator")]
+    return [Code(file, node).atoms for node in code if node]
+
+
+def _members_of(file: JavaFile, declared: Declaration) -> list[Node]:
+    body = node_of(file, declared).child_by_field_name("body")
+    members = parts_of(body) if body else []
+    return members + (parts_of(members[-1]) if members and members[-1].type == "enum_body_declarations" else [])
 
 
 def _is_static_field(member: Node) -> bool:
@@ -78,9 +91,13 @@ def type_parameters_of(code: Code) -> str:
 
 
 def parameter_texts(code: Code) -> list[str]:
-    """As written, with their annotations."""
+    """As written, with their annotations and any comment that stands in for one."""
     listed = code.node.child_by_field_name("parameters")
-    return [" ".join(code.file.written(*part.byte_range).split()) for part in (parts_of(listed) if listed else [])]
+    texts = []
+    for part in parts_of(listed) if listed else []:
+        first = before if (before := part.prev_sibling) and before.type == "block_comment" else part
+        texts.append(" ".join(code.file.written(first.start_byte, part.end_byte).split()))
+    return texts
 
 
 def start_of_documentation(file: JavaFile, declaration: Declaration) -> int:

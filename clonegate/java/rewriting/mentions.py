@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from clonegate.java.facts.declared import Declaration
-from clonegate.java.rewriting.atoms import literal_type
+from clonegate.java.rewriting.atoms import literal_type, looks_like_type
 from clonegate.java.rewriting.files import JavaFile, ancestors_of, descendants_of
 from clonegate.java.syntax import parts_of, text_of
 
@@ -14,9 +14,11 @@ _ASSIGNING = ("assignment_expression", "update_expression")
 _RUNNING_LATER = ("method_declaration", "lambda_expression", "class_body")  # an inner class is constructed at any time
 _LISTING_VARIABLES = ("inferred_parameters", "type_parameter")
 _NAMING_A_VARIABLE = (
-    "variable_declarator formal_parameter catch_formal_parameter enhanced_for_statement resource instanceof_expression"
+    "variable_declarator formal_parameter catch_formal_parameter enhanced_for_statement resource instanceof_expression "
+    "enum_constant"
 ).split()
 _NO_RESTRICTED_MEMBER = (b"public ", b"private ", b"*", b"//", b"import ", b"return ", b"if (", b"throw ")
+_RESTRICTED_TYPE = rb"(?m)^[ \t]*(?:(?:static|final|abstract|protected|sealed) )*(?:class|interface|enum|record) "
 _DECLARED = re.compile(rb"(?<=[\w>\],/])(?<!\bnew)\s+([\w$\x80-\xff]++)\s*+(?=[(=;,\[])")
 
 
@@ -89,11 +91,18 @@ def hides_class(file: JavaFile, name: str) -> bool:
     return False
 
 
-def seemingly_restricted(content: bytes) -> set[str]:
-    """The names of a file's package-private and protected members, among others. It spares parsing the file."""
-    lines = (
-        line for line in content.splitlines() if not line.lstrip().startswith(_NO_RESTRICTED_MEMBER) or b"{ " in line
+def names_a_class(file: JavaFile, qualifier: str) -> bool:
+    """For certain: `Dates.f()` is no call on an object, as `ONE.f()` and `Outer.this.f()` may be."""
+    segments = qualifier.split(".")
+    return all(
+        (looks_like_type(each) or re.fullmatch("[A-Z]", each)) and not hides_class(file, each) for each in segments
     )
+
+
+def seemingly_restricted(content: bytes) -> set[str]:
+    """The names of a file's members that other packages cannot use, among others. It spares parsing the file."""
+    skipped = _NO_RESTRICTED_MEMBER[1:] if re.search(_RESTRICTED_TYPE, content) else _NO_RESTRICTED_MEMBER
+    lines = (line for line in content.splitlines() if not line.lstrip().startswith(skipped) or b"{ " in line)
     return {name.decode(errors="replace") for name in _DECLARED.findall(b"\n".join(lines))}
 
 
@@ -106,6 +115,19 @@ def searches_members(content: bytes, of_fields: bool) -> bool:
     """By reflection, for a name that it does not spell out."""
     kind = b"Field" if of_fields else b"Method"
     return bool(re.search(rb'getDeclared%b(?:s\(|\((?!\s*"[^"]*"\s*[,)]))' % kind, content))
+
+
+def has_own_class(content: bytes) -> bool:
+    """Whether it asks for the class of `this`, other than for its name or a logger."""
+    return bool(re.search(rb"(?<!getLogger\()(?<![\w.])(?:this\.)?getClass\(\)(?!\.get\w*Name\()", content))
+
+
+def may_mean_a_type_of(content: bytes, name: str, package: str) -> bool:
+    """Whether the file uses a simple name that a new class of that package would hide, or clash with."""
+    word, own = re.escape(name.encode()), re.escape(package.encode())
+    is_in_sight = re.search(rb"\b(?:package\s+%b\s*;|import\s+%b\.\*)" % (own, own), content) or not package
+    is_imported = re.search(rb"\bimport\s[\w.\s]+\.%b\s*;" % word, content)
+    return bool(is_in_sight and not is_imported and re.search(rb"(?<![\w$.])%b(?![\w$])" % word, content))
 
 
 def links_to(file: JavaFile, name: str) -> bool:

@@ -11,6 +11,7 @@ from clonegate.java.rewriting import flow
 from clonegate.java.rewriting.atoms import Atom, Kind, Local, literal_type
 from clonegate.java.rewriting.code import Code, Statement
 from clonegate.java.rewriting.files import ancestors_of, descendants_of
+from clonegate.java.roles import CONTROL_WORDS
 from clonegate.java.syntax import COMMENTS, parts_of, text_of
 from clonegate.records.patches import Declined
 
@@ -179,7 +180,7 @@ class Stretch:
             return Declined(_CONTROL, "the block is in a lambda, whose result and exceptions are inferred")
         if flow.jumps_out(self.nodes):
             return Declined(_CONTROL, "a `break`, `continue` or `yield` leaves the block")
-        if self.code.node.type != "method_declaration" and flow.returns_in(self.nodes):
+        if self.code.node.type != "method_declaration" and flow.returns_in(self.nodes) and not self.ends_method:
             return Declined(_CONTROL, "the block returns from a constructor")
         if self.code.node.type == "compact_constructor_declaration" and self.assigned.intersection(
             self.code.parameters
@@ -216,9 +217,20 @@ class Stretch:
         [result] = results
         if changed and self._is_guarded():
             return Declined(_DATA, f"a `catch` or `finally` could see `{result.name}` half-way through the block")
-        if not result.type or result.constant or not result.initialised or result.origin == "pattern":
+        has_value = result.initialised or (not changed and self._is_read_next(result))
+        if not result.type or result.constant or not has_value or result.origin == "pattern":
             return Declined(_DATA, f"`{result.name}` cannot be returned from a helper")
         return Outcome("assign" if changed else "declare", result.type.replace("...", "[]"), result)
+
+    def _is_read_next(self, local: Local) -> bool:
+        """For certain, and before anything assigns it: then the compiler has proved that the block gives it a value."""
+        uses = [atom for atom in self.code.atoms[self.stop :] if atom.local is local]
+        if any(atom.assigned for atom in uses) or self.nodes[0].parent is None or self.nodes[0].parent.type != "block":
+            return False
+        between = [atom.text for atom in self.code.atoms[self.stop :] if atom.start < uses[0].start]
+        return CONTROL_WORDS.difference(("return", "try")).isdisjoint(
+            between[2:] if between == ["if", "("] else between
+        )
 
     @cached_property
     def _around(self) -> list[Node]:

@@ -121,6 +121,10 @@ def is_read_before_any_effect(atom: Atom, stretch: Stretch) -> bool:
     return not any(node.type in _EFFECTS and node.end_byte <= atom.start for node in descendants_of(stretch.nodes))
 
 
+def is_in_lambda(atom: Atom, stretch: Stretch) -> bool:
+    return any(node.type == "lambda_expression" for node in ancestors_of(atom.node, stretch.nodes[0].parent))
+
+
 def use_of(atom: Atom, is_text: bool) -> Use:
     node = atom.node
     while (parent := node.parent) and _passes_on(parent, node, is_text):

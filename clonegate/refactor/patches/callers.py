@@ -1,6 +1,5 @@
 """Puts a call in the place of a copy: in its body or, if the copy can go, wherever it was called."""
 
-import re
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
@@ -9,7 +8,8 @@ from clonegate.java.rewriting.atoms import Local
 from clonegate.java.rewriting.files import Splice
 from clonegate.java.rewriting.layout import Text, argument_text, guard_replacement, renamed, replacement
 from clonegate.java.rewriting.members import removal
-from clonegate.java.rewriting.mentions import Reference, hides_class, links_to, references_to
+from clonegate.java.rewriting.mentions import Reference, hides_class, links_to, names_a_class, references_to
+from clonegate.java.roles import PRIMITIVES
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.frameworks import acts_as_written
@@ -57,6 +57,9 @@ def replace(draft: Draft, template: Template, at: int, callee: Callee) -> Fate:
         draft.erase(site.method.path, removal(site.stretch.file, site.method))
         return "deleted"
     arguments = [_argument(site, at, passed) for passed in callee.parameters]
+    is_bare = site.is_whole_method and all(passed.locals[at] for passed in callee.parameters)
+    if is_bare and site.method.visibility == "private":
+        draft.flaws += (f"the private {site.label} stays, and only forwards its arguments",)
     if site.outcome.form == "guard":
         called = _called(draft, callee, site.place, None, ".")
         draft.erase(site.method.path, guard_replacement(site.stretch, called, arguments))
@@ -176,7 +179,7 @@ def _is_use(draft: Draft, use: Reference, method: MethodFacts) -> bool:
         return False
     if use.qualifier in ("", "this"):
         answer = names.methods(method.name, place)
-    elif re.fullmatch(r"[A-Z][\w.$]*", use.qualifier) and not names.field(use.qualifier, place).target:
+    elif names_a_class(draft.sources.file(method.path), use.qualifier) and not names.field(use.qualifier, place).target:
         owner = names.type(use.qualifier, place).target
         if owner is not method.owner:
             return False
@@ -210,7 +213,9 @@ def _redirect(draft: Draft, site: Site, use: Reference, callee: Callee, order: l
     arguments = use.arguments or ()
     effects = [at for at, each in enumerate(arguments) if not (each.literal or each.name)]
     is_sure = not effects or (len(effects) == 1 and effects[0] in order and not any(each.name for each in arguments))
-    if not arguments or not is_sure:
+    dropped = (pair for at, pair in enumerate(zip(arguments, site.method.parameters, strict=False)) if at not in order)
+    may_unbox = any(parameter.type in PRIMITIVES and not argument.literal for argument, parameter in dropped)
+    if not arguments or not is_sure or may_unbox:
         raise Refusal(Failed.TARGET, "")
     texts = [file.written(arguments[at].start, arguments[at].end) for at in order]
     return [*splices, Splice(arguments[0].start, arguments[-1].end, ", ".join(texts))]

@@ -6,12 +6,13 @@ from clonegate.java.facts.declared import VISIBILITIES, MethodFacts, Visibility
 from clonegate.java.rewriting.files import Splice
 from clonegate.java.rewriting.layout import comments_gained, style_of, text_at
 from clonegate.java.rewriting.members import documentation_of, with_modifiers
-from clonegate.java.rewriting.mentions import references_to
+from clonegate.java.rewriting.mentions import names_a_class, references_to
 from clonegate.refactor.patches import wording
 from clonegate.refactor.patches.callers import Callee, Passed, replace
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.exceptions import allows
+from clonegate.refactor.patches.flaws import lacks_the_usual_javadoc
 from clonegate.refactor.patches.frameworks import acts_as_written
 from clonegate.refactor.patches.homes import Home, object_for, require_reachable, visibility_for
 from clonegate.refactor.patches.selections import require_same_members
@@ -31,7 +32,7 @@ def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
     for site in callers:
         require_reachable(draft.sources, home, site)
     static = method.static or any(s.method.static or not object_for(project, s.place, target.owner) for s in callers)
-    blind = (s for s in callers if method.visibility == "private" or not project.access.to_member(method, s.place))
+    blind = (site for site in callers if not _sees(draft, site, method))
     needed = [visibility_for(project, home, site, not static) for site in blind]
     visibility = max([method.visibility, *needed], key=VISIBILITIES.index)
     if static and template.needs_instance:
@@ -46,6 +47,8 @@ def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
     if visibility != method.visibility or static != method.static:
         _require_widenable(draft, template, method, overloads)
         draft.edit(method.path, *with_modifiers(target.stretch.file, method, visibility, static))
+        if visibility == "public" and lacks_the_usual_javadoc(target):
+            draft.flaws += (f"{target.label} becomes public, and has no Javadoc",)
     if static:
         make_helpers_static(draft, template, at, also=method)
     throws = frozenset(map(template.scopes[at].type_key, method.throws))
@@ -57,6 +60,16 @@ def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
     note_twins(draft, template)
     draft.action = "call" if (visibility, static) == (method.visibility, method.static) else "widen"
     draft.summary = wording.of_call(draft, target, visibility, static, callers, fates)
+
+
+def _sees(draft: Draft, site: Site, method: MethodFacts) -> bool:
+    """Not by sharing its package from another module, which sealed jars and class loaders do not allow."""
+    project = draft.project
+    if method.visibility == "private" or not project.access.to_member(method, site.place):
+        return False
+    own, other = (project.modules.source_set(path).module for path in (site.method.path, method.path))
+    inherits = method.visibility == "protected" and object_for(project, site.place, method.owner) is not None
+    return method.visibility == "public" or own == other or inherits
 
 
 def note_twins(draft: Draft, template: Template) -> None:
@@ -83,7 +96,8 @@ def make_helpers_static(draft: Draft, template: Template, at: int, also: MethodF
 
 
 def _is_another_class(draft: Draft, qualifier: str, method: MethodFacts, offset: int) -> bool:
-    found = draft.project.names.type(qualifier, (method.path, offset)) if qualifier[0].isupper() else None
+    is_class = names_a_class(draft.sources.file(method.path), qualifier)
+    found = draft.project.names.type(qualifier, (method.path, offset)) if is_class else None
     return found is not None and found.origin != "unknown" and found.target is not method.owner
 
 

@@ -29,7 +29,7 @@ def class_names(sites: Sequence[Site], method: str) -> list[Suggestion]:
     family, is_one_package = _family(sites), len({site.owner.package for site in sites}) == 1
     is_particular = not _ROLES.issuperset(family)
     ending = "Utils" if len(family) == 1 and is_particular and not is_one_package else "Support"
-    is_evident = is_one_package or (is_particular and not _NO_SUBJECT.issuperset(family))
+    is_evident = is_one_package or len(family) > 1
     by_family = [_named(family, ending, is_evident)] if family else []
     by_subject = list(_by_subject(sites[-1], words_in(method)))
     is_family_first = is_one_package and len(family) > 1
@@ -40,10 +40,15 @@ def stem_of(name: str) -> str:
     return next((name.removesuffix(ending) for ending in ENDINGS if name.endswith(ending)), name)
 
 
+def are_siblings(sites: Sequence[Site]) -> bool:
+    """Like `JdbcTaskStore` and `RedisTaskStore` in one package: neither should depend on the other."""
+    return len({site.owner.package for site in sites}) == 1 and len(_family(sites)) > 1
+
+
 def is_about(name: str, sites: Sequence[Site], method: str) -> bool:
     """Whether a class of helpers has the code's subject, going by its name."""
     subject = [word.lower() for word in words_in(stem_of(name))]
-    own = {word.lower() for word in (*words_in(method)[1:], *_family(sites))}
+    own = {word.lower() for each in (*words_in(method)[1:], *_family(sites)) for word in (each, *singular([each]))}
     types = {sites[-1].outcome.type, *(local.type for local in sites[-1].stretch.inputs)}
     if subject == ["string"]:
         return "String" in types and types <= {"String", "boolean", "int", "char"} and not _uses_classes(sites[-1])
@@ -92,7 +97,7 @@ def _by_subject(site: Site, words: Words) -> Iterator[Suggestion]:
     yield _named(confirmed, "Utils", True) if confirmed else Suggestion("", False)
     nouns = singular(list(takewhile(lambda word: word not in LINKS, nouns)))
     if nouns and not _NO_SUBJECT.issuperset(nouns) and (words[0] in VERBS or site.outcome.type == "void"):
-        yield _named(nouns[-3:], "Utils", 2 <= len(nouns) <= 3)
+        yield _named(nouns[-2:], "Utils", False)
     written = [site.outcome.type, *(local.type for local in site.stretch.inputs[:1])]
     is_text = written[-1] == "String" and written[0] in ("String", "boolean")
     subject = ["text"] if is_text else singular(main_input(site) or product_of(site))
@@ -100,11 +105,11 @@ def _by_subject(site: Site, words: Words) -> Iterator[Suggestion]:
 
 
 def _shared_with_a_type(site: Site, nouns: Words) -> Words:
-    """The longest run of the words that also ends the name of a type which the code takes, gives or uses."""
+    """The longest run of the words that also ends the name of a type which the code takes or gives."""
     written = [site.outcome.type, *(local.type for local in site.stretch.inputs)]
-    written += [atom.text for atom in site.stretch.atoms if atom.kind in (Kind.TYPE, Kind.NEW)]
     types = [words_in(name.rpartition(".")[2]) for text in written for name in names_in(text)]
     types = [[word.lower() for word in words if word not in ("DTO", "dto", "VO", "PO")] for words in types]
     runs = (nouns[start:stop] for start in range(len(nouns)) for stop in range(start + 1, len(nouns) + 1))
     shared = (run for run in runs if any(words[-len(run) :] == [word.lower() for word in run] for words in types))
-    return max((run for run in shared if not _NO_SUBJECT.issuperset(run)), key=len, default=[])
+    telling = (run for run in shared if not (_NO_SUBJECT | _ROLES).issuperset(run) or [w.lower() for w in run] in types)
+    return max((run for run in telling if not _NO_SUBJECT.issuperset(run)), key=len, default=[])

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from clonegate.java.facts.declared import VISIBILITIES, FieldFacts, MethodFacts, Visibility
 from clonegate.java.rewriting.atoms import Kind, Local
-from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten
+from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten, text_at
 from clonegate.java.rewriting.members import (
+    documentation_of,
     parameter_annotations,
     parameter_texts,
     removal,
@@ -21,7 +22,7 @@ from clonegate.refactor.patches.exceptions import thrown_by_helper
 from clonegate.refactor.patches.frameworks import acts_as_written
 from clonegate.refactor.patches.headings import lines_above
 from clonegate.refactor.patches.homes import Home, is_visible, object_for, require_reachable, visibility_for
-from clonegate.refactor.patches.new_methods import can_be_inherited, require_free_name
+from clonegate.refactor.patches.new_methods import can_be_inherited, implemented_by, require_free_name
 from clonegate.refactor.patches.parameter_names import neutral_names, parameter_names
 from clonegate.refactor.patches.selections import require_same_members
 from clonegate.refactor.patches.sources import Site
@@ -66,11 +67,18 @@ class _Helper:
         overloaded = require_free_name(draft, template, home, self.name, parameters, visibility, self.inherited)
         draft.carried.update({site.method: self.name for site in template.sites if self.moves_whole})
         replacements = {at: self._used(slot, names[slot]) for slot in slots if slot in names for at in slot.positions}
-        replacements |= {name.position: text for name in template.names if (text := self._spelled(name))}
+        spelled = {name.position: text for name in template.names if (text := self._spelled(name))}
+        variables = {*names.values(), *(self._name_of(column[self.at]) for column in template.locals)}
+        if hidden := variables.intersection(
+            text for at, text in spelled.items() if not self.site.stretch.atoms[at].is_method
+        ):
+            raise Refusal(Failed.NAME, f"`{min(hidden)}` is both a variable and a constant")
+        replacements |= spelled
         thrown, thrown_in = thrown_by_helper(template, self.at)
         throws = [self.speller.types(name, thrown_in) for name in thrown]
         is_its_successor = self.site.is_whole_method and not self.renamed and all(s.atoms[self.at].local for s in slots)
         above = lines_above(self.speller, template, self.at, self._keeps_its_heading(), is_its_successor)
+        above = self._as_implementation(above)
         opening, body = self._opening(visibility), self._body(replacements)
         text = method_text(above, opening, parameters, throws, body, *self._layout())
         last = max((site.method.start_byte for site in template.sites if site.method.path == home.path), default=None)
@@ -81,6 +89,20 @@ class _Helper:
         result = self.scope.type_key(self.site.outcome.type)
         callee = Callee(home, self.name, self.static, visibility, passed, varargs, result, keys, overloaded)
         return self._replace_sites(callee)
+
+    def _as_implementation(self, above: list[Text]) -> list[Text]:
+        """It takes the place and the Javadoc of its home's abstract method, or overrides that of a type above."""
+        home = self.home.facts
+        declared = implemented_by(self.draft, self.template, home) if self.inherited and home else None
+        if declared is None:
+            return above
+        file = self.draft.sources.file(declared.path)
+        if declared.owner is not home:
+            return [*above, *[Text("@Override", "", "    ")] * ("Override" in self.site.method.annotations)]
+        if (documentation := documentation_of(file, declared)) and above and above[0].text.startswith("/"):
+            raise Refusal(Failed.TAKEN, f"`{self.name}` has Javadoc both in `{self.home.name}` and below it")
+        self.draft.erase(declared.path, removal(file, declared))
+        return [*[text_at(file, declared.start_byte, documentation)] * bool(documentation), *above]
 
     def _used(self, slot: Slot, name: str) -> str:
         if slot.function is None:

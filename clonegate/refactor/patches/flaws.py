@@ -1,10 +1,15 @@
 """What a reviewer would hold against a patch that is safe. Each is a clause that `fix` can print."""
 
+import re
 from collections.abc import Iterator
 
+from clonegate.java.facts.declared import FieldFacts
 from clonegate.java.rewriting.atoms import Kind
+from clonegate.java.rewriting.layout import have_other_comments
+from clonegate.java.rewriting.members import documentation_of
 from clonegate.refactor.patches.exceptions import doubtful_exception
 from clonegate.refactor.patches.parameter_names import one_sided_parameter, parameter_names
+from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.templates import Slot, Template
 from clonegate.refactor.patches.words import are_contrasted, words_in
 
@@ -14,6 +19,7 @@ _LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER = 12, 22,
 _PLAIN_GAIN = 20
 _MOST_PARAMETERS, _MOST_VALUES = 4, 2
 _MOST_HANDED_OUT = 4
+_SAMPLES = r"(?i)(?:^|[/_-])(?:examples?|samples?|demos?|tutorials?)[/_-].*src/|(?:Example|Demo)\.java"
 
 
 def reason_not_to_extract(template: Template, has_near_home: bool) -> str | None:
@@ -30,6 +36,7 @@ def reason_not_to_extract(template: Template, has_near_home: bool) -> str | None
 
 def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
     """Wherever it goes, and whatever its name."""
+    yield from _flaws_of_sharing(template)
     if template.in_one_order():
         return
     sites, count, at = template.sites, len(template.slots), len(template.sites) - 1
@@ -51,16 +58,45 @@ def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
         yield f"the name of the parameter `{unsure.name}` is a guess"
     elif local := one_sided_parameter(template, at):
         yield f"the name of the parameter `{local.name}` may not suit every caller"
+    if template.values and have_other_comments([site.stretch for site in sites]):
+        yield "a comment in the helper may be true of only one caller"
     if thrown := doubtful_exception(template, at):
         yield f"the helper declares `{thrown}`, which it may never throw"
 
 
 def flaws_of_call(template: Template, at: int) -> Iterator[str]:
+    yield from _flaws_of_sharing(template)
     target, others = template.sites[at], [site for site in template.sites if site is not template.sites[at]]
     for site in others:
         is_sibling = site.stretch.whole and site.owner is target.owner and not template.values
         if is_sibling and are_contrasted([words_in(site.method.name), words_in(target.method.name)]):
             yield f"{target.label} is named for another case than {site.label}"
+            return
+
+
+def lacks_the_usual_javadoc(site: Site) -> bool:
+    """That most public methods of its class have."""
+    file = site.stretch.file
+    public = [each for each in site.owner.methods if each.visibility == "public" and "Override" not in each.annotations]
+    documented = sum(bool(documentation_of(file, each)) for each in public)
+    return not documentation_of(file, site.method) and 2 * documented > len(public)
+
+
+def _flaws_of_sharing(template: Template) -> Iterator[str]:
+    if len({owner.path for owner in template.owners}) == 1:
+        return
+    if any(re.search(_SAMPLES, site.method.path) for site in template.sites):
+        yield "sample code is no longer complete in itself"
+    parts = template.with_helpers()
+    for twin in (twin for part in parts for name in part.names for twin in name.twins if isinstance(twin, FieldFacts)):
+        own = [site.stretch for part in parts for site in part.sites if site.method.path == twin.path]
+        uses = (
+            (offset for offset in own[0].file.offsets_of(twin.name) if not twin.holds((twin.path, offset)))
+            if own
+            else ()
+        )
+        if own and (twin.visibility != "private" or not all(any(s.start <= at < s.end for s in own) for at in uses)):
+            yield f"the constant `{twin.name}` stays in `{twin.owner.name}`, and may drift from the one that is used"
             return
 
 

@@ -34,6 +34,8 @@ def acts_as_written(sources: Sources, method: MethodFacts) -> bool:
 def require_indifferent_to_its_method(site: Site, leaves_its_class: bool) -> None:
     names = {atom.simple_name for atom in site.stretch.atoms if atom.kind in (Kind.CALL, Kind.MEMBER, Kind.TYPE)}
     names |= {atom.qualifier for atom in site.stretch.atoms if atom.kind is Kind.CALL}
+    if not any(atom.kind is Kind.MEMBER and atom.text == "newInstance" for atom in site.stretch.atoms):
+        names.discard("newInstance")  # a static factory, and not reflection's
     if "MethodHandles" not in names:
         names.discard("lookup")
     if seeing := names & (_SEEING_THE_STACK | _CHECKING_THE_CALLER if leaves_its_class else _SEEING_THE_STACK):

@@ -12,8 +12,7 @@ from clonegate.refactor.patches.sources import Site, Sources
 from clonegate.refactor.patches.words import Suggestion
 
 _HELPER_PACKAGES = frozenset("util utils support helper helpers common".split())
-_SHARED_MODULE = "common|util|shared|core|base|support"
-_SAMPLES = "example|sample|demo|tutorial|contrib"
+_SHARED_MODULE = "common|util|shared"
 _HELPER_CLASS = re.compile(rb"\b([A-Z]\w+(?:Utils?|Helper))\.")
 _MOST_MODULES = 3
 
@@ -71,8 +70,8 @@ def _flaws(sources: Sources, home: Home, sites: Sequence[Site], name: Suggestion
     if not _is_apt(sources, home, sites):
         yield f"package `{home.package}` may not be where `{home.name}` belongs"
     module = sources.project.modules.source_set(home.path).module
-    is_of_samples = any(re.search(_SAMPLES, site.method.path) for site in sites)
-    if not is_own_module and (is_of_samples or not re.search(_SHARED_MODULE, module.name.rpartition("-")[2])):
+    is_general = name.name.endswith("Utils") and re.search(_SHARED_MODULE, module.name.rpartition("-")[2])
+    if not is_own_module and not is_general:
         yield f"module {module.name} may not be meant for such helpers"
 
 

@@ -84,7 +84,7 @@ def _from_methods(template: Template) -> Iterator[Suggestion]:
         is_evident = says_enough and not is_callback and (is_whole or all(map(_is_nearly_all, sites)))
         shortest = min(sites[::-1], key=lambda each: len(words_in(each.method.name)))
         is_plainer = len(template.owners) == 1 and common_words(lists) == words_in(shortest.method.name)
-        yield from _variants(site, (shortest if is_plainer else site).method.name, is_evident)
+        yield from _variants(site, (shortest if is_plainer else site).method.name, is_evident, bool(template.values))
     else:
         yield from _from_common_words(template, lists, is_whole)
 
@@ -105,7 +105,7 @@ def _most_general(template: Template) -> Site | None:
     return next((template.sites[at] for at in whole if all(slot.atoms[at].local for slot in template.slots)), None)
 
 
-def _variants(site: Site, name: str, is_evident: bool) -> Iterator[Suggestion]:
+def _variants(site: Site, name: str, is_evident: bool, has_values: bool = False) -> Iterator[Suggestion]:
     """The name itself, and then others for where it is taken."""
     if name in _FOR_OBJECT_METHODS:
         yield Suggestion(_FOR_OBJECT_METHODS[name], False)
@@ -125,7 +125,7 @@ def _variants(site: Site, name: str, is_evident: bool) -> Iterator[Suggestion]:
     elif first not in VERBS and site.outcome.type != "void" and first != "on":
         yield guessed([verb_for(site), *words])
     if first in VERBS - _NOT_AFTER_DO:
-        yield Suggestion(camel(["do", *words]), is_evident and site.stretch.whole and first != "get")
+        yield Suggestion(camel(["do", *words]), is_evident and site.stretch.whole and first != "get" and has_values)
 
 
 def _from_common_words(template: Template, lists: list[Words], is_whole: bool) -> Iterator[Suggestion]:
@@ -144,7 +144,7 @@ def _from_common_words(template: Template, lists: list[Words], is_whole: bool) -
     if len(common) > 1:
         has_their_noun = all(_head_of(words) in common for words in lists)
         is_evident = has_their_noun and (is_whole or (all(map(_is_nearly_all, template.sites)) and common not in lists))
-        yield from _variants(site, camel(common), is_evident)
+        yield from _variants(site, camel(common), is_evident, bool(template.values))
     elif (noun := shared_product(template.sites) or main_input(site)) and common[0] not in noun:
         yield guessed([*common, *noun])
     elif common[0] not in ("get", "set", "is", "do", "to", "has", "new"):

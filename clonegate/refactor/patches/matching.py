@@ -13,7 +13,7 @@ from clonegate.refactor.patches.functions import Function, parameters_of, result
 from clonegate.refactor.patches.meanings import Meaning, Scope
 from clonegate.refactor.patches.passing import value_type
 from clonegate.refactor.patches.sources import Site, Sources
-from clonegate.refactor.patches.start_up import is_quiet
+from clonegate.refactor.patches.start_up import is_inlined, is_quiet
 from clonegate.refactor.patches.templates import Name, Slot, Template
 
 MOST_VALUES = 3
@@ -131,7 +131,8 @@ def _shared_name(
     if len(set(keys)) == 1:
         return Name(position, atoms, meanings)
     fields = tuple(meaning.field for meaning in meanings if meaning.field)
-    if len(fields) == len(atoms) and are_equal_constants(sources, fields):
+    is_told_apart = fields and _is_used_by_identity(template.sites[0], position) and not is_inlined(sources, fields[0])
+    if len(fields) == len(atoms) and not is_told_apart and are_equal_constants(sources, fields):
         return Name(position, atoms, meanings, fields)
     if atoms[0].kind is Kind.NAME:
         return None
@@ -146,6 +147,11 @@ def _shared_name(
     except Refusal:
         pass
     raise Refusal(Failed.CALLS, f"`{atoms[0].text}` is another method in each, and may do something else")
+
+
+def _is_used_by_identity(site: Site, position: int) -> bool:
+    keyword, before, _, after = (site.stretch.atoms[at].text for at in range(position - 2, position + 2))
+    return keyword == "synchronized" or (after != "." and not {before, after}.isdisjoint(("==", "!=")))
 
 
 def _spelled_out(sources: Sources, template: Template, position: int, atoms: tuple[Atom, ...]) -> Name | None:

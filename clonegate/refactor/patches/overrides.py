@@ -37,7 +37,7 @@ def inherit(draft: Draft, template: Template, at: int) -> None:
 
 def _can_go(draft: Draft, copy: Site, target: Site) -> bool:
     method, above = copy.method, target.method
-    if (method.name, method.modifiers) != (above.name, above.modifiers - {"default"}) or above.deprecated:
+    if (method.name, method.modifiers) != (above.name, above.modifiers) or above.deprecated:
         return False
     if method.static or method.visibility == "private" or method.type_parameters != above.type_parameters:
         return False

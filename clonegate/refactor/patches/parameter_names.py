@@ -49,6 +49,10 @@ _FIRST_ARGUMENTS = {
 _ANY_ARGUMENTS = {"min": "cap", "max": "floor", "orElse": "fallback", "getOrDefault": "fallback", "put": "value"}
 _OPERANDS = {"*": "factor", "/": "divisor", "%": "modulus", "&": "mask", "|": "flags", "^": "mask"}
 _LAST_RESORT = {"String": "text", "boolean": "enabled", "char": "symbol"}
+_TEXTS = frozenset(
+    """key name path dir file prefix suffix url uri type format pattern regex id message header sql query property
+    param topic table template""".split()
+)
 _SAYING_NOTHING = ("value", "val", "str", "obj", "arg", "string", "object", "param")
 _ORDINALS = "second third fourth fifth sixth seventh".split()
 
@@ -119,10 +123,17 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]
     yield from (evident(words_in(each.text)) for each in slot.atoms if each.local)
     lists = [words_in(each.simple_name) for each in slot.atoms if each.kind is Kind.NAME]
     common = [word for word in common_words(lists) if word not in ("default", "the", "f", "m")]
+    is_constant = atom.simple_name.isupper()
     is_enum_constant = atom.qualifier not in ("", "this") and not is_simple
     named = [common] if len(camel(common)) > 2 and not is_enum_constant else []
     # One constant's name may not suit the other's literal, and the words in common may lack the noun.
-    if len(lists) == len(slot.atoms) and len({words[-1] for words in lists if words}) == 1:
+    # A string constant is often named for what it is the key of.
+    nouns = {words[-1] for words in lists if words}
+    if (
+        len(lists) == len(slot.atoms)
+        and len(nouns) == 1
+        and (written != "String" or not is_constant or nouns <= _TEXTS)
+    ):
         yield from map(evident, named)
     if not is_simple:
         yield evident(words_in(element_of(written).rpartition(".")[2]) + ["array"] * ("[" in written))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from clonegate.java.facts.declared import FieldFacts, Place
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.java.rewriting.mentions import assignments_after_construction
-from clonegate.java.rewriting.values import is_read_before_any_effect, needs_a_constant
+from clonegate.java.rewriting.values import is_in_lambda, is_read_before_any_effect, needs_a_constant
 from clonegate.java.roles import PRIMITIVES
 from clonegate.refactor.patches import lombok
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.meanings import Meaning, Scope
 from clonegate.refactor.patches.sources import Site, Sources
-from clonegate.refactor.patches.start_up import is_inlined, is_quiet
+from clonegate.refactor.patches.start_up import is_inlined, is_quiet, may_be_unset
 
 # The JDK's holders of constants of one type. No other constant from outside the repository has a known type.
 _CONSTANT_TYPES = {
@@ -76,6 +76,8 @@ def _require_same_when_read_early(sources: Sources, site: Site, atom: Atom, fiel
     own = field.owner is site.owner or field.owner in sources.project.hierarchy.ancestors(site.owner)
     if field.static and not (own or is_inlined(sources, field) or is_quiet(sources, field.owner)):
         raise Refusal(Failed.START_UP, f"reading `{atom.text}` earlier could initialize `{field.owner.name}` earlier")
+    if is_in_lambda(atom, site.stretch) and may_be_unset(sources, site, field):
+        raise Refusal(Failed.INSTANCE, f"a lambda reads `{atom.text}`, which may be set only after the lambda is made")
     if "final" in field.modifiers:
         return
     is_set_once = not site.method.constructor and _is_set_once(sources, field)

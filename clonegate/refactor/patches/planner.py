@@ -38,6 +38,8 @@ def offer(
         except Refusal:
             continue
     patch = cache(partial(plan, project, members, urgent))
+    if not urgent and isinstance(declined := patch(), Declined):  # only the search can tell whether it has flaws
+        return declined
     return Offer(draft.action, draft.summary, patch, tuple(members), draft.flaws, draft.helper)
 
 

@@ -18,7 +18,7 @@ from clonegate.refactor.patches.templates import Template
 
 
 def require_same_members(sources: Sources, template: Template, home: Home) -> None:
-    homes = list(dict.fromkeys([*map(Home.of, template.owners), home]))
+    homes = [*map(Home.of, template.owners), home]
     if len({each.facts and each.facts.enclosing[-1] for each in homes}) == 1:
         return
     unfollowed = []
@@ -66,6 +66,14 @@ def _can_select(sources: Sources, member: Member, home: Home) -> bool:
     return member.visibility == "public" or is_visible(sources.project, member, home)
 
 
+def _is_seen_alike(sources: Sources, member: Member, homes: Sequence[Home]) -> bool:
+    """A class that some site cannot see is the type of no receiver, since the code compiles there."""
+    seen = [is_visible(sources.project, member.owner, each) for each in homes]
+    if all(seen[:-1]) and not seen[-1]:
+        return False
+    return len({_can_select(sources, member, home) for home in homes}) == 1
+
+
 def _constructors(created: TypeFacts, atom: Atom) -> list[Member]:
     return [each for each in created.methods if each.constructor and _fits(each, atom)]
 
@@ -102,7 +110,7 @@ def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequenc
     declared = (each for path in sorted(paths) if (facts := files.facts(path)) for each in facts.types)
     for member in (member for each in declared for member in members_of(each) if member.name in names):
         is_named = any(atom.text == member.name and _fits(member, atom) for atom in atoms)
-        if is_named and len({_can_select(sources, member, home) for home in homes}) > 1:
+        if is_named and not _is_seen_alike(sources, member, homes):
             raise Refusal(Failed.REACH, f"`{member.name}` may be `{member.owner.name}`'s, which not both places see")
 
 

@@ -8,7 +8,14 @@ from clonegate.java.facts.declared import Declaration, FieldFacts, FileFacts, Me
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import JavaFile
 from clonegate.java.rewriting.members import node_of
-from clonegate.java.rewriting.mentions import may_set, names_indirectly, refers_to, searches_members
+from clonegate.java.rewriting.mentions import (
+    has_own_class,
+    may_mean_a_type_of,
+    may_set,
+    names_indirectly,
+    refers_to,
+    searches_members,
+)
 from clonegate.java.rewriting.stretches import Outcome, Stretch, whole_body
 from clonegate.java.source import reason_to_skip
 from clonegate.project.project import Project
@@ -89,11 +96,11 @@ class Sources:
         return any(names_indirectly(text, member.name) for text in texts) or self.may_be_searched_for(member)
 
     def may_be_searched_for(self, member: Member) -> bool:
-        """By its class, a class above that, or code that has the class's literal."""
+        """By code that has its class: as a literal, or from `getClass()` there or in a class above."""
         own = {each.path for each in (member.owner, *self.project.hierarchy.ancestors(member.owner))}
         literal = f"{member.owner.name}.class".encode(self.project.files.encoding, "replace")
         texts = self._holding("getDeclared", member.path).items()
-        near = (text for path, text in texts if path in own or literal in text)
+        near = (text for path, text in texts if literal in text or (path in own and has_own_class(text)))
         return any(searches_members(text, isinstance(member, FieldFacts)) for text in near)
 
     def is_referred_to(self, member: Declaration) -> bool:
@@ -111,7 +118,7 @@ class Sources:
         heirs, word = [], re.compile(rb"(?<![\w$])%b\s*\(" % re.escape(name.encode()))
         for path, text in self._holding(name, home.path).items():
             facts = self.project.files.facts(path) if path.endswith(".java") and word.search(text) else None
-            imported = f"{home.qualified_name}.*".encode() in text
+            imported = any(f"{home.qualified_name}.{each}".encode() in text for each in ("*", f"{name};"))
             heirs += [
                 each
                 for each in (facts.types if facts else ())
@@ -119,6 +126,10 @@ class Sources:
                 if imported or home in self.project.hierarchy.ancestors(each)
             ]
         return heirs
+
+    def would_hide_a_type(self, name: str, package: str, own_path: str) -> bool:
+        texts = self._holding(name, own_path).items()
+        return any(may_mean_a_type_of(text, name, package) for path, text in texts if path.endswith((".java", ".kt")))
 
     def under(self, folder: str) -> dict[str, bytes]:
         return _read_all(self.project, f"{folder}/" if folder else "", (".java",))

@@ -4,9 +4,10 @@ import re
 
 from clonegate.java.facts.declared import FieldFacts, TypeFacts
 from clonegate.java.rewriting.atoms import Atom, Kind
-from clonegate.java.rewriting.members import initializer_of, start_up_code
+from clonegate.java.rewriting.members import construction_code, initializer_of, start_up_code
+from clonegate.java.rewriting.mentions import assignments_after_construction
 from clonegate.refactor.patches.meanings import Scope
-from clonegate.refactor.patches.sources import Sources
+from clonegate.refactor.patches.sources import Site, Sources
 
 # Types that only build values, and loggers. Nothing outside the class can tell when such code ran.
 _HARMLESS = re.compile(
@@ -51,6 +52,37 @@ def is_inlined(sources: Sources, field: FieldFacts, depth: int = 0) -> bool:
         if atom.kind not in (Kind.TOKEN, Kind.LITERAL) and not (other and is_inlined(sources, other, depth + 1)):
             return False
     return field.initializer != "null"
+
+
+def may_be_unset(sources: Sources, site: Site, field: FieldFacts) -> bool:
+    """Whether the site's code could run while its class or its object is still being set up, before the field is."""
+    hierarchy = sources.project.hierarchy
+    if is_inlined(sources, field):
+        return False
+    if field.static:
+        code = start_up_code(sources.file(field.path), field.owner)
+        earlier = [
+            atom for atoms in code for atom in atoms if field.initializer is None or atom.end <= field.start_byte
+        ]
+        return "final" not in field.modifiers or not _is_harmless(sources, field.owner, earlier)
+    is_called_from_above = site.method.visibility != "private" and hierarchy.external_ancestors(field.owner)
+    if (
+        site.method.constructor
+        or is_called_from_above
+        or assignments_after_construction(sources.file(field.path), field)
+    ):
+        return True
+    return any(_uses_itself_early(sources, each) for each in (field.owner, *hierarchy.ancestors(field.owner)))
+
+
+def _uses_itself_early(sources: Sources, facts: TypeFacts) -> bool:
+    """Its constructors or initializers call a method of the object, or hand the object out."""
+    scope = Scope(sources.project, (facts.path, facts.end_byte - 1))
+    for atom in (atom for atoms in construction_code(sources.file(facts.path), facts) for atom in atoms):
+        is_own = atom.kind in (Kind.CALL, Kind.NEW) and scope.meaning(atom).holder is not None
+        if is_own or atom.kind is Kind.THIS or (atom.enclosed and atom.kind is Kind.CALL):
+            return True
+    return False
 
 
 def _is_harmless(sources: Sources, owner: TypeFacts, atoms: list[Atom]) -> bool:

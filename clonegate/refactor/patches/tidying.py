@@ -6,7 +6,7 @@ from clonegate.java.rewriting.files import JavaFile, Splice
 from clonegate.java.rewriting.imports import addition, import_removal, used_names
 from clonegate.java.rewriting.layout import utility_class
 from clonegate.java.rewriting.members import declares_one, initializer_of, removal
-from clonegate.java.rewriting.mentions import links_to, references_to
+from clonegate.java.rewriting.mentions import links_to, names_a_class, references_to
 from clonegate.project.jdk import has_type
 from clonegate.refactor.patches.class_names import description_of
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -58,12 +58,14 @@ def _unused_member(file: JavaFile, candidates: list[Member]) -> Member | None:
         else:
             references = references_to(file, member.name)
             fitting = (use for use in references if use.arguments is None or member.takes(len(use.arguments)))
-            uses = [
-                use.start for use in fitting if not use.qualifier[:1].isupper() or member.owner.name in use.qualifier
-            ]
+            uses = [use.start for use in fitting if not _is_of_another_class(file, use.qualifier, member)]
         if all(member.holds((file.path, offset)) for offset in uses):
             return member
     return None
+
+
+def _is_of_another_class(file: JavaFile, qualifier: str, member: Member) -> bool:
+    return member.owner.name not in qualifier.split(".") and names_a_class(file, qualifier)
 
 
 def _identity(member: Member) -> tuple[object, ...]:

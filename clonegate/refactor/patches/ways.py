@@ -8,7 +8,7 @@ from typing import NamedTuple
 from clonegate.java.facts.declared import TypeFacts, Visibility
 from clonegate.records.patches import Naming
 from clonegate.refactor.patches.calling import call
-from clonegate.refactor.patches.class_names import class_names
+from clonegate.refactor.patches.class_names import are_siblings, class_names
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.extracting import extract
@@ -29,6 +29,7 @@ _MOST_HEIRS_FOR_EACH_COPY = 3
 class Way(NamedTuple):
     write: Callable[[], Draft]
     flaws: tuple[str, ...] = ()
+    is_least_change: bool = False  # so it keeps its place in the order, whatever its flaws
 
 
 def best_draft(sources: Sources, template: Template, naming: Naming) -> Draft:
@@ -41,7 +42,7 @@ def best_draft(sources: Sources, template: Template, naming: Naming) -> Draft:
         except Refusal as refusal:
             refusals.append(refusal)
         else:
-            draft.flaws = way.flaws
+            draft.flaws = (*way.flaws, *draft.flaws)
             return draft
     # The user's own choice is the one whose failure they want explained.
     refusals += [] if any(naming) and refusals else [ways.refusal()]
@@ -62,7 +63,7 @@ def _flawless_first(ways: Iterable[Way]) -> Iterator[Way]:
     """Lazily, since finding the later ways costs more."""
     flawed = []
     for way in ways:
-        if way.flaws:
+        if way.flaws and not way.is_least_change:
             flawed.append(way)
         else:
             yield way
@@ -84,16 +85,19 @@ class _Ways:
         in_helpers = [at for at in (*originals, *new) if holds_helpers(sites[at].owner)]
         if len(self.owners) > 1:
             yield from (Way(partial(self._drafted, partial(inherit, at=at))) for at in above)
-        yield from self._calls("private", originals + new * (len(self.owners) == 1))
+        is_open = [at for at in originals if sites[at].method.visibility == "public" or at in (*above, *in_helpers)]
+        yield from self._calls("private", (*is_open, *new * (len(self.owners) == 1)))
         yield from self._calls("protected", above)
+        yield from self._calls("private", (at for at in originals if not are_siblings(sites)))
         yield from self._extractions((Home.of(each), ()) for each in self.near)
+        if not in_helpers and are_siblings(sites):
+            yield from self._extractions(self._homes_outside())
         yield from self._calls("package", originals)
         yield from self._calls("private", new)
         yield from self._calls("public", in_helpers)
         yield from self._extractions(self._homes_outside())
         for at in (at for at in (*originals, *new) if at not in in_helpers):
-            flaw = f"`{sites[at].owner.name}` gains a public method, on which the other class comes to depend"
-            yield from self._calls("public", [at], flaw, flaw)
+            yield from self._calls("public", [at], f"`{sites[at].owner.name}` gains a public static method")
         yield from self._extractions(self._makeshift_homes())
 
     def named(self) -> Iterator[Way]:
@@ -131,6 +135,9 @@ class _Ways:
             return
         is_needless = any(each in owners or each in owners[0].enclosing for each in self.shared)
         needless = ("the helper leaves the class that has both copies",) * 2 * is_needless
+        site = self.sites[-1]
+        if site.is_whole_method and sum(each.name == site.method.name for each in site.owner.methods) > 1:
+            needless += (f"{site.label} is parted from its overload",)
         for owner in filter(holds_helpers, owners[::-1]):
             yield from [(Home.of(owner), self._foreign_package(owner))] if owner not in self.near else []
         names = (
@@ -157,7 +164,14 @@ class _Ways:
             if not set(self.owners).isdisjoint(self.sources.project.hierarchy.ancestors(self.sites[at].owner)):
                 continue  # a class should not know its subclasses
             write = partial(self._drafted, partial(call, at=at, widest=widest))
-            yield Way(write, (*flaws, *flaws_of_call(self.template, at)))
+            found = (*flaws, *flaws_of_call(self.template, at))
+            target = self.sites[at]
+            is_meant_for_it = target.method.visibility == "public" or holds_helpers(target.owner)
+            is_kin = target.owner in self.shared or len({owner.path for owner in self.owners}) == 1
+            coupling = (
+                () if is_meant_for_it or is_kin else (f"the other class comes to depend on `{target.owner.name}`",)
+            )
+            yield Way(write, (*found, *coupling), is_least_change=not found)
 
     def _extractions(self, homes: Iterable[Found]) -> Iterator[Way]:
         for home, flaws in () if self.problem else homes:

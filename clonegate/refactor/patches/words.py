@@ -91,7 +91,11 @@ def plural(words: Words) -> Words:
 
 def singular(words: Words) -> Words:
     """Only of a plural that plainly is one."""
-    return [*words[:-1], *(re.sub(r"(?<=\w\w[^aeiosu])s$|(?<=[^hisx]e)s$", "", word) for word in words[-1:])]
+    plain = (
+        re.sub(r"(?<=\w\w[^aeiosu])s$|(?<=[^hisx]e)s$", "", re.sub(r"(?<=\w\w\w)ies$", "y", word))
+        for word in words[-1:]
+    )
+    return [*words[:-1], *plain]
 
 
 def noun_for(name: str, written_type: str) -> Words:
