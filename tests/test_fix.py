@@ -3,6 +3,8 @@
 import os
 import re
 import resource
+import subprocess
+import sys
 from contextlib import chdir
 from random import Random
 
@@ -177,6 +179,30 @@ def test_a_full_disk_leaves_every_file_whole(pasted):
     done = pasted.run("fix", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)))
     assert_refused(done, "no file is changed")
     assert contents(pasted) == before
+
+
+KILLED_AT_SECOND_RENAME = """
+import os
+from clonegate.cli import main
+
+def rename(source, target, real=os.replace, done=[]):
+    if str(target).endswith(".java") and (done.append(target) or len(done) == 2):
+        os.kill(os.getpid(), 9)
+    real(source, target)
+
+os.replace = rename
+main(["fix"])
+"""
+
+
+def test_a_kill_leaves_every_file_whole_and_the_next_run_finishes(pasted, capsys):
+    before = contents(pasted)
+    assert subprocess.run([sys.executable, "-c", KILLED_AT_SECOND_RENAME], cwd=pasted.root).returncode == -9
+    left = contents(pasted)
+    fix(pasted, capsys)
+    after = contents(pasted)
+    assert all(left[path] in (before[path], after[path]) for path in before) and left != before
+    assert after.keys() == before.keys()
 
 
 def test_a_file_that_changed_since_it_was_read_stops_the_whole_patch(tmp_path):

@@ -1,7 +1,6 @@
 """The units in which two pieces of code are compared: tokens, with each name and each value as one unit."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
@@ -31,16 +30,18 @@ class Kind(Enum):
 VALUES = (Kind.LOCAL, Kind.LITERAL, Kind.NAME)
 
 
-@dataclass(eq=False)
 class Local:
-    name: str
-    type: str  # as written; "" if it is inferred
-    start: int
-    scope_start: int
-    origin: Literal["parameter", "variable", "caught", "pattern"]
-    initialised: bool = True
-    final: bool = False
-    constant: bool = False  # it may be a compile-time constant, which a parameter never is
+    """Two are the same only if they are one. Not a dataclass, which takes a millisecond to define."""
+
+    def __init__(
+        self, name: str, type: str, start: int, scope_start: int,
+        origin: Literal["parameter", "variable", "caught", "pattern"],
+        initialised: bool = True, final: bool = False, constant: bool = False,
+    ) -> None:  # fmt: skip
+        self.name, self.start, self.scope_start, self.origin = name, start, scope_start, origin
+        self.type = type  # as written; "" if it is inferred
+        self.initialised, self.final = initialised, final
+        self.constant = constant  # it may be a compile-time constant, which a parameter never is
 
 
 class Atom(NamedTuple):

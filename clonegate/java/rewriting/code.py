@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from clonegate.java.rewriting.atoms import Atom, Kind, Local, literal_type, looks_like_type, segments_of
 from clonegate.java.rewriting.files import JavaFile
-from clonegate.java.rewriting.locals import declared_local, may_be_constant
+from clonegate.java.rewriting.locals import DECLARING, declared_local, may_be_constant
 from clonegate.java.syntax import COMMENTS, parts_of, text_of
 from clonegate.java.tokens import lex
 
@@ -22,6 +22,12 @@ _STATEMENT_LISTS = ("block", "constructor_body", "switch_block_statement_group")
 _BRANCHING = ("if_statement", "for_statement", "enhanced_for_statement", "while_statement", "do_statement")
 _LOCAL_TYPES = ("class_declaration", "record_declaration", "enum_declaration", "interface_declaration")
 _LABELLED = ("labeled_statement", "break_statement", "continue_statement")
+_SPECIAL_PARENTS = frozenset((*_STATEMENT_LISTS, *_BRANCHING, *_LABELLED, *DECLARING, "method_declaration"))
+_MAYBE_LITERAL = frozenset(
+    """unary_expression binary_expression decimal_integer_literal hex_integer_literal octal_integer_literal
+    binary_integer_literal decimal_floating_point_literal hex_floating_point_literal string_literal character_literal
+    true false""".split()
+)
 _TEXT_BLOCK = re.compile(r'"""[ \t]*\n(.*)', re.DOTALL)
 
 
@@ -52,25 +58,31 @@ class Code:
 
     def _visit(self, node: Node) -> None:
         kind = node.type
-        if kind in COMMENTS or (kind == "final" and not may_be_constant(node)):
-            return
-        if literal_type(node):
+        if not node.is_named:  # half of all nodes
+            if kind != "final" or may_be_constant(node):
+                self.atoms.append(Atom(Kind.TOKEN, kind, *node.byte_range, node, None, None, self._enclosed))
+        elif visit := _VISITORS.get(kind):
+            visit(self, node)
+        elif kind in _MAYBE_LITERAL and literal_type(node):
             self._add(Kind.LITERAL, node, self._literal(node))
-        elif visit := getattr(self, f"_visit_{kind}", None):
-            visit(node)
         elif kind in _LOCAL_TYPES:
             self._local_types.add(text_of(node.child_by_field_name("name")))
             self._visit_opaque(node, "declares a local class")
-        elif not node.child_count:
-            self._add(Kind.TOKEN, node)
         elif kind in _SCOPES:
-            with self._scope():
-                self._visit_children(node)
-        else:
+            self._scopes.append({})
             self._visit_children(node)
+            self._scopes.pop()
+        elif node.child_count:
+            self._visit_children(node)
+        elif kind not in COMMENTS:
+            self._add(Kind.TOKEN, node)
 
     def _visit_children(self, node: Node) -> None:
         kind, statements = node.type, list[Statement]()
+        if kind not in _SPECIAL_PARENTS:
+            for child in node.children:
+                self._visit(child)
+            return
         if kind in _STATEMENT_LISTS and not self._enclosed:
             self.statement_lists.append(statements)
         for index, child in enumerate(node.children):
@@ -266,3 +278,11 @@ class Code:
         self._scopes.append({})
         yield
         self._scopes.pop()
+
+
+_VISITORS = {
+    name.removeprefix("_visit_"): method
+    for name, method in vars(Code).items()
+    if name.startswith("_visit_")
+    and name not in ("_visit_children", "_visit_braced", "_visit_opaque", "_visit_selection")
+}

@@ -11,8 +11,8 @@ from clonegate.java.rewriting.members import lines_removed
 from clonegate.java.syntax import text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 
-_LINKED = re.compile(r"(?:\{@(?:link|linkplain|value)\s[^}]*|@(?:see|throws|exception)\s+[^\s(]+(?:\([^)]*)?)")
-_WORD = re.compile(r"[\w$]+")
+_LINKED = r"(?:\{@(?:link|linkplain|value)\s[^}]*|@(?:see|throws|exception)\s+[^\s(]+(?:\([^)]*)?)"
+_WORD = r"[\w$]+"
 
 
 def line_of(name: str, static: bool) -> str:
@@ -84,7 +84,7 @@ def _is_jdk(group: list[Import]) -> bool:
 
 
 def linked_names(comments: str) -> set[str]:
-    return {word for link in _LINKED.findall(comments) for word in _WORD.findall(link)}
+    return {word for link in re.findall(_LINKED, comments) for word in re.findall(_WORD, link)}
 
 
 def used_names(file: JavaFile, facts: FileFacts) -> set[str]:

@@ -8,6 +8,11 @@ from clonegate.java.roles import PRIMITIVES
 from clonegate.java.syntax import parts_of, text_of
 
 _NAMING = ("variable_declarator", "formal_parameter", "enhanced_for_statement", "resource")
+DECLARING = (
+    *_NAMING,
+    *"inferred_parameters lambda_expression type_pattern record_pattern_component".split(),
+    *"instanceof_expression catch_formal_parameter".split(),
+)
 _NEVER_CONSTANT = frozenset(
     """method_invocation object_creation_expression array_access array_creation_expression null_literal this
     assignment_expression update_expression instanceof_expression switch_expression class_literal""".split()

@@ -19,7 +19,7 @@ _NAMING_A_VARIABLE = (
 ).split()
 _NO_RESTRICTED_MEMBER = (b"public ", b"private ", b"*", b"//", b"import ", b"return ", b"if (", b"throw ")
 _RESTRICTED_TYPE = rb"(?m)^[ \t]*(?:(?:static|final|abstract|protected|sealed) )*(?:class|interface|enum|record) "
-_DECLARED = re.compile(rb"(?<=[\w>\],/])(?<!\bnew)\s+([\w$\x80-\xff]++)\s*+(?=[(=;,\[])")
+_DECLARED = rb"(?<=[\w>\],/])(?<!\bnew)\s+([\w$\x80-\xff]++)\s*+(?=[(=;,\[])"
 
 
 class Argument(NamedTuple):
@@ -103,7 +103,7 @@ def seemingly_restricted(content: bytes) -> set[str]:
     """The names of a file's members that other packages cannot use, among others. It spares parsing the file."""
     skipped = _NO_RESTRICTED_MEMBER[1:] if re.search(_RESTRICTED_TYPE, content) else _NO_RESTRICTED_MEMBER
     lines = (line for line in content.splitlines() if not line.lstrip().startswith(skipped) or b"{ " in line)
-    return {name.decode(errors="replace") for name in _DECLARED.findall(b"\n".join(lines))}
+    return {name.decode(errors="replace") for name in re.findall(_DECLARED, b"\n".join(lines))}
 
 
 def names_indirectly(content: bytes, name: str) -> bool:

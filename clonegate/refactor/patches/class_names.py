@@ -105,9 +105,10 @@ def _by_subject(site: Site, words: Words) -> Iterator[Suggestion]:
 
 
 def _shared_with_a_type(site: Site, nouns: Words) -> Words:
-    """The longest run of the words that also ends the name of a type which the code takes or gives."""
+    """The longest run of the words that also ends the name of a type which the code takes or gives, or of its text."""
     written = [site.outcome.type, *(local.type for local in site.stretch.inputs)]
     types = [words_in(name.rpartition(".")[2]) for text in written for name in names_in(text)]
+    types += [words_in(local.name) for local in site.stretch.inputs[:1] if local.type == "String"]
     types = [[word.lower() for word in words if word not in ("DTO", "dto", "VO", "PO")] for words in types]
     runs = (nouns[start:stop] for start in range(len(nouns)) for stop in range(start + 1, len(nouns) + 1))
     shared = (run for run in runs if any(words[-len(run) :] == [word.lower() for word in run] for words in types))

@@ -12,7 +12,7 @@ from clonegate.refactor.patches.start_up import is_inlined, is_quiet
 
 _DEEPEST = 6
 # Constants and factories of the JDK whose values never change.
-_IMMUTABLE = re.compile(
+_IMMUTABLE = (
     r"java\.util\.regex\.Pattern\.(?:compile|[A-Z_]+)|java\.util\.(?:List|Set|Map)\.of|java\.util\.Locale\.[A-Z_]+|"
     r"java\.time\.(?:Duration|Period|ZoneId|ZoneOffset)\.(?:of\w*|[A-Z_]+)|java\.math\.Big\w+(?:\.valueOf|\.[A-Z_]+)?|"
     r"java\.time\.format\.DateTimeFormatter\.(?:ofPattern|[A-Z_]+)|java\.nio\.charset\.StandardCharsets\.\w+|"
@@ -54,7 +54,7 @@ def _says_the_same(one: FieldFacts, other: FieldFacts) -> bool:
 def _are_equal_parts(sources: Sources, meanings: list[Meaning], depth: int) -> bool:
     fields = [meaning.field for meaning in meanings if meaning.field]
     if len(fields) < len(meanings):
-        return len({meaning.key for meaning in meanings}) == 1 and bool(_IMMUTABLE.fullmatch(str(meanings[0].key)))
+        return len({meaning.key for meaning in meanings}) == 1 and bool(re.fullmatch(_IMMUTABLE, str(meanings[0].key)))
     if len(set(fields)) > 1:
         return are_equal_constants(sources, fields, depth + 1)
     owner = fields[0].owner

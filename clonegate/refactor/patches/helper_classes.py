@@ -13,7 +13,7 @@ from clonegate.refactor.patches.words import Suggestion
 
 _HELPER_PACKAGES = frozenset("util utils support helper helpers common".split())
 _SHARED_MODULE = "common|util|shared"
-_HELPER_CLASS = re.compile(rb"\b([A-Z]\w+(?:Utils?|Helper))\.")
+_HELPER_CLASS = rb"\b([A-Z]\w+(?:Utils?|Helper))\."
 _MOST_MODULES = 3
 
 Found = tuple[Home, tuple[str, ...]]  # with what a reviewer would hold against it
@@ -25,7 +25,7 @@ def existing_classes(
     """Those on the code's subject that a site's file uses, and those with one of the names under any usual ending."""
     files, modules = sources.project.files, sources.project.modules
     is_for_tests = all(modules.source_set(site.method.path).test for site in sites)
-    used = {name.decode() for site in sites for name in _HELPER_CLASS.findall(site.stretch.file.source)}
+    used = {name.decode() for site in sites for name in re.findall(_HELPER_CLASS, site.stretch.file.source)}
     wanted = {name: True for name in sorted(used) if method and is_about(name, sites, method)}
     for name in names:
         for each in (name.name, *(stem_of(name.name) + ending for ending in ENDINGS)):

@@ -9,10 +9,10 @@ from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.sources import Site, Sources
 from clonegate.refactor.patches.start_up import is_quiet, is_started_by
 
-_JAVA_BASE = re.compile(
+_JAVA_BASE = (
     r"java\.(?:lang|io|nio|math|text|time|security|util(?!\.logging|\.prefs)|net(?!\.http))\.|javax\.(?:crypto|net)\."
 )
-_REST_OF_THE_JDK = re.compile(r"java\.(?:sql|util\.logging)\.|javax\.(?:sql|xml\.parsers)\.")  # even Android has these
+_REST_OF_THE_JDK = r"java\.(?:sql|util\.logging)\.|javax\.(?:sql|xml\.parsers)\."  # even Android has these
 
 
 class Home(NamedTuple):
@@ -51,9 +51,9 @@ def has_library(sources: Sources, home: Home, users: list[str], name: str) -> bo
     """Whether the home's module is compiled against a type from outside the repository, as its imports show."""
     modules = sources.project.modules
     root = modules.source_set(home.path).root
-    if _JAVA_BASE.match(name) or any(modules.source_set(path).root == root for path in users):
+    if re.match(_JAVA_BASE, name) or any(modules.source_set(path).root == root for path in users):
         return True
-    if _REST_OF_THE_JDK.match(name) and not sources.project.files.named("module-info.java"):
+    if re.match(_REST_OF_THE_JDK, name) and not sources.project.files.named("module-info.java"):
         return True
     package = re.escape(re.split(r"\.(?=[A-Z])", name)[0].encode())
     imported = re.compile(rb"^import (?:static )?%b\.[A-Z*]" % package, re.MULTILINE)

@@ -46,7 +46,7 @@ def _match_atoms(
     if atoms[0].kind is Kind.EXPRESSION:
         function = _function(template, atoms)
         key = function, tuple(atom.text for atom in atoms)
-        slots.setdefault(key, Slot(atoms, (function.result,) * len(atoms), [], function)).positions.append(position)
+        slots.setdefault(key, Slot(atoms, (function.result,) * len(atoms), function)).positions.append(position)
         return
     if atoms[0].kind not in (*VALUES, *_NAMED) or (
         any(a.local for a in atoms) and _is_declared_inside(template, atoms)
@@ -61,7 +61,7 @@ def _match_atoms(
             one = types[0].written
             texts = f"`{one}` in one and `{other.written}`" if one != other.written else "another type"
             raise Refusal(Failed.TYPES, f"`{_brief(atoms[0])}` is {texts} in the other")
-        slots.setdefault(keys, Slot(atoms, types, [])).positions.append(position)
+        slots.setdefault(keys, Slot(atoms, types)).positions.append(position)
 
 
 def _function(template: Template, atoms: tuple[Atom, ...]) -> Function:

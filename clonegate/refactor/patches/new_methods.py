@@ -14,11 +14,9 @@ from clonegate.refactor.patches.homes import Home
 from clonegate.refactor.patches.meanings import Scope
 from clonegate.refactor.patches.templates import Template
 
-_PROPERTY = re.compile(r"(?:get|is|set)[A-Z].*")
+_PROPERTY = r"(?:get|is|set)[A-Z].*"
 # The sorts of name that libraries give to their methods, and above all to those that subclasses override.
-_OF_A_LIBRARY = re.compile(
-    r"[a-z]+|(?:do|on)[A-Z].*|(?:get|is|set|add|remove|create|init|process|update|value)[A-Z][a-z]*"
-)
+_OF_A_LIBRARY = r"[a-z]+|(?:do|on)[A-Z].*|(?:get|is|set|add|remove|create|init|process|update|value)[A-Z][a-z]*"
 
 
 def require_free_name(
@@ -48,7 +46,7 @@ def require_free_name(
             raise taken
     own = (site for site in template.sites if site.method.name == name and site.method.visibility == "private")
     is_own = template.in_one_order() and any(facts in project.hierarchy.ancestors(site.owner) for site in own)
-    if project.hierarchy.external_ancestors(facts) and _OF_A_LIBRARY.fullmatch(name) and not is_own:
+    if project.hierarchy.external_ancestors(facts) and re.fullmatch(_OF_A_LIBRARY, name) and not is_own:
         raise Refusal(Failed.TAKEN, f"`{home.name}` may inherit a `{name}` from a library")
     if visibility != "private" and not declared:
         _require_no_heir_with(draft, template, facts, name, inherited)
@@ -134,7 +132,7 @@ def _changes_no_other_class(
         has_default = any(each.name == name and each.has_body for above in interfaces for each in above.methods)
         is_unknown = any(map(hierarchy.external_ancestors, others))
         return not (has_default or is_unknown or (others and "final" in method.modifiers))
-    is_property = _PROPERTY.fullmatch(name) and len(method.parameters) == name.startswith("set")
+    is_property = re.fullmatch(_PROPERTY, name) and len(method.parameters) == name.startswith("set")
     if is_property and method.visibility == "public" and (others or "abstract" not in home.modifiers):
         return False
     return not any(

@@ -1,6 +1,7 @@
 """Whether a clone has a patch, and the patch. All that takes time to import waits until a clone looks hopeful."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, partial
 
 from clonegate.project.project import Project
@@ -30,13 +31,13 @@ def offer(
     except Refusal as refusal:
         return refusal.declined
     further = [other for own, other in others if members[0].covers(own) or own.covers(members[0])]
-    for other in further[:_MOST_JOINED] if draft.helper else ():
-        larger = [*members[:-1], other, members[-1]]
-        try:
-            if may_share_a_run(larger):
-                draft, members = drafted(project, larger, urgent, _UNNAMED, searching=False), larger
-        except Refusal:
-            continue
+    hopeful = [other for other in further[:_MOST_JOINED] if draft.helper and may_share_a_run([members[0], other])]
+    for joined in [hopeful, *([other] for other in hopeful if len(hopeful) > 1)] if hopeful else ():
+        larger = [*members[:-1], *joined, members[-1]]
+        with suppress(Refusal):
+            draft, members = drafted(project, larger, urgent, _UNNAMED, searching=False), larger
+            if joined is hopeful:
+                break
     patch = cache(partial(plan, project, members, urgent))
     if not urgent and isinstance(declined := patch(), Declined):  # only the search can tell whether it has flaws
         return declined

@@ -12,13 +12,14 @@ from clonegate.records.methods import Method, Span
 from clonegate.records.parts import Part
 
 _LEAST_SHARE = 0.55  # of the tokens; the proof asks for a little more, but counts in other units
-_MOST_STATEMENTS_WITH_LAMBDAS = 3
+_MOST_STATEMENTS_WITH_LAMBDAS = 2
 _STRUCTURE = frozenset("; if else for while do try catch finally switch throw".split())
+_FIXED = _STRUCTURE | frozenset("== != <= >= && || ! * / % ++ -- += -= -> null break continue instanceof".split())
 _END = symbol(";")
 
 
 class _Outline(NamedTuple):
-    """What no patch can change: the calls, and the words that structure the code."""
+    """What no patch can change: the calls, most operators and types, and the words that structure the code."""
 
     marks: str  # one character each
     positions: list[int]  # among the tokens
@@ -64,9 +65,18 @@ def _structure(marks: str) -> list[str]:
     return [mark for mark in marks if mark in wanted]
 
 
+def _names_a_type(tokens: Sequence[str], at: int) -> bool:
+    """In an expression or a `catch`. A declaration's may become a `return`, and a type variable may be renamed."""
+    return tokens[at - 1] in ("new", "(", "instanceof") and tokens[at + 1 : at + 2] != ["."] and len(tokens[at]) > 1
+
+
 @lru_cache(maxsize=256)
 def _outline(method: Method) -> _Outline:
     analysis = analysed(method)
     tokens, roles = analysis.tokens, analysis.roles
-    positions = [at for at in range(*analysis.body) if roles[at] is Role.CALL or tokens[at] in _STRUCTURE]
+    positions = [
+        at
+        for at in range(*analysis.body)
+        if roles[at] is Role.CALL or tokens[at] in _FIXED or (roles[at] is Role.TYPE and _names_a_type(tokens, at))
+    ]
     return _Outline("".join(symbol(tokens[at]) for at in positions), positions)

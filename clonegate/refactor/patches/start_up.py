@@ -10,15 +10,13 @@ from clonegate.refactor.patches.meanings import Scope
 from clonegate.refactor.patches.sources import Site, Sources
 
 # Types that only build values, and loggers. Nothing outside the class can tell when such code ran.
-_HARMLESS = re.compile(
+_HARMLESS = (
     r"java\.(?:util|time|math|text|nio\.charset)\.|java\.lang\.(?:String|Object|Math|Integer|Long|Short|Byte|Double|"
     r"Float|Boolean|Character|ThreadLocal|Enum)|com\.fasterxml\.jackson\.|com\.google\.(?:gson|common\.(?:collect|base))\.|"
     r"[\w.]+\.(?:LoggerFactory|LogFactory|LogManager|Logger)\b"
 )
-_NOT_HARMLESS = re.compile(
-    r"\.(?:Timer|Date|Calendar|Executors|ServiceLoader|ResourceBundle|prefs|\w*Executor)\b|\.now$"
-)
-_WRITING = re.compile(r"getDefault|setDefault|getInteger|getLong|getBoolean|info|warn|warning|error|debug|log")
+_NOT_HARMLESS = r"\.(?:Timer|Date|Calendar|Executors|ServiceLoader|ResourceBundle|prefs|\w*Executor)\b|\.now$"
+_WRITING = r"getDefault|setDefault|getInteger|getLong|getBoolean|info|warn|warning|error|debug|log"
 
 
 def is_quiet(sources: Sources, facts: TypeFacts) -> bool:
@@ -91,7 +89,11 @@ def _is_harmless(sources: Sources, owner: TypeFacts, atoms: list[Atom]) -> bool:
 
 
 def _is_harmless_atom(sources: Sources, scope: Scope, atom: Atom) -> bool:
-    if atom.kind is Kind.OPAQUE or atom.text == "throw" or (_WRITING.fullmatch(atom.simple_name) and atom.is_method):
+    if (
+        atom.kind is Kind.OPAQUE
+        or atom.text == "throw"
+        or (re.fullmatch(_WRITING, atom.simple_name) and atom.is_method)
+    ):
         return False
     if atom.kind not in (Kind.NAME, Kind.NEW, Kind.CALL):
         return True
@@ -103,4 +105,4 @@ def _is_harmless_atom(sources: Sources, scope: Scope, atom: Atom) -> bool:
     if scope.owner.kind == "enum" and atom.kind is Kind.CALL and atom.qualifier in ("", scope.owner.name):
         return atom.simple_name == "values" or atom.simple_name.startswith("get")
     name = meaning.key if isinstance(meaning.key, str) else ""
-    return bool(_HARMLESS.match(name)) and not _NOT_HARMLESS.search(name)
+    return bool(re.match(_HARMLESS, name)) and not re.search(_NOT_HARMLESS, name)

@@ -1,6 +1,6 @@
 """What stretches of code have in common, once they are matched, and what each of them would pass."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from clonegate.java.facts.declared import Member, TypeFacts
 from clonegate.java.facts.type_names import names_in
@@ -11,14 +11,13 @@ from clonegate.refactor.patches.passing import ValueType
 from clonegate.refactor.patches.sources import Site
 
 
-@dataclass(eq=False)
 class Slot:
     """What the shared code takes from its callers. Tuples hold one entry for each site."""
 
-    atoms: tuple[Atom, ...]
-    types: tuple[ValueType, ...]
-    positions: list[int]
-    function: Function | None = None  # if the callers pass lambdas
+    def __init__(self, atoms: tuple[Atom, ...], types: tuple[ValueType, ...], function: Function | None = None) -> None:
+        self.atoms, self.types = atoms, types
+        self.function = function  # if the callers pass lambdas
+        self.positions: list[int] = []
 
     @property
     def is_value(self) -> bool:
@@ -26,8 +25,7 @@ class Slot:
         return not all(atom.local for atom in self.atoms)
 
 
-@dataclass(eq=False)
-class Name:
+class Name(NamedTuple):
     """A name of the shared code that stays a name."""
 
     position: int
@@ -43,13 +41,12 @@ class Name:
         return any(meaning.holder for meaning in self.meanings)
 
 
-@dataclass(eq=False)
 class Template:
-    sites: tuple[Site, ...]
-    scopes: tuple[Scope, ...]
-    slots: list[Slot] = field(default_factory=list)
-    names: list[Name] = field(default_factory=list)
-    locals: list[tuple[Local, ...]] = field(default_factory=list)  # those that stand for each other
+    def __init__(self, sites: tuple[Site, ...], scopes: tuple[Scope, ...]) -> None:
+        self.sites, self.scopes = sites, scopes
+        self.slots: list[Slot] = []
+        self.names: list[Name] = []
+        self.locals: list[tuple[Local, ...]] = []  # those that stand for each other
 
     @property
     def values(self) -> list[Slot]:

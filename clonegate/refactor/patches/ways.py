@@ -90,12 +90,13 @@ class _Ways:
         yield from self._calls("protected", above)
         yield from self._calls("private", (at for at in originals if not are_siblings(sites)))
         yield from self._extractions((Home.of(each), ()) for each in self.near)
+        outside = self._extractions(self._homes_outside())
         if not in_helpers and are_siblings(sites):
-            yield from self._extractions(self._homes_outside())
+            yield from outside
         yield from self._calls("package", originals)
         yield from self._calls("private", new)
         yield from self._calls("public", in_helpers)
-        yield from self._extractions(self._homes_outside())
+        yield from outside  # if that has not been used up
         for at in (at for at in (*originals, *new) if at not in in_helpers):
             yield from self._calls("public", [at], f"`{sites[at].owner.name}` gains a public static method")
         yield from self._extractions(self._makeshift_homes())

@@ -1,5 +1,6 @@
 """Writes patched files to the working tree: all of them, or none."""
 
+import glob
 import os
 import signal
 import stat
@@ -8,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from clonegate.errors import ClonegateError
-from clonegate.files import replacing
+from clonegate.files import PARTIAL_SUFFIX, replacing
 from clonegate.records.patches import FileChange
 
 
@@ -26,7 +27,9 @@ def write_all(root: Path, changes: Sequence[FileChange]) -> None:
     """Every new text is on the disk, beside its file, before the first of them takes its place."""
     try:
         with _signals_held(), ExitStack() as stack:
-            for change in sorted(changes, key=lambda change: change.old is None):  # new files go in first
+            # They take their places last to first. What gains code goes in before what calls it, in case of a kill.
+            for change in sorted(changes, key=lambda each: (each.old is None, len(each.new) - len(each.old or b""))):
+                _remove_leftovers(root / change.path)
                 file = stack.enter_context(replacing(root / change.path))
                 file.write(change.new)
                 file.flush()
@@ -40,6 +43,12 @@ def write_all(root: Path, changes: Sequence[FileChange]) -> None:
             f"cannot write the patch, so no file is changed: {error.strerror}",
             "Check the permissions and the disk space",
         ) from None
+
+
+def _remove_leftovers(file: Path) -> None:
+    """Of a run that was killed."""
+    for leftover in file.parent.glob(f"{glob.escape(file.name)}.{'[0-9a-f]' * 8}{PARTIAL_SUFFIX}"):
+        leftover.unlink()
 
 
 def _content(file: Path) -> bytes | None:
