@@ -151,7 +151,7 @@ def test_the_links_of_two_builders_are_not_shared():
 def test_no_interface_is_asked_of_getters_that_give_other_types():
     body = "List<{0}> all = Json.list(shop.text(), {0}.class); all.forEach(p -> p.setName(p.getAge() + p.getSize()));"
     dog = "package a; class Dog { String name, age; int size; }"
-    assert "interface" not in between(body.format("Cat"), body.format("Dog"), TYPES[0], dog)
+    assert "common interface" not in between(body.format("Cat"), body.format("Dog"), TYPES[0], dog)
 
 
 def test_a_merge_names_every_line_and_input_that_differs():

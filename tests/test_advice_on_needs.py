@@ -47,13 +47,13 @@ def test_a_moved_type_brings_the_types_of_its_side_and_names_its_libraries():
 
 def test_no_place_is_named_for_types_that_other_modules_hold():
     layers = {"base": "", "common": "", "pg": "base", "my": "base", "web": "common pg", "batch": "common my"}
-    assert "module" not in advice_for(stores("", layers, ("pg", "my")))
+    assert "merge the two" not in advice_for(stores("", layers, ("pg", "my")))
 
 
 def test_a_type_that_is_bound_to_its_side_is_not_moved():
     files = stores("", LAYERS) | java("package web; public class Query { Web web; }", root="web/src/main/java")
     advice = advice_for(files)
-    assert "module" not in advice and "each side's own `Query` and `Work`" in advice and "keep both" in advice
+    assert "merge the two" not in advice and "each side's own `Query` and `Work`" in advice and "keep both" in advice
 
 
 def apart(make):

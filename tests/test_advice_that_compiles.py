@@ -1,7 +1,7 @@
 """A helper is advised only with all that it takes to compile. Otherwise the advice says what is in the way."""
 
 import pytest
-from projects import java, method_named, project_of
+from projects import java, method_named, pom, project_of
 from test_advice import advice_for, holder, modules
 from test_advice_on_helpers import LOOP, SUM, TYPES, between, differs
 
@@ -20,7 +20,7 @@ def twice(body, more="", **options):
 
 @pytest.mark.parametrize(
     ("caught", "expected"),
-    [("IOException", "; let its lambdas throw `IOException`"), ("IllegalStateException", "(`shop.poll()` there)")],
+    [("IOException", "; let its lambda throw `IOException`"), ("IllegalStateException", "(`shop.poll()` there)")],
 )
 def test_a_lambda_may_throw_what_is_caught_around_it(caught, expected):
     body = "try {{ " + SUM.format("", "@").replace("{", "{{").replace("}", "}}").replace("@", "shop.{}()")
@@ -153,3 +153,40 @@ def test_helpers_that_read_the_same_differ_by_their_constants():
         return holder(name, body="{ return g(text.trim().length()); }", more=more)
 
     assert "each calls its own `g`, and those use constants" in differs(java(source("New", 1), source("Old", 2)))
+
+
+def test_only_the_lambda_that_stands_in_the_try_may_throw():
+    body = (
+        "Object first = shop.ONE(rows);\ntry {\n" + SUM.format("", "shop.TWO(first)") + " } catch (IOException e) { }"
+    )
+    bodies = (body.replace("ONE", one).replace("TWO", two) for one, two in (("find", "read"), ("seek", "poll")))
+    advice = between(*(f"if (shop.isOpen(rows.size(), 1)) {{ {each} }} return null;" for each in bodies))
+    assert advice.endswith("; let the lambda for line 5 throw `IOException`")
+
+
+def test_a_merge_passes_what_both_use_in_places_that_differ():
+    loop = "for (int n = 0; n < 9; n++) { STEP }"
+    steps = "if (exists(text)) { continue; }", "try { while (exists(text)) { return n; } } finally { db.close(); }"
+    more = "Db db; private boolean exists(String text) { return db.has(text); }"
+    classes = (
+        holder(name, "public", f"{{ {loop.replace('STEP', step)} return 0; }}", more=more)
+        for name, step in zip(("New", "Old"), steps, strict=True)
+    )
+    advice = advice_for(java(*classes))
+    assert advice.startswith("merge: ") and "given `exists` as a lambda" in advice
+
+
+def test_no_code_goes_to_a_module_of_which_a_side_uses_a_release():
+    files = modules(web=holder("New", package="w"), batch=holder("Old", package="b"))
+    files["web/pom.xml"] = pom("web", "core <version>0.9</version>")
+    files |= java("package w; import c.Core; class User { Core core; }", root="web/src/main/java")
+    assert "a new module for web and batch" in advice_for(files)
+
+
+def test_a_line_that_recurs_does_not_part_two_that_were_edited():
+    def source(name, *values):
+        return holder(name, body=f"{{ {' '.join(f'out.write({value});' for value in values)} }}")
+
+    new = source("New", "0x47", "0x10 | (first++ & 15)", "0", "text", "1", "2")
+    said = differs(java(new, source("Old", "0x47", "0x40", "0", "0x10 | (second++ & 15)", "0", "text", "1", "2")))
+    assert "`first` here is `second` there" in said

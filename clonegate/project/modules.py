@@ -69,6 +69,9 @@ class Modules:
             self._sights[user, used] = self._declared(user, used)
         if (declared := self._sights[user, used]) is not None:
             return declared
+        build = self.build_of(user.module.folder)
+        if build and any(each.released and each.folder == used.module.folder for each in build.dependencies):
+            return None  # an import shows what that release has, and not that it has today's sources
         if self._evidence.imports(path, user.root, used.root):
             return True
         return False if self._evidence.imports(other, used.root, user.root) else None  # builds allow no cycle

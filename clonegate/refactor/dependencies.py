@@ -8,6 +8,7 @@ from clonegate.java.facts.type_names import names_in
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.roles import Role, role_of
 from clonegate.project.answers import Answer
+from clonegate.project.namesakes import UnlikeType
 from clonegate.project.project import Project
 from clonegate.project.sides import Side, Written
 from clonegate.project.types import TypeAnswer
@@ -37,16 +38,20 @@ def dependencies_of(pairs: Sequence[Pair], superclass: TypeAnswer | None = None)
     written = [each for pair in pairs for each in written_in(pair)]
     written += (each for member in needs.brought for each in types_named_by(project, member))
     answers = [project.names.type(name, place) for text, place in written for name in names_in(text)]
-    answers = [each for each in answers if not any(each.same_as(generic.type.own) for generic in generics)]
+    varying = [each.type.own for each in generics if not any(_is_named_there(pair, each.type) for pair in pairs)]
+    answers = [each for each in answers if not any(map(each.same_as, varying))]
     answers += (answer for pair in pairs for answer in _imported_by(pair.here, pair))
     answers += (each.type.own for each in generics if each.way == "interface")
     found = sorted_out([*answers, *filter(None, [superclass])])
     found.types.extend(each.bound for each in generics if isinstance(each.bound, TypeFacts))
     if needs.loggers and any("Slf4j" in each.annotations for each in pairs[0].here.owner.enclosing):
         found.libraries.extend({"org.slf4j"}.difference(found.libraries))
-    own = {each for pair in pairs for each in pair.here.owner.enclosing if each not in pair.there.owner.enclosing}
-    seen_there = (each for each in found.types if each not in own or _is_named_there(pairs, each))
-    return found._replace(types=list(seen_there))
+    # A helper that moves may name its own class, which each side means otherwise.
+    here, other_place = pairs[0].here, pairs[0].places[1]
+    own = [each for each in here.owner.enclosing if project.names.type(each.name, other_place).target is not each]
+    # What only one side sees stays in a step of that side. A module that needed it could close a cycle.
+    common = (each for each in found.types if project.modules.can_see(other_place[0], each.path) is not False)
+    return found._replace(types=[each for each in common if each not in own])
 
 
 def dependencies_of_class(project: Project, facts: TypeFacts) -> Dependencies:
@@ -62,8 +67,10 @@ def types_named_by(project: Project, declared: TypeFacts | Member) -> list[Writt
     return [(name, (declared.path, declared.end_byte - 1)) for name in names]
 
 
-def _is_named_there(pairs: Sequence[Pair], facts: TypeFacts) -> bool:
-    return any(pair.project.names.type(facts.name, pair.places[1]).target is facts for pair in pairs)
+def _is_named_there(pair: Pair, unlike: UnlikeType) -> bool:
+    """A type may differ in one place, and be common to both sides in another."""
+    is_written = unlike.simple in pair.there.types and pair.shares(unlike.simple)
+    return is_written and bool(pair.project.names.type(unlike.simple, pair.places[1]).same_as(unlike.own))
 
 
 def written_in(pair: Pair) -> Iterator[Written]:
@@ -71,7 +78,7 @@ def written_in(pair: Pair) -> Iterator[Written]:
     here, place = pair.here, pair.places[0]
     yield from ((name, place) for name in here.types if pair.shares(name))
     passed = (each.here for each in pair.differences if each.kind == "value" and each.here.isidentifier())
-    receivers = (use.receiver for use in pair.member_uses if use.receiver.isidentifier())
+    receivers = (use.receiver for use in pair.member_uses if pair.shares(use.receiver))
     variables = {*pair.shared_locals, *pair.results, *pair.fields, *passed, *receivers}
     yield from filter(None, map(here.type_of, sorted(variables)))
     if here.facts and (not here.span or here.flow.returns):

@@ -7,67 +7,78 @@ from clonegate.java.analysis import analysed
 from clonegate.java.comparing.comparison import compared
 from clonegate.java.roles import Role
 from clonegate.project.names import parameter_types
-from clonegate.project.namesakes import unlike_types
+from clonegate.project.namesakes import UnlikeType, unlike_types
 from clonegate.project.sides import Side
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Block
 from clonegate.refactor.calls import way_to_call
 from clonegate.refactor.homes import Home, home_for, home_in_own_class, static_home
 from clonegate.refactor.obstacles import BothLines, Obstacles, obstacles_of
-from clonegate.refactor.pairs import Pair
+from clonegate.refactor.pairs import LoosePair, Pair
 from clonegate.refactor.sharing import along_with, passed, shared_code
 from clonegate.refactor.twin_types import twins_of
 from clonegate.refactor.wording import alternatives, both_types, code, line_list, listed, method_name, named, series
 
 MOSTLY_ALIKE = 0.6  # the share of their code that the two have in common
+LEAST_UNTIED = 0.3  # the share of its words on lines that use no type in the way
 KEEP = "keep both and accept the finding"
 _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which come and go with the wording
 
 
 def merge_advice(pair: Pair, block: Block | None) -> Advice:
-    differences = series(_unsettled(pair))
-    opening = f"merge by hand: the two differ in {differences}. " if differences else "merge by hand. "
+    obstacles, loose = obstacles_of(pair), LoosePair(pair.here, pair.there)
+    differences = series(_unsettled(pair, obstacles.types))
     if call := _by_a_call(pair, block):
-        return Advice("merge", f"{opening}If {call}; if not, {KEEP}")
-    obstacles = obstacles_of(pair)
-    home = None if obstacles.types else home_for([pair])
-    if obstacles.types or (obstacles.state and not home):
-        return Advice("merge", _tied(pair, obstacles))
-    home = home or (home_in_own_class(pair) if pair.is_one_class else static_home([pair]))
-    settling = "Make those the same, pass them in or leave them to each caller, and write" if differences else "Write"
-    steps = [f"{settling} one version of {shared_code(pair)}, as {_where(pair, home)}", *_afterword(pair, home)]
-    if min(pair.contrast.share, _share_outside(pair, _differing_lines(pair)[0])) < MOSTLY_ALIKE:
+        opening = f": the two differ in {differences}" * bool(differences)
+        return Advice("merge", f"merge by hand{opening}. If {call}; if not, {KEEP}")
+    home = home_for([loose])
+    ties = _ties(obstacles._replace(state=[]) if home else obstacles)
+    home = home or (home_in_own_class(pair) if pair.is_one_class else static_home([loose]))
+    facts = [f"the two differ in {differences}" * bool(differences), f"the code depends on {ties}" * bool(ties)]
+    steps = _unifying(loose, home, obstacles, bool(differences)) or _writing(pair, home, bool(differences), bool(ties))
+    if ties or min(pair.contrast.share, _share_outside(pair, _differing_lines(pair)[0])) < MOSTLY_ALIKE:
         steps.append(f"if that reads worse than the copy, {KEEP}")
-    return Advice("merge", opening + "; ".join(filter(None, steps)))
+    opening = "; ".join(filter(None, facts))
+    return Advice("merge", f"merge by hand{': ' * bool(opening)}{opening}. {'; '.join(filter(None, steps))}")
 
 
-def _tied(pair: Pair, obstacles: Obstacles) -> str:
-    """It names a place only for classes that can be made one. Otherwise that depends on how this is settled."""
-    twins = [each for each in obstacles.types if each.are_twins]
-    others = [each for each in obstacles.types if not each.are_twins]
+def _ties(obstacles: Obstacles) -> str:
+    twins = [code(each.simple) for each in obstacles.types if each.are_twins]
+    others = [both_types(each) for each in obstacles.types if not each.are_twins]
     fields = [name for name in obstacles.state if name != "this"]
-    ties = [
-        f"each side's own {listed(code(each.simple) for each in twins)}" if twins else "",
-        f"types that differ ({'; '.join(map(both_types, others))})" if others else "",
-        f"{named('field', fields)}, which it sets in each class" if fields else "",
-        "`this`" if "this" in obstacles.state else "",
-    ]
-    merged = twins_of(pair, twins) if twins and not (others or obstacles.state) else None
-    if merged and merged.place:
-        given = passed(static_home([pair]))
-        remedy = (
-            f"first merge the two versions of {listed(map(code, merged.names))}, {merged.place}; then write the code "
-            f"once beside {'them' if merged.names[1:] else 'it'}{f', given {series(given)}' * any(given)}"
-        )
-    elif twins or others:
-        remedy = "pass in every step that uses those, or first give the two sides types in common"
-    else:
-        remedy = "pass in every step that uses that state, or first move it into an object that each class holds"
-    lines = listed(_lines(_differing_lines(pair)))
-    return (
-        f"merge by hand: the code depends on {series(ties)}{f'; it also differs in {lines}' * bool(lines)}. "
-        f"To share it, {remedy}; if that is not worth it, {KEEP}"
+    return series(
+        [
+            f"each side's own {listed(twins)}" * bool(twins),
+            f"types that differ ({'; '.join(others)})" * bool(others),
+            f"{named('field', fields)}, which it sets in each class" * bool(fields),
+            "`this`" * ("this" in obstacles.state),
+        ]
     )
+
+
+def _unifying(pair: Pair, home: Home, obstacles: Obstacles, differs: bool) -> list[str]:
+    """For classes of which each side has its own, and for types on which nearly all the code depends."""
+    if not obstacles.types or obstacles.state:
+        return []
+    merged = twins_of(pair, obstacles.types) if all(each.are_twins for each in obstacles.types) else None
+    if merged and merged.place:
+        home = static_home([pair])
+        first = f"merge the two versions of {listed(map(code, merged.names))}, {merged.place}"
+        given = series([listed(map(code, pair.inputs)), *passed(home)])
+        where = f"a static helper beside {'them' if merged.names[1:] else 'it'}{f', given {given}' * bool(given)}"
+    elif _share_outside(pair, obstacles.tied_lines[0]) < LEAST_UNTIED:
+        first = "put each such pair of types behind an interface, with an adapter on each side"
+        where = f"{_where(pair, home)}, with the interfaces beside it"
+    else:
+        return []
+    writing = f"then write {shared_code(pair)} once, as {where}{', and pass in what else differs' * differs}"
+    return [f"First {first}", writing, *_afterword(pair, home)]
+
+
+def _writing(pair: Pair, home: Home, differs: bool, is_tied: bool) -> list[str]:
+    unsettled = listed(filter(None, ["what differs" * differs, "each step that uses those" * is_tied]))
+    settling = f"make the same, pass in, or leave to each caller {unsettled}" * bool(unsettled)
+    return [f"Write one version of {shared_code(pair)}, as {_where(pair, home)}", settling, *_afterword(pair, home)]
 
 
 def _where(pair: Pair, home: Home) -> str:
@@ -101,14 +112,26 @@ def _differing_lines(pair: Pair) -> BothLines:
         narrowed = ranges[0] & own, ranges[1] & others
         for lines, more in zip(found, narrowed if any(narrowed) else ranges, strict=True):
             lines.update(more)
-    return found
+    # A head that both have may still be blamed for what follows it.
+    sides = [
+        dict(enumerate(map(str.strip, side.method.text.split("\n")), side.method.start_line))
+        for side in (pair.here, pair.there)
+    ]
+    texts = [
+        {text[line] for line in lines if not text[line].endswith(";")} for text, lines in zip(sides, found, strict=True)
+    ]
+    own, others = (
+        {line for line in lines if text[line] not in texts[0] & texts[1]}
+        for text, lines in zip(sides, found, strict=True)
+    )
+    return (own, others) if own or others else found
 
 
 def _lines(lines: BothLines) -> list[str]:
     return [f"{line_list(own)} {where}" for own, where in zip(lines, ("here", "there"), strict=True) if own]
 
 
-def _unsettled(pair: Pair) -> list[str]:
+def _unsettled(pair: Pair, told: list[UnlikeType]) -> list[str]:
     """Every line that differs, and what differs where the lines do not show it."""
     found = _lines(_differing_lines(pair))
     ours = {own: theirs for theirs, own in pair.contrast.names.items()}
@@ -117,26 +140,28 @@ def _unsettled(pair: Pair) -> list[str]:
         if alone := _inputs_alone(side, rival, partners):
             found.append(f"{named('input', alone)} (only {where})")
     found += (alternatives(each) for each in pair.differences if not (each.lines or each.lines_there))
-    return [*found, *_unlike_types(pair)]
+    known = {each.key for each in told}
+    types = (f"the type of {what} ({both_types(each)})" for what, each in _unlike_types(pair) if each.key not in known)
+    return list(dict.fromkeys([*found, *types]))
 
 
-def _unlike_types(pair: Pair) -> Iterator[str]:
+def _unlike_types(pair: Pair) -> Iterator[tuple[str, UnlikeType]]:
     """Of what comes in and goes out, which the lines do not show."""
     here, there = pair.here, pair.there
     inputs = [
         (own, theirs)
         for theirs, own in pair.contrast.names.items()
-        if own in _inputs(here) and theirs in _inputs(there)
+        if own in _inputs(here) and theirs in _inputs(there) and (own == theirs or own in pair.shared_locals)
     ]
     fields = [(name, name) for name in pair.fields] if not pair.is_one_class else []
     for own, theirs in (*inputs, *fields):
         written, other_written = here.type_of(own), there.type_of(theirs)
         if written and other_written and (unlike := next(unlike_types(pair.project, written, other_written), None)):
-            yield f"the type of {code(own)}{f' and {code(theirs)}' * (own != theirs)} ({both_types(unlike)})"
+            yield listed(map(code, (own, theirs))), unlike
     if here.facts and there.facts and (not here.span or here.flow.returns) and not here.facts.constructor:
         results = (here.facts.return_type, pair.places[0]), (there.facts.return_type, pair.places[1])
         for unlike in islice(unlike_types(pair.project, *results), 1):
-            yield f"the type of the result ({both_types(unlike)})"
+            yield "the result", unlike
 
 
 def _inputs(side: Side) -> list[str]:

@@ -25,8 +25,8 @@ class Obstacles(NamedTuple):
 
 def obstacles_of(pair: Pair) -> Obstacles:
     words = pair.contrast.words
-    used = {word.text for word in words}
-    # A type that only stands in the signature, or is primitive, is a difference like any other.
+    used = {word.text for word in pair.contrast.shared}
+    # A type that only stands in the signature or in a difference, or is primitive, is a difference like any other.
     blocking = (each for each in generics_of(pair) if each.way == "none" and not each.names.isdisjoint(used))
     generics = [each for each in blocking if not any(map(is_plain_type, each.type[:2]))]
     state = []

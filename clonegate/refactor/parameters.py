@@ -1,11 +1,13 @@
 """Which differences a shared helper could take as parameters."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.block_flow import leaves_its_method
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.facts.values import links_of
+from clonegate.java.roles import Role
 from clonegate.project.namesakes import unlike_types
 from clonegate.project.sides import is_logger
 from clonegate.refactor.generics import Generic, generics_of
@@ -57,6 +59,8 @@ def parameters_for(pair: Pair) -> Parameters | None:
 
 def _openings(pair: Pair) -> Parameters | None:
     found = Parameters([], [], [], [], [])
+    if not pair.is_one_class and _hides_a_field(pair):
+        return None
     if not all(_is_one_var(pair, own, theirs) for theirs, own in pair.contrast.names.items() if own in pair.inputs):
         return None
     for each in pair.differences:
@@ -84,15 +88,22 @@ def _has_one_type(pair: Pair, difference: Difference) -> bool:
         return not any(link.startswith(_RETYPING) for text in (here, there) for link in links_of(f"_{text}"))
     if not difference.decides_a_type:
         return True
-    if difference.kind == "value" and pair.here.type_of(here) and pair.there.type_of(there):
-        return True  # if their types differ, that is dealt with as such
+    if difference.kind == "value":  # if their types are known to differ, that is dealt with as such
+        return bool(pair.here.type_of(here)) == bool(pair.there.type_of(there))
     written, other_written = pair.here.type_of_expression(here), pair.there.type_of_expression(there)
     if not (written and other_written):
         roots = [next(iter(links_of(text)), "").removeprefix("new ") for text in (here, there)]
         written, other_written = pair.here.type_of(roots[0] or "_"), pair.there.type_of(roots[1] or "_")
         if not (written and other_written):
-            return roots[0] == roots[1] or difference.kind == "value"
+            return roots[0] == roots[1]
     return not any(unlike_types(pair.project, written, other_written))
+
+
+def _hides_a_field(pair: Pair) -> bool:
+    """A name that is a local in one place is taken for one throughout, so the field would be overlooked."""
+    words = pair.contrast.words
+    bare = (word for before, word in pairwise(words) if before.text not in (".", "::") and "this" not in word.gap)
+    return any(word.role is Role.VARIABLE and word.text in pair.here.locals for word in (*words[:1], *bare))
 
 
 def _is_one_var(pair: Pair, name: str, other_name: str) -> bool:

@@ -10,9 +10,11 @@ from clonegate.java.facts.type_names import unqualified
 from clonegate.java.facts.uses import uses_of
 from clonegate.project.sides import Side, is_logger
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.wording import code, listed
+from clonegate.refactor.wording import code, listed, series
 
 _QUIET = r"(?:get|set|is|has)[A-Z]\w*|add|equals|size|of|toString|valueOf|format|builder"
+# A queue's `put` and a writer's `append` do throw, but then the code around them nearly always names the exception.
+_MOSTLY_QUIET = r"put\w*|append|remove|contains\w*|stream|map|filter|forEach|collect|toList|trim|sub\w+|assert\w+"
 _UNCHECKED = (
     *"Runtime Unchecked Illegal NullPointer NumberFormat Unsupported ClassCast Arithmetic NoSuchElement".split(),
     *"IndexOutOf DateTime Completion RejectedExecution Security".split(),
@@ -21,22 +23,31 @@ _UNCHECKED = (
 
 def throwing_clause(pair: Pair, steps: Sequence[Difference], calls: Sequence[tuple[str, str]]) -> str:
     """Of the steps and of the calls, by receiver and name, that become lambdas. "" if none seems to throw."""
-    thrown, escaping = [], []
-    for at, side in enumerate((pair.here, pair.there)):
-        inside = {name for step in steps for name in _thrown_by(side, (step.here, step.there)[at], step.tokens[at])}
-        for receiver, name in calls:
-            callees = side.callees(receiver, name)
-            inside.update(_thrown_by_all(side, callees))
-        thrown.append(inside)
-        escaping.append(set(_handled(side, side.extent.start)))
-    if not (names := thrown[0] | thrown[1]):
+    here, there = pair.here, pair.there
+    thrown = {
+        f"line {step.lines[0].start}" if step.lines else f"line {step.lines_there[0].start} there": {
+            *_thrown_by(here, step.here, step.tokens[0]),
+            *_thrown_by(there, step.there, step.tokens[1]),
+        }
+        for step in steps
+    }
+    for receiver, name in calls:
+        thrown[code(name)] = {
+            each for side in (here, there) for each in _thrown_by_all(side, side.callees(receiver, name))
+        }
+    throwing = {where: names for where, names in thrown.items() if names}
+    if not throwing:
         return ""
-    if names & (escaping[0] ^ escaping[1]):  # only one of the callers is ready for it
-        return "let what its lambdas throw be a type parameter, since only one caller allows " + listed(
-            map(code, sorted(names & (escaping[0] ^ escaping[1])))
-        )
-    widest = names & {"Throwable"} or names & {"Exception"} or names
-    return f"let its lambdas throw {listed(map(code, sorted(widest)))}"
+    names = set().union(*throwing.values())
+    if unlike := names & (set(_handled(here, here.extent.start)) ^ set(_handled(there, there.extent.start))):
+        return f"let what its lambdas throw be a type parameter, since only one caller allows {_widest(unlike)}"
+    if len({_widest(each) for each in thrown.values()}) == 1:
+        return f"let its lambda{'s' * (len(steps) + len(calls) > 1)} throw {_widest(names)}"
+    return f"let {series([f'the lambda for {where} throw {_widest(each)}' for where, each in throwing.items()])}"
+
+
+def _widest(names: set[str]) -> str:
+    return listed(map(code, sorted(names & {"Throwable"} or names & {"Exception"} or names)))
 
 
 def _thrown_by(side: Side, text: str, token: int) -> Iterator[str]:
@@ -45,10 +56,11 @@ def _thrown_by(side: Side, text: str, token: int) -> Iterator[str]:
         return
     uses = uses_of(f"{{{text};\n}}")
     is_unknown = "throw " in text
+    quiet = f"{_QUIET}|{_MOSTLY_QUIET}" if set(handled) <= {"Exception", "Throwable"} else _QUIET
     for receiver, name, _ in uses.calls:
         callees = side.callees(receiver, name)
         yield from _thrown_by_all(side, callees)
-        is_unknown |= not (callees or re.fullmatch(_QUIET, name) or is_logger(receiver))
+        is_unknown |= not (callees or re.fullmatch(quiet, name) or is_logger(receiver))
     yield from handled if is_unknown else ()
 
 

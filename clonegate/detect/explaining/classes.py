@@ -10,7 +10,7 @@ from clonegate.records.methods import Method
 MOST_CLAUSES = 4
 MOST_NAMES = 4
 LONGEST_CLAUSES = 220  # in characters, together
-_MEANINGS = {"value": "the values of {}", "type": "the types behind {}", "helper": "the code of the helpers {}"}
+_MEANINGS = {"value": "the values of {}", "type": "the types behind {}", "helper": "the helpers {}, or what they use"}
 
 Explained = Sequence[tuple[Method, Explanation]]
 

@@ -210,7 +210,11 @@ def _unpaired(own: Phrase, others: Phrase, one: Side, other: Side) -> Difference
     if not quoted(own + others):
         return Difference("code", "the white space of a text block", line)
     if quoted(own) and quoted(others):
-        return _replaced(own, others)._replace(kind="code")
+        if quoted(own) == quoted(others):
+            return _replaced(own, others)
+        return Difference(
+            "code", "this one has {} where the match has {}".format(*contrasted(quoted(own), quoted(others))), line
+        )
     words, side, rival = (own, one, other) if quoted(own) else (others, other, one)
     words = tuple(dropwhile(lambda word: word.text in ("{", "}") and word.role is Role.SYNTAX, words))
     lengths = accumulate(len(word.gap + word.text) for word in words)

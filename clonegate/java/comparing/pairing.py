@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import Indel, LCSseq, Levenshtein
 
 from clonegate.java.comparing.sides import Side
 from clonegate.java.phrases import Phrase, Word
@@ -13,6 +13,7 @@ from clonegate.java.roles import PUNCTUATION
 from clonegate.records.methods import Span
 
 LEAST_ANCHOR_WORDS = 4  # a shorter phrase, such as a brace, stands in too many places to anchor others
+CLOSER_BY = 0.2  # in the share of their words that two phrases have in common
 MOST_WEIGHED = 20_000  # pairs of items between two anchors; beyond it, likeness is not weighed
 
 Keys = tuple[str, ...]
@@ -50,7 +51,11 @@ def paired_code(one: Side, other: Side) -> list[Pairing]:
     keys, other_keys = list(map(one.keys_of, own)), list(map(other.keys_of, others))
     if keys == other_keys:
         return [Pairing(*both, ()) for both in zip(own, others, strict=True)]
-    anchors = [pair for pair in _equal_items(keys, other_keys) if len(keys[pair[0]]) >= LEAST_ANCHOR_WORDS]
+    counts = Counter(keys + other_keys)
+    is_small = len(keys) * len(other_keys) <= MOST_WEIGHED
+    # A phrase that recurs may be equal by chance, and would part two that were edited.
+    equal = ((at, other_at) for at, other_at in _equal_items(keys, other_keys) if not is_small or counts[keys[at]] == 2)
+    anchors = [pair for pair in equal if len(keys[pair[0]]) >= LEAST_ANCHOR_WORDS]
     pairs = _without_moved(_filled(anchors, keys, other_keys), keys, other_keys)
     return [
         Pairing(own[at], others[other_at], ())
@@ -137,12 +142,23 @@ def _filled(anchors: Positions, keys: list[Keys], other_keys: list[Keys]) -> Pos
 
 
 def _without_moved(pairs: Positions, keys: list[Keys], other_keys: list[Keys]) -> Positions:
-    """A statement that both sides have, in other places, was not edited into its neighbour."""
-    equal = [(at, other_at) for at, other_at in pairs if keys[at] == other_keys[other_at]]
-    own = Counter(keys) - Counter(keys[at] for at, _ in equal)
-    others = Counter(other_keys) - Counter(other_keys[at] for _, at in equal)
-    moved = {each for each in own.keys() & others.keys() if is_movable(each)}
-    return [(a, b) for a, b in pairs if keys[a] == other_keys[b] or moved.isdisjoint((keys[a], other_keys[b]))]
+    """A statement was not edited into its neighbour if the other side has it, or one much more like it, elsewhere."""
+    equal = {pair for pair in pairs if keys[pair[0]] == other_keys[pair[1]]}
+    own = set(filter(is_movable, Counter(keys) - Counter(keys[at] for at, _ in equal)))
+    others = set(filter(is_movable, Counter(other_keys) - Counter(other_keys[at] for _, at in equal)))
+    if len(pairs) * len(own | others) > MOST_WEIGHED:
+        return pairs
+
+    def has_a_closer(phrase: Keys, partner: Keys, rivals: set[Keys]) -> bool:
+        least = min(Indel.normalized_similarity(phrase, partner) + CLOSER_BY, 1)
+        return is_movable(phrase) and any(Indel.normalized_similarity(phrase, rival) >= least for rival in rivals)
+
+    return [
+        (a, b)
+        for a, b in pairs
+        if (a, b) in equal
+        or not (has_a_closer(keys[a], other_keys[b], others) or has_a_closer(other_keys[b], keys[a], own))
+    ]
 
 
 def is_movable(keys: Keys) -> bool:

@@ -15,6 +15,7 @@ class Dependency(NamedTuple):
     certain: bool = True  # false under a condition, or in a configuration whose meaning is not known
     hidden: frozenset[str] = frozenset()  # folders of modules that do not come along with it
     filtered: bool = False  # some that would come along may not
+    released: bool = False  # it names another version than that of the sources
 
 
 class Build(NamedTuple):

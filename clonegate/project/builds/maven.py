@@ -64,6 +64,7 @@ class Maven:
                 used=TEST if jar == TEST else MAIN,
                 certain=plain and self._is_this_version(fields, target),
                 hidden=self._excluded(exclusions),
+                released="$" not in fields.get("groupId", "") and not self._is_this_version(fields, target),
             )
             for target in targets
         ]
