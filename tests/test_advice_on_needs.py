@@ -104,9 +104,7 @@ def test_helpers_that_name_their_own_class_differ_only_if_what_they_call_does():
         return holder(name, body="{ return g(text.trim()); }", more=more)
 
     assert differs(java(source("New", 2), source("Old", 2))) == "nothing but layout and comments"
-    assert "its own `g`, and those use constants, types or methods that differ" in differs(
-        java(source("New", 2), source("Old", 3))
-    )
+    assert "its own `g`, which uses another `h` there" in differs(java(source("New", 2), source("Old", 3)))
 
 
 def test_what_the_match_has_after_its_block_is_said_to_be_there():

@@ -152,7 +152,9 @@ def test_helpers_that_read_the_same_differ_by_their_constants():
         more = f"static final int MOST = {limit}; static int g(int n) {{ return Math.min(n, MOST); }}"
         return holder(name, body="{ return g(text.trim().length()); }", more=more)
 
-    assert "each calls its own `g`, and those use constants" in differs(java(source("New", 1), source("Old", 2)))
+    assert "each calls its own `g`, which uses another `MOST` there" in differs(
+        java(source("New", 1), source("Old", 2))
+    )
 
 
 def test_only_the_lambda_that_stands_in_the_try_may_throw():

@@ -106,7 +106,7 @@ def _meanings_told(meanings: Sequence[Difference]) -> list[str]:
     ranked = sorted(meanings, key=lambda each: ("value", "type", "helper").index(each.kind))
     clauses = [each.text for each in ranked[: MOST_TOLD - 1]]
     if rest := [code(each.name) for each in ranked[MOST_TOLD - 1 :]]:
-        clauses.append(f"{listed(rest, MOST_CALLS)} also {'differ' if rest[1:] else 'differs'} between the classes")
+        clauses.append(f"{listed(rest, MOST_CALLS)} also mean{'' if rest[1:] else 's'} something else there")
     return clauses
 
 

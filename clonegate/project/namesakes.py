@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from clonegate.java.analysis import analysed_code
-from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place
+from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place, TypeFacts
 from clonegate.java.facts.type_names import element_of, erased, names_in, unqualified
 from clonegate.java.facts.values import on_one_line, tokens_without
 from clonegate.project.project import Project
@@ -13,7 +13,7 @@ from clonegate.project.sides import Side, Written
 from clonegate.project.types import TypeAnswer
 
 Places = tuple[Place, Place]
-Apart = Literal["", "text", "meaning"]  # the last for code that reads the same, and uses other things
+IN_THEIR_TEXT = "?"
 _QUALIFIER = r"""(?<![\w."])(?:(?:[a-z]\w*\.){2,}(?=[A-Z]\w*[a-z])|this\.(?=\w+\())"""
 
 
@@ -72,6 +72,12 @@ def is_one_field(project: Project, name: str, places: Places) -> bool:
     return bool(own.same_as(other))
 
 
+def tokens_of(project: Project, facts: TypeFacts) -> list[str]:
+    """Of a whole class, without its name."""
+    file = project.files.facts(facts.path)
+    return tokens_without(facts.name, file.text_of(facts) if file else "")
+
+
 def compare_values(project: Project, field: FieldFacts, other: FieldFacts) -> Literal["same", "own", "other", ""]:
     """They are each class's "own" if they differ only in its name, as loggers do. "" if one has no initializer."""
     value, other_value = (project.names.constant_value(each) or each.initializer for each in (field, other))
@@ -86,17 +92,20 @@ def compare_values(project: Project, field: FieldFacts, other: FieldFacts) -> Li
 
 def compare_helpers(
     project: Project, own: tuple[MethodFacts, ...], others: tuple[MethodFacts, ...], seen: set[MethodFacts]
-) -> Apart:
-    """Of the overloads that a call may mean on each side. Those `seen` are alike if all else is."""
+) -> str:
+    """Of the overloads that a call may mean on each side. Those `seen` are alike if all else is.
+
+    It gives `IN_THEIR_TEXT`, or a name in them that means something else in each, or "" if they do the same.
+    """
     own, others = (tuple(each for each in a if each not in b) for a, b in ((own, others), (others, own)))
     if len(own) != len(others):
-        return "text"
+        return IN_THEIR_TEXT
     unseen = [both for both in zip(own, others, strict=True) if both[0] not in seen]
     sides = [(Side.of_helper(project, one), Side.of_helper(project, other)) for one, other in unseen]
     if any(_body(one) != _body(other) for one, other in sides):
-        return "text"
+        return IN_THEIR_TEXT
     seen.update(own)
-    return "meaning" if any(_uses_other_things(one, other, seen) for one, other in sides) else ""
+    return next((name for one, other in sides for name in _other_meanings(one, other, seen)), "")
 
 
 def _body(side: Side) -> list[str | int]:
@@ -112,20 +121,22 @@ def _body(side: Side) -> list[str | int]:
     return ["" if key == side.owner.name else key for at, key in keys.items() if at >= analysis.body.start]
 
 
-def _uses_other_things(one: Side, other: Side, seen: set[MethodFacts]) -> bool:
-    project, places = one.project, (one.method.place, other.method.place)
-    if one.facts and other.facts and any(unlike_signatures(project, one.facts, other.facts)):
-        return True
+def _other_meanings(one: Side, other: Side, seen: set[MethodFacts]) -> Iterator[str]:
+    project, (place, other_place) = one.project, (one.method.place, other.method.place)
+    if one.facts and other.facts:
+        unlike = unlike_signatures(project, one.facts, other.facts)
+        yield from (each.simple if each.are_namesakes else IN_THEIR_TEXT for each in unlike)
     theirs = {unqualified(name): name for name in other.types}
-    types = ((name, theirs.get(unqualified(name), name)) for name in one.types if name != one.owner.name)
-    if any(any(unlike_types(project, (own, places[0]), (name, places[1]))) for own, name in types):
-        return True
-    names = (name.removeprefix(f"{one.owner.name}.") for name in one.fields)
-    fields = ((one.field(name).target, other.field(name).target) for name in names if "." not in name)
-    if any(a and b and a is not b and _are_unlike(project, a, b) for a, b in fields):
-        return True
-    called = dict.fromkeys(call.name for call in one.uses.calls if call.receiver in ("", "this", one.owner.name))
-    return any(compare_helpers(project, one.callees("", name), other.callees("", name), seen) for name in called)
+    for name in (name for name in one.types if name != one.owner.name):
+        if any(unlike_types(project, (name, place), (theirs.get(unqualified(name), name), other_place))):
+            yield name
+    for name in (name.removeprefix(f"{one.owner.name}.") for name in one.fields):
+        own, others = (None if "." in name else side.field(name).target for side in (one, other))
+        if own and others and own is not others and _are_unlike(project, own, others):
+            yield name
+    for name in dict.fromkeys(call.name for call in one.uses.calls if call.receiver in ("", "this", one.owner.name)):
+        if compare_helpers(project, one.callees("", name), other.callees("", name), seen):
+            yield name
 
 
 def _are_unlike(project: Project, field: FieldFacts, other: FieldFacts) -> bool:

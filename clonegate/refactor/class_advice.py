@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from clonegate.java.facts.declared import TypeFacts
-from clonegate.java.facts.values import is_shareable, tokens_without
-from clonegate.project.namesakes import unlike_types
+from clonegate.java.facts.values import is_shareable
+from clonegate.project.namesakes import tokens_of, unlike_types
 from clonegate.project.project import Project
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Match
@@ -67,13 +67,13 @@ def _is_replaced_by_a_call(pair: Pair) -> bool:
 def _one_class(pair: Pair) -> Advice | None:
     """For a class that is its original token for token, but for its name, and means the same by each type."""
     project, own, other = pair.project, pair.here.owner, pair.there.owner
-    tokens = [
-        tokens_without(each.name, file.text_of(each))
-        for each in (own, other)
-        if (file := project.files.facts(each.path))
-    ]
     has_state = any(field.static and not is_shareable(field) for field in own.fields)
-    if tokens[0] != tokens[-1] or has_state or other.deprecated or not own.in_static_context:
+    if (
+        tokens_of(project, own) != tokens_of(project, other)
+        or has_state
+        or other.deprecated
+        or not own.in_static_context
+    ):
         return None
     inside_other = other.path, other.end_byte - 1
     unlike = (

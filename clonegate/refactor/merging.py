@@ -64,6 +64,7 @@ def _unifying(pair: Pair, home: Home, obstacles: Obstacles, differs: bool) -> li
     if merged and merged.place:
         home = static_home([pair])
         first = f"merge the two versions of {listed(map(code, merged.names))}, {merged.place}"
+        first += f", keeping what differs in the code of {listed(map(code, merged.edited))}" * bool(merged.edited)
         given = series([listed(map(code, pair.inputs)), *passed(home)])
         where = f"a static helper beside {'them' if merged.names[1:] else 'it'}{f', given {given}' * bool(given)}"
     elif _share_outside(pair, obstacles.tied_lines[0]) < LEAST_UNTIED:

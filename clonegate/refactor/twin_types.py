@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts
-from clonegate.project.namesakes import UnlikeType, unlike_types
+from clonegate.project.namesakes import UnlikeType, tokens_of, unlike_types
 from clonegate.refactor.dependencies import Dependencies, dependencies_of, sorted_out, types_named_by
 from clonegate.refactor.grounds import ground_for
 from clonegate.refactor.pairs import Pair
@@ -14,13 +14,14 @@ MOST_MERGED = 6  # more is a redesign, and no step of a merge
 
 class Twins(NamedTuple):
     names: list[str]  # with those that they name in turn
+    edited: list[str]  # those of them whose code differs
     place: str  # such as "in module core"; "" if none can be shown to do
 
 
 def twins_of(pair: Pair, unlike: Sequence[UnlikeType]) -> Twins:
     project, modules = pair.project, pair.project.modules
     twins = list({_classes(each): None for each in unlike})
-    nowhere = Twins([own.name for own, _ in twins], "")
+    nowhere = Twins([], [], "")
     needed = []
     for own, other in twins:
         sides = modules.source_set(own.path), modules.source_set(other.path)
@@ -45,7 +46,8 @@ def twins_of(pair: Pair, unlike: Sequence[UnlikeType]) -> Twins:
         types = [each for each in dict.fromkeys(own.types + behind.types) if all(each not in both for both in twins)]
         return Dependencies(types, list(dict.fromkeys(own.libraries + behind.libraries)))
 
-    return Twins([own.name for own, _ in twins], ground_for(pair.here, pair.there, dependencies).phrase)
+    edited = [own.name for own, other in twins if tokens_of(project, own) != tokens_of(project, other)]
+    return Twins([own.name for own, _ in twins], edited, ground_for(pair.here, pair.there, dependencies).phrase)
 
 
 def _classes(unlike: UnlikeType) -> tuple[TypeFacts, TypeFacts]:

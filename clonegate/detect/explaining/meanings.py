@@ -12,7 +12,7 @@ from clonegate.java.facts.declared import FieldFacts, MethodFacts
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.phrases import Word, argument_count, calls_in, dotted_name, has_receiver
 from clonegate.java.roles import Role
-from clonegate.project.namesakes import Places, UnlikeType, compare_helpers, compare_values, unlike_types
+from clonegate.project.namesakes import IN_THEIR_TEXT, Places, UnlikeType, compare_helpers, compare_values, unlike_types
 from clonegate.project.project import Project
 from clonegate.project.sides import Written
 from clonegate.records.clones import Difference
@@ -144,5 +144,5 @@ def _of_helper(project: Project, word: Word, arguments: int, places: Places) -> 
         return None
     # Which of several overloads a call means depends on types that may not be known.
     whose = "calls its own" if len(fitting[0]) == len(fitting[1]) == 1 else "has its own overloads of"
-    how = "those differ" if apart == "text" else "those use constants, types or methods that differ"
-    return Difference("helper", f"each {whose} {code(word.text)}, and {how}", word.line, word.text)
+    how = "and those differ" if apart == IN_THEIR_TEXT else f"which uses another {code(apart)} there"
+    return Difference("helper", f"each {whose} {code(word.text)}, {how}", word.line, word.text)
