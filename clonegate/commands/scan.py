@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from clonegate.ci.remote import Remote
@@ -61,8 +62,9 @@ def run(arguments: Namespace) -> int:
         if arguments.ratchet:
             scan = _ratcheted(scan, survey)
         scan = _with_past(scan, survey, remote, arguments)
-        is_page = any(report.format == "html" for report in reports)
-        scan = (for_page if is_page else for_top)(scan, survey, arguments.top)
+        formats = {report.format for report in reports}
+        add_details = for_page if "html" in formats else partial(for_top, only_text=formats == {"text"})
+        scan = add_details(scan, survey, arguments.top)
     for report in reports:
         emit(_render(scan, report, sources, arguments.top), report.output)
     return 0 if scan.passed else 1

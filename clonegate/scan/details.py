@@ -1,7 +1,7 @@
 """What is worked out only for the groups that a report shows: advice, tables of values, and aligned code."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
@@ -49,12 +49,18 @@ class _Reader:
     def advice(self, link: Link) -> Advice:
         """What `check` would say. But `fix` asks more of a patch that no stopped commit waits for."""
         from clonegate.refactor.advice import advise
-        from clonegate.refactor.patches.planner import offer
 
         match = Match(link.match.method, link.type, link.score, link.block)
         advice = advise(self.project, link.part.method, [match]).advice
-        offered = advice.fixable and offer(self.project, [link.part, link.match], urgent=False)
-        return advice._replace(fixable=isinstance(offered, Offer))
+        return advice._replace(fixable=advice.fixable and self._has_patch(link))
+
+    def wanted_advice(self, if_fixable: Set[Link], link: Link) -> Advice | None:
+        return self.advice(link) if link not in if_fixable or self._has_patch(link) else None
+
+    def _has_patch(self, link: Link) -> bool:
+        from clonegate.refactor.patches.planner import offer
+
+        return isinstance(offer(self.project, [link.part, link.match], urgent=False), Offer)
 
     def explanation(self, link: Link) -> Explanation:
         from clonegate.detect.explain import explain
@@ -63,11 +69,12 @@ class _Reader:
         return explain(self.lexicon, *link.methods, spans, self.project)
 
 
-def for_top(scan: Scan, survey: Survey, top: int | None) -> Scan:
-    """For the first groups and their first copies, or for all."""
+def for_top(scan: Scan, survey: Survey, top: int | None, *, only_text: bool) -> Scan:
+    """For the first groups and their first copies, or for all. Text advises on a later copy only if it is fixable."""
     groups = (*_with_values(scan.groups[:top], survey), *(scan.groups[top:] if top else ()))
     links = [copy.link for group in groups[:top] for copy in group.copies[: top and MOST_COPIES]]
-    return replace(scan, groups=groups, advice=_advice(links, survey))
+    later = {copy.link for group in groups[:top] for copy in group.copies[1:]} if only_text else set()
+    return replace(scan, groups=groups, advice=_advice(links, survey, later))
 
 
 def for_page(scan: Scan, survey: Survey, top: int | None) -> Scan:
@@ -84,16 +91,20 @@ def for_page(scan: Scan, survey: Survey, top: int | None) -> Scan:
     )
 
 
-def _advice(links: Sequence[Link], survey: Survey) -> dict[Link, Advice]:
+def _advice(links: Sequence[Link], survey: Survey, if_fixable: Set[Link] = frozenset()) -> dict[Link, Advice]:
     """It can rest on any file, so it is remembered only for as long as none changes."""
     if not links:
         return {}
     files = survey.sources.files.files()
     state = key_of([survey.settings.encoding, *files, *files.values()])
-    keys = [key_of((state, f"{link.id}{link.type}{link.part.method.place}{link.block}")) for link in links]
-    answers = survey.notebook.answers(keys, links, partial(_each, _Reader.of(survey).advice, "advising on"))
+    keys = [
+        key_of((state, f"{link.id}{link.type}{link.part.method.place}{link.block}{link in if_fixable}"))
+        for link in links
+    ]
+    work = partial(_Reader.of(survey).wanted_advice, if_fixable)
+    answers = survey.notebook.answers(keys, links, partial(_each, work, "advising on"))
     survey.notebook.save()
-    found = {link: Advice(*answer) for link, answer in zip(links, answers, strict=True)}
+    found = {link: Advice(*answer) for link, answer in zip(links, answers, strict=True) if answer}
     # `fix` works only in a repository.
     return found if survey.sources.repository else {pair: one._replace(fixable=False) for pair, one in found.items()}
 
