@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import TypeVar
 
+from clonegate.forks import shared_out
 from clonegate.parallel import batches_of, map_batches
 from clonegate.records.methods import Method
 
 Result = TypeVar("Result")
 PAIRS_IN_A_BATCH = 200
-FEWEST_FOR_WORKERS = 600  # pairs; for fewer, starting them takes longer than they save
+FEWEST_FOR_FORKS, FEWEST_FOR_WORKERS = 50, 600  # pairs; for fewer, starting them takes longer than they save
+BATCHES_FOR_FORKS = 6  # each has a fixed cost, and more of them leave less to wait for at the end
 
 
 def for_each_pair(
@@ -19,10 +21,15 @@ def for_each_pair(
     description: str,
 ) -> list[Result]:
     """`work` answers each pair of a batch. The answers come in the order of `pairs`."""
-    if len(pairs) < FEWEST_FOR_WORKERS:
+    if len(pairs) < FEWEST_FOR_FORKS:
         return list(work(pairs)) if pairs else []
     order = _by_neighbourhood([(first.digest, second.digest) for first, second in pairs])
-    batches = map_batches(work, batches_of([pairs[at] for at in order], PAIRS_IN_A_BATCH), description)
+    ordered = [pairs[at] for at in order]
+    batches: Iterable[Iterable[Result]] = (
+        shared_out(lambda batch: list(work(batch)), batches_of(ordered, len(pairs) // BATCHES_FOR_FORKS + 1))
+        if len(pairs) < FEWEST_FOR_WORKERS
+        else map_batches(work, batches_of(ordered, PAIRS_IN_A_BATCH), description)
+    )
     answers = dict(zip(order, chain.from_iterable(batches), strict=True))
     return [answers[at] for at in range(len(pairs))]
 
