@@ -24,7 +24,7 @@ def between(new, old, *more, head="Object {}(List<Row> rows, Shop shop)", member
 @pytest.mark.parametrize(
     ("new", "old", "expected"),
     [
-        (("audit(row);", "1"), ("", "1"), "a lambda of `row` for `audit(row);` (only line 2 here)"),
+        (("audit(row);", "1"), ("", "1"), "a lambda of `row` for `audit(row);` (line 2 here, nothing there)"),
         (("int n = row.n(); audit(n);", "1"), ("", "1"), "a lambda of `row` for `int n = row.n(); audit(n);`"),
         (("if (row.gone()) continue;", "1"), ("", "1"), "a boolean that turns on `if (row.gone()) continue;`"),
         (("", "shop.getRate()"), ("", "1"), "a parameter for `shop.getRate()` (`1` there)"),
@@ -34,7 +34,7 @@ def between(new, old, *more, head="Object {}(List<Row> rows, Shop shop)", member
         (
             ("", "B.of().a(1).b(2).late(true).c(3).build()"),
             ("", "B.of().a(1).b(2).c(3).build()"),
-            "a lambda of the chain so far for `.late(true)` (only line 3 here)",
+            "a lambda of the chain so far for `.late(true)` (line 3 here, nothing there)",
         ),
     ],
 )

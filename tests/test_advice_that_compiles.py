@@ -192,3 +192,35 @@ def test_a_line_that_recurs_does_not_part_two_that_were_edited():
     new = source("New", "0x47", "0x10 | (first++ & 15)", "0", "text", "1", "2")
     said = differs(java(new, source("Old", "0x47", "0x40", "0", "0x10 | (second++ & 15)", "0", "text", "1", "2")))
     assert "`first` here is `second` there" in said
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [("", "the field `listener`"), ("void set(Listener it) { listener = it; }", "a supplier of the field `listener`")],
+)
+def test_a_field_that_changes_is_read_when_the_lambda_runs(more, expected):
+    body = f"{{ Clicks.on(text, click -> listener.hear(click)); {WORK} return sum; }}"
+    assert twice(body, f"Listener listener; {more}").endswith(f"give it {expected}")
+
+
+def test_an_overridden_method_is_called_through_super():
+    old = holder("Old", "protected", f"{{ {WORK} return sum; }}")
+    more = f"protected int f(String text) {{ return g(text) + 1; }} int g(String text) {{ {WORK} return sum; }}"
+    new = f"package a; class New extends Old {{ {more} }}"
+    assert advice_for(java(old, new), "New.g") == "call: replace the body by a call to `super.f(text)`"
+
+
+def test_no_call_is_suggested_to_a_rewrite_that_takes_another_type():
+    def source(name, home, body):
+        return f"package a; import {home}.Rule; class {name} {{ static int f(Rule rule) {{ {body} }} }}"
+
+    new = source("New", "model", "int sum = 0; for (Item each : rule.items()) { sum += each.size(); } return sum;")
+    old = "return rule.items().stream().mapToInt(Item::size).sum();"
+    assert "call it" in advice_for(java(new, source("Old", "model", old)))
+    assert "call it" not in advice_for(java(new, source("Old", "dto", old)))
+
+
+def test_a_nested_type_is_told_against_its_outer_type():
+    bodies = (f"{{ {written} made = make(text, 1); return size(made); }}" for written in ("Event.Builder", "Event"))
+    said = differs(java(*(holder(name, body=body) for name, body in zip(("New", "Old"), bodies, strict=True))))
+    assert said.startswith("`Event.Builder` here is `Event` there")

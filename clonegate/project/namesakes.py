@@ -1,20 +1,17 @@
 """Whether a name that two pieces of code both write means the same in each. Explanations and advice both ask here."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from clonegate.java.analysis import analysed_code
 from clonegate.java.facts.declared import FieldFacts, MethodFacts, Place, TypeFacts
 from clonegate.java.facts.type_names import element_of, erased, names_in, unqualified
-from clonegate.java.facts.values import on_one_line, tokens_without
+from clonegate.java.facts.values import bare_tokens, on_one_line, tokens_without
 from clonegate.project.project import Project
 from clonegate.project.sides import Side, Written
 from clonegate.project.types import TypeAnswer
 
 Places = tuple[Place, Place]
 IN_THEIR_TEXT = "?"
-_QUALIFIER = r"""(?<![\w."])(?:(?:[a-z]\w*\.){2,}(?=[A-Z]\w*[a-z])|this\.(?=\w+\())"""
 
 
 class UnlikeType(NamedTuple):
@@ -83,7 +80,7 @@ def compare_values(project: Project, field: FieldFacts, other: FieldFacts) -> Li
     value, other_value = (project.names.constant_value(each) or each.initializer for each in (field, other))
     if not (value and other_value):
         return ""
-    if value == other_value or analysed_code(value).tokens == analysed_code(other_value).tokens:
+    if value == other_value or bare_tokens(value) == bare_tokens(other_value):
         return "same"
     return (
         "own" if tokens_without(field.owner.name, value) == tokens_without(other.owner.name, other_value) else "other"
@@ -109,16 +106,18 @@ def compare_helpers(
 
 
 def _body(side: Side) -> list[str | int]:
-    """Its tokens, with the locals numbered, and without its class's name, packages, and `this.` before calls."""
-    code = re.sub(_QUALIFIER, "", side.method.code) if side.facts and side.facts.has_body else ""
-    analysis = analysed_code(code)
-    tokens, names, numbers = analysis.tokens, side.locals, dict[str, int]()
-    keys = {
-        at: numbers.setdefault(token, len(numbers)) if token in names and tokens[at - 1] != "." else token
+    """Its bare tokens, with the locals numbered, and without its class's name."""
+    tokens = (
+        [each for each in bare_tokens(side.method.code) if each != "final"]
+        if side.facts and side.facts.has_body
+        else []
+    )
+    names, numbers = side.locals, dict[str, int]()
+    keys = [
+        numbers.setdefault(token, len(numbers)) if token in names and tokens[at - 1] != "." else token
         for at, token in enumerate(tokens)
-        if token != "final"
-    }
-    return ["" if key == side.owner.name else key for at, key in keys.items() if at >= analysis.body.start]
+    ]
+    return ["" if key == side.owner.name else key for key in keys[tokens.index("{") if tokens else 0 :]]
 
 
 def _other_meanings(one: Side, other: Side, seen: set[MethodFacts]) -> Iterator[str]:

@@ -65,7 +65,11 @@ def _invocation(pair: Pair, target: MethodFacts) -> str | None:
     if not pair.is_one_class and (needs_of([pair], owner, bool(inherited)).an_object or _calls_super(pair)):
         return None
     if inherited and not target.static:
-        return f"super.{target.name}" if _overrides(pair, target) else target.name
+        names, parent = pair.project.names, pair.project.hierarchy.superclass(here.owner)
+        if target.visibility == "private" or target in (names.methods_of(here.owner, target.name).target or ()):
+            return target.name
+        above = names.methods_of(parent.target, target.name).target if parent and parent.target else None
+        return f"super.{target.name}" if target in (above or ()) else None  # a plain call would reach the override
     if owner is here.owner and target.static:
         return target.name
     if any(around.local for around in owner.enclosing):

@@ -8,7 +8,6 @@ from clonegate.java.facts.type_names import names_in
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.roles import Role, role_of
 from clonegate.project.answers import Answer
-from clonegate.project.namesakes import UnlikeType
 from clonegate.project.project import Project
 from clonegate.project.sides import Side, Written
 from clonegate.project.types import TypeAnswer
@@ -38,7 +37,7 @@ def dependencies_of(pairs: Sequence[Pair], superclass: TypeAnswer | None = None)
     written = [each for pair in pairs for each in written_in(pair)]
     written += (each for member in needs.brought for each in types_named_by(project, member))
     answers = [project.names.type(name, place) for text, place in written for name in names_in(text)]
-    varying = [each.type.own for each in generics if not any(_is_named_there(pair, each.type) for pair in pairs)]
+    varying = [each.type.own for each in generics if not any(pair.is_on_both_sides(each.type) for pair in pairs)]
     answers = [each for each in answers if not any(map(each.same_as, varying))]
     answers += (answer for pair in pairs for answer in _imported_by(pair.here, pair))
     answers += (each.type.own for each in generics if each.way == "interface")
@@ -65,12 +64,6 @@ def types_named_by(project: Project, declared: TypeFacts | Member) -> list[Writt
     firsts = (name.partition(".")[0] for name in uses.names)
     names = dict.fromkeys([*uses.types, *(name for name in firsts if role_of(name) is Role.TYPE)])
     return [(name, (declared.path, declared.end_byte - 1)) for name in names]
-
-
-def _is_named_there(pair: Pair, unlike: UnlikeType) -> bool:
-    """A type may differ in one place, and be common to both sides in another."""
-    is_written = unlike.simple in pair.there.types and pair.shares(unlike.simple)
-    return is_written and bool(pair.project.names.type(unlike.simple, pair.places[1]).same_as(unlike.own))
 
 
 def written_in(pair: Pair) -> Iterator[Written]:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from clonegate.java.analysis import analysed
 from clonegate.java.comparing.comparison import compared
+from clonegate.java.facts.type_names import element_of
 from clonegate.java.roles import Role
 from clonegate.project.names import parameter_types
 from clonegate.project.namesakes import UnlikeType, unlike_types
@@ -13,8 +14,9 @@ from clonegate.records.advice import Advice
 from clonegate.records.clones import Block
 from clonegate.refactor.calls import way_to_call
 from clonegate.refactor.homes import Home, home_for, home_in_own_class, static_home
+from clonegate.refactor.loose_pairs import LoosePair
 from clonegate.refactor.obstacles import BothLines, Obstacles, obstacles_of
-from clonegate.refactor.pairs import LoosePair, Pair
+from clonegate.refactor.pairs import Pair
 from clonegate.refactor.sharing import along_with, passed, shared_code
 from clonegate.refactor.twin_types import twins_of
 from clonegate.refactor.wording import alternatives, both_types, code, line_list, listed, method_name, named, series
@@ -27,10 +29,14 @@ _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which com
 
 def merge_advice(pair: Pair, block: Block | None) -> Advice:
     obstacles, loose = obstacles_of(pair), LoosePair(pair.here, pair.there)
-    differences = series(_unsettled(pair, obstacles.types))
-    if call := _by_a_call(pair, block):
-        opening = f": the two differ in {differences}" * bool(differences)
-        return Advice("merge", f"merge by hand{opening}. If {call}; if not, {KEEP}")
+    # Two lines may be paired by chance. Their types are then no more than a part of what differs in them.
+    obstacles = obstacles._replace(types=[each for each in obstacles.types if not _is_by_chance(loose, each)])
+    differences, call = series(_unsettled(pair, obstacles.types)), _by_a_call(pair, block)
+    if call and _is_one_statement(pair):
+        return Advice(
+            "merge",
+            f"merge by hand{f': the two differ in {differences}' * bool(differences)}. If {call}; if not, {KEEP}",
+        )
     home = home_for([loose])
     ties = _ties(obstacles._replace(state=[]) if home else obstacles)
     home = home or (home_in_own_class(pair) if pair.is_one_class else static_home([loose]))
@@ -39,7 +45,19 @@ def merge_advice(pair: Pair, block: Block | None) -> Advice:
     if ties or min(pair.contrast.share, _share_outside(pair, _differing_lines(pair)[0])) < MOSTLY_ALIKE:
         steps.append(f"if that reads worse than the copy, {KEEP}")
     opening = "; ".join(filter(None, facts))
-    return Advice("merge", f"merge by hand{': ' * bool(opening)}{opening}. {'; '.join(filter(None, steps))}")
+    way = "; ".join(filter(None, steps))
+    way = f"If {call}. Otherwise {way[0].lower()}{way[1:]}" if call else way
+    return Advice("merge", f"merge by hand{': ' * bool(opening)}{opening}. {way}")
+
+
+def _is_by_chance(pair: Pair, unlike: UnlikeType) -> bool:
+    is_here_too = not unlike.are_namesakes and element_of(unlike.there) in pair.here.types
+    return is_here_too or pair.is_on_both_sides(unlike)
+
+
+def _is_one_statement(pair: Pair) -> bool:
+    """On one side. The other is then a helper that holds just that, and a second helper would be no use."""
+    return any(analysed(side.method).tokens[slice(*side.extent)].count(";") == 1 for side in (pair.here, pair.there))
 
 
 def _ties(obstacles: Obstacles) -> str:
@@ -180,6 +198,10 @@ def _inputs_alone(side: Side, rival: Side, partners: dict[str, str]) -> list[str
 
 def _by_a_call(pair: Pair, block: Block | None) -> str | None:
     """For a helper that seems to do the other side's job in other words. Only a person can tell that it does."""
+    if pair.other_helpers or any(what != "the result" or not pair.here.span for what, _ in _unlike_types(pair)):
+        return None
+    if not _is_one_statement(pair) and (pair.unlike_types or len(pair.results) > 1):
+        return None
     if not pair.here.span:
         way = way_to_call(pair) if _is_rewrite(pair) else None
         return way and f"{_replacing(pair, way)} this body"

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, TypeFacts
 from clonegate.java.facts.uses import uses_of
-from clonegate.java.facts.values import is_shareable
+from clonegate.java.facts.values import is_assigned_in, is_shareable
 from clonegate.project.jdk import OBJECT_METHODS
 from clonegate.project.names import FieldAnswer, MethodsAnswer
 from clonegate.project.sides import Side, is_logger
@@ -21,6 +21,7 @@ class Needs(NamedTuple):
     calls: list[str]  # methods of the object that are other code, use its state, or cannot be seen
     this: bool
     loggers: list[str]
+    changing: tuple[str, ...] = ()  # those of the fields that may change between the call and their use
 
     @property
     def an_object(self) -> bool:
@@ -37,7 +38,18 @@ def needs_of(pairs: Sequence[Pair], home: TypeFacts | None, inherited: bool = Fa
     fields, assigned, calls, loggers = (
         list(dict.fromkeys(names)) for names in (found.fields, found.assigned, found.calls, found.loggers)
     )
-    return Needs(fields, assigned, list(dict.fromkeys(found.brought)), calls, this, loggers)
+    is_deferred = calls or any(word.text in ("->", "@") for pair in pairs for word in pair.contrast.shared)
+    sides = pairs[0].here, pairs[0].there
+    changing = [name for name in fields if is_deferred and any(_is_set_later(side, name) for side in sides)]
+    return Needs(fields, assigned, list(dict.fromkeys(found.brought)), calls, this, loggers, tuple(changing))
+
+
+def _is_set_later(side: Side, name: str) -> bool:
+    """By a method of its class, and not only when the object is made."""
+    field = side.field(name).target
+    file = side.project.files.facts(field.path) if field and "final" not in field.modifiers else None
+    methods = (each for each in field.owner.methods if not each.constructor) if field and file else ()
+    return any(file and is_assigned_in(file.text_of(method), name) for method in methods)
 
 
 class _Destination(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from clonegate.java.analysis import analysed, analysed_code
+from clonegate.java.analysis import analysed_code
 from clonegate.java.comparing.contrast import Difference, contrast
 from clonegate.java.comparing.member_uses import MemberUse, member_uses
 from clonegate.java.facts.declared import FieldFacts
@@ -61,6 +61,11 @@ class Pair:
     @property
     def is_same(self) -> bool:
         return not (self.unlike_types or self.other_helpers) and all(map(self.has_one_value, self.differences))
+
+    def is_on_both_sides(self, unlike: UnlikeType) -> bool:
+        """A type may differ in one place, and be common to both sides in another."""
+        is_written = unlike.simple in self.there.types and self.shares(unlike.simple)
+        return is_written and bool(self.project.names.type(unlike.simple, self.places[1]).same_as(unlike.own))
 
     def has_one_value(self, difference: Difference) -> bool:
         """As `10` and a constant that is 10 have. A call may do for both, but a helper keeps them apart."""
@@ -208,24 +213,6 @@ class Pair:
         sides = (unlike.own, self.here.owner, self.there.owner), (unlike.other, self.there.owner, self.here.owner)
         ancestors = self.project.hierarchy.ancestors
         return any(answer.origin == "variable" and owner in ancestors(heir) for answer, owner, heir in sides)
-
-
-class LoosePair(Pair):
-    """For a merge by hand, which may share whatever both sides use, wherever they use it."""
-
-    @cached_property
-    def shared_locals(self) -> set[str]:
-        return set(self.contrast.names.values())
-
-    @cached_property
-    def member_uses(self) -> list[MemberUse]:
-        words = self.contrast.words
-        return list(dict.fromkeys(member_uses(words, {word for word in words if self.shares(word.text)})))
-
-    @cached_property
-    def _shared_names(self) -> set[str]:
-        theirs = analysed(self.there.method).tokens[slice(*self.there.extent)]
-        return {word.text for word in self.contrast.words if word.variable is None}.intersection(theirs)
 
 
 def _are_names(difference: Difference) -> bool:

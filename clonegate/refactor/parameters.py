@@ -17,7 +17,7 @@ from clonegate.refactor.pairs import Pair
 VALUE_COST, TYPE_COST, STEP_COST, INTERFACE_COST = 5, 10, 25, 50
 CHARACTERS_A_COST = 25  # of a lambda's code
 MOST_STEPS, MOST_TYPES, MOST_GIVEN = 3, 3, 3  # the last is of the locals that one lambda is given
-_RETYPING = ("map", "flat", "concatMap", "switchMap", "cast", "collect", "then", "stream", "get", "to", "as", "block")
+_RETYPING = tuple("map flat concatMap switchMap cast collect then stream get to as block build".split())
 
 
 class Parameters(NamedTuple):
@@ -85,7 +85,8 @@ def _has_one_type(pair: Pair, difference: Difference) -> bool:
     """Where the types are unknown, two chains are trusted unless they start from other classes."""
     here, there = difference.here, difference.there
     if difference.kind == "link":
-        return not any(link.startswith(_RETYPING) for text in (here, there) for link in links_of(f"_{text}"))
+        links = (link for text in (here, there) for link in links_of(f"_{text}"))
+        return not (pair.unlike_types or any(link.startswith(_RETYPING) for link in links))
     if not difference.decides_a_type:
         return True
     if difference.kind == "value":  # if their types are known to differ, that is dealt with as such

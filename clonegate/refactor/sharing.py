@@ -53,9 +53,14 @@ def shared_code(pair: Pair) -> str:
 def passed(home: Home, but: Sequence[str] | set[str] = ()) -> list[str]:
     """What the code is given of the classes that it leaves."""
     needs = home.needs
-    fields = named("field", [name for name in (*needs.fields, *needs.loggers) if name not in (*needs.assigned, *but)])
+    fields = [name for name in (*needs.fields, *needs.loggers) if name not in (*needs.assigned, *but)]
+    changing = [name for name in fields if name in needs.changing]
     calls = needs.calls
-    return [fields, f"{listed(map(code, calls))} as {'lambdas' if calls[1:] else 'a lambda'}" if calls else ""]
+    return [
+        named("field", [name for name in fields if name not in changing]),
+        f"a supplier of {'each of ' * bool(changing[1:])}{named('field', changing)}" if changing else "",
+        f"{listed(map(code, calls))} as {'lambdas' if calls[1:] else 'a lambda'}" if calls else "",
+    ]
 
 
 def type_variables(pairs: Sequence[Pair], home: Home) -> list[str]:

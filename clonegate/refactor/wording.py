@@ -44,7 +44,8 @@ def alternatives(difference: Difference) -> str:
     """As the thing that a parameter stands for. What is too long to quote whole also goes by its lines."""
     here, there = difference.here, difference.there
     if not (here and there):
-        return f"{quoting.code(here or there, LONGEST_EXCERPT)} (only {lines_of([difference])})"
+        lacking = "there" if here else "here"
+        return f"{quoting.code(here or there, LONGEST_EXCERPT)} ({lines_of([difference])}, nothing {lacking})"
     if not difference.lines or (here != there and max(len(here), len(there)) <= LONGEST_EXCERPT):
         return f"{code(here)} ({code(there)} there)"
     own, others = (line_list(_numbers(lines)) for lines in (difference.lines, difference.lines_there))

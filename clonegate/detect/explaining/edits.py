@@ -136,7 +136,8 @@ def _words_of(pairing: Pairing, hunk: Hunk) -> tuple[Phrase, Phrase]:
         if not any(map(_unclosed, closed)):
             return closed[0], closed[1]
     if not (own and others) and all(word.text == "." or word.role in _NAMES for word in own + others):
-        own, others = (_qualified_name(phrase, span) for phrase, span in sides)
+        is_last_part = (own + others)[0].text == "."
+        own, others = (_qualified_name(phrase, span, is_last_part) for phrase, span in sides)
     return own, others
 
 
@@ -145,14 +146,14 @@ def _unclosed(words: Phrase) -> int:
     return max(sum((word.text == "<") - (word.text == ">") for word in words), 0)
 
 
-def _qualified_name(phrase: Phrase, span: Span) -> Phrase:
+def _qualified_name(phrase: Phrase, span: Span, is_last_part: bool) -> Phrase:
     def continues(at: int) -> bool:
         pair = phrase[at - 1 : at + 1] if at else ()
         return len(pair) == 2 and any(w.text == "." for w in pair) and any(w.role in _NAMES for w in pair)
 
     start, end = span
-    if start == end and not continues(start):  # the name itself stands after the missing qualifier
-        end += 1
+    if start == end and not continues(start):  # the rest of the name stands beside the missing part
+        start, end = (max(start - 1, 0), end) if is_last_part else (start, end + 1)
     while continues(start):
         start -= 1
     while continues(end):

@@ -4,7 +4,9 @@ from itertools import pairwise
 
 from clonegate.java.facts.declared import FieldFacts
 from clonegate.java.facts.type_names import erased, is_plain_type
+from clonegate.java.roles import Role, role_of
 from clonegate.java.tokens import lex, without_comments
+from clonegate.java.variables import is_assigned
 
 _UNCHANGING = frozenset(
     """String Integer Long Double Boolean Character BigDecimal BigInteger Duration Pattern Charset Locale ZoneId UUID
@@ -30,6 +32,26 @@ def parts_of_value(expression: str) -> list[str]:
         else:
             parts.append(token)
     return parts
+
+
+def is_assigned_in(code: str, name: str) -> bool:
+    tokens = lex(code) if name in code else []
+    return any(token == name and is_assigned(tokens, at) for at, token in enumerate(tokens))
+
+
+def bare_tokens(code: str) -> list[str]:
+    """Its tokens, without packages and without `this.` before calls."""
+    tokens, kept = lex(code), list[str]()
+    for at, token in enumerate(tokens):
+        start = len(kept)
+        while kept[start - 1 : start] == ["."] and start > 1 and role_of(kept[start - 2]) is Role.VARIABLE:
+            start -= 2
+        if role_of(token) is Role.TYPE:
+            del kept[start:]
+        elif kept[-2:] == ["this", "."] and tokens[at + 1 : at + 2] == ["("]:
+            del kept[-2:]
+        kept.append(token)
+    return kept
 
 
 def tokens_without(name: str, code: str) -> list[str]:
