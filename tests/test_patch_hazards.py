@@ -22,6 +22,7 @@ from clonegate.records.methods import Lines
 from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, Naming, Patch
 from clonegate.refactor.patches import drafting, planner, ways
+from clonegate.refactor.patches.screening import Bar
 
 MAIN = """package app;
 %s
@@ -78,7 +79,8 @@ class Case:
         project = project_of(self.files)
         with pytest.MonkeyPatch.context() as patched:  # the cases are as small as they can be
             patched.setattr(drafting, "LEAST_ATOMS", 1)
-            patched.setattr(drafting, "LEAST_SHARE", 0.95)
+            patched.setattr(drafting, "USUAL_BAR", Bar(0.95, 40))
+            patched.setattr(drafting, "bar_for", lambda *_: drafting.USUAL_BAR)
             patched.setattr(ways, "reason_not_to_extract", lambda *_: None)
             owner, _, method = (self.one("name") or "").rpartition(".")
             return planner.plan(project, self.members(), not self.one("strict"), Naming(owner, method))

@@ -19,7 +19,7 @@ def render_attempts(attempts: Sequence[Attempt], written: Sequence[str] | None) 
 def _lines(attempt: Attempt, verb: str) -> list[str]:
     result = attempt.result
     if not isinstance(result, Declined):
-        flaws = [f"  worth a look: {'; '.join(dict.fromkeys(result.flaws))}"] if result.flaws else []
+        flaws = [f"  worth a look: {'; '.join(result.flaws)}"] if result.flaws else []
         return [f"{verb} {attempt.id}: {result.summary}", *flaws]
     line = f"left {attempt.id}, {attempt.subject}: {result.reason}"
     if attempt.options:

@@ -16,7 +16,7 @@ from clonegate.java.syntax import COMMENTS, text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 
 TAB_COLUMNS = 4
-_WIDTHS = (80, 100, 120)
+_WIDTHS, _WIDEST = (80, 100, 120), 200
 _WRAPS = 10  # a value that is so many characters longer than its new name may be why its statement was wrapped
 _PLAIN_STATEMENTS = ("expression_statement", "local_variable_declaration", "return_statement", "throw_statement")
 _FIRST_STEP = re.compile(rb"^([ \t]*)\S.*\n(?:\1\{[ \t]*\n)?(?<=\{\n)\s*?^\1([ \t]+)[^\s*]", re.MULTILINE)
@@ -67,7 +67,7 @@ def style_of(file: JavaFile) -> Style:
     return Style(
         step=steps.most_common(1)[0][0].decode() if steps else "    ",
         brace_on_own_line=len(_BRACE_ON_OWN_LINE.findall(file.source)) > len(_BRACE_ON_SAME_LINE.findall(file.source)),
-        width=next((width for width in _WIDTHS if longest <= width), _WIDTHS[-1]),
+        width=next((width for width in _WIDTHS if longest <= width), min(longest, _WIDEST)),
         aligns=2 * sum(len(start) == len(indent) for start, indent in wrapped) > len(wrapped),
         fills_lines=3 * file.source.count(b"(\n") <= file.source.count(b",\n"),
     )
@@ -225,11 +225,9 @@ def renamed(file: JavaFile, start: int, end: int, name: str) -> Splice:
     style, before = style_of(file), file.source[file.line_start(start) : start].decode()
     length = _columns(before + file.source[start : file.next_line_start(end)].decode().rstrip())
     found = re.search(r"(?:(?<=[=,]) |(?<=\()| (?=(?:[-+*/?:]|&&|\|\|) !?$))(?:(?:[-+*/?:]|&&|\|\|) )?!?$", before)
-    if (
-        not length <= style.width < length + len(name) - (end - start)
-        or not found
-        or not before[: found.start()].strip()
-    ):
+    is_too_long = length <= style.width < length + len(name) - (end - start)
+    is_one_line = file.source[start : file.next_line_start(end)].rstrip().endswith((b";", b"{"))
+    if not (is_too_long and is_one_line and found and before[: found.start()].strip()):
         return Splice(start, end, name)
     return Splice(start - len(found[0]), end, f"\n{file.indent_at(start)}{style.step * 2}{found[0].lstrip()}{name}")
 
@@ -254,6 +252,8 @@ def utility_class(
     sections = [f"package {package};\n" if package else "", *import_sections(like, imports)]
     brace = "\n{}{{" if style.brace_on_own_line else " {{"
     constructor = f"{style.step}private {name.rpartition(' ')[2]}(){brace.format(style.step)}\n{style.step}}}\n"
-    declaration = f"{name}{brace.format('')}\n\n{fields}{fields and chr(10)}{constructor}{methods}}}\n"
+    body = next(filter(None, (node.child_by_field_name("body") for node in like.root.children)), like.root)
+    gap = "\n" * like.ends_line(like.next_line_start(body.start_byte))
+    declaration = f"{name}{brace.format('')}\n{gap}{fields}{fields and chr(10)}{constructor}{methods}}}\n"
     is_documented = any(text_of(node).startswith("/**") for node in like.root.children if node.start_byte > header_end)
     return header + "\n".join([*filter(None, sections), f"/**\n * {about}\n */\n" * is_documented + declaration])

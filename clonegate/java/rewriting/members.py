@@ -141,6 +141,14 @@ def removal(file: JavaFile, declaration: Declaration) -> Splice:
     return lines_removed(file, file.line_start(start), file.next_line_start(end))
 
 
+def is_alone_under_a_heading(file: JavaFile, declaration: Declaration) -> bool:
+    """Such as `// ---- private helpers ----`."""
+    node = node_of(file, declaration)
+    before, after = [*leading_comments(file, node), node][0].prev_sibling, node.next_sibling
+    is_last = after is not None and (after.type == "}" or after.type == "line_comment")
+    return is_last and before is not None and before.type in COMMENTS and file.starts_line(before.start_byte)
+
+
 def lines_removed(file: JavaFile, start: int, end: int) -> Splice:
     """Whole lines, and a blank one if two would meet or one would be left next to a brace."""
     above = file.line_start(max(start - 1, 0))

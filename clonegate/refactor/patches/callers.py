@@ -7,7 +7,6 @@ from clonegate.java.facts.declared import MethodFacts, Place, TypeFacts, Visibil
 from clonegate.java.rewriting.atoms import Local
 from clonegate.java.rewriting.files import Splice
 from clonegate.java.rewriting.layout import Text, argument_text, guard_replacement, renamed, replacement
-from clonegate.java.rewriting.members import removal
 from clonegate.java.rewriting.mentions import Reference, hides_class, links_to, names_a_class, references_to
 from clonegate.java.roles import PRIMITIVES
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -54,7 +53,7 @@ def replace(draft: Draft, template: Template, at: int, callee: Callee) -> Fate:
     redirects = _redirects(draft, template, at, callee)
     if redirects is not None:
         draft.edit(site.method.path, *redirects)
-        draft.erase(site.method.path, removal(site.stretch.file, site.method))
+        draft.delete(site.method)
         return "deleted"
     arguments = [_argument(site, at, passed) for passed in callee.parameters]
     is_bare = site.is_whole_method and all(passed.locals[at] for passed in callee.parameters)

@@ -40,11 +40,6 @@ def stem_of(name: str) -> str:
     return next((name.removesuffix(ending) for ending in ENDINGS if name.endswith(ending)), name)
 
 
-def are_siblings(sites: Sequence[Site]) -> bool:
-    """Like `JdbcTaskStore` and `RedisTaskStore` in one package: neither should depend on the other."""
-    return len({site.owner.package for site in sites}) == 1 and len(_family(sites)) > 1
-
-
 def is_about(name: str, sites: Sequence[Site], method: str) -> bool:
     """Whether a class of helpers has the code's subject, going by its name."""
     subject = [word.lower() for word in words_in(stem_of(name))]

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from clonegate.java.facts.declared import Member
+from clonegate.java.facts.declared import Member, MethodFacts
 from clonegate.java.rewriting.files import JavaFile, Splice
 from clonegate.java.rewriting.layout import Style, style_of
-from clonegate.java.rewriting.members import end_of_member, start_of_members
+from clonegate.java.rewriting.members import end_of_member, is_alone_under_a_heading, removal, start_of_members
 from clonegate.records.patches import PatchAction
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.homes import Home
@@ -45,6 +45,12 @@ class Draft:
         """Unlike an edit, this makes any edit inside it needless."""
         self.sources.writable(path)
         self._erasures[path].append(splice)
+
+    def delete(self, method: MethodFacts) -> None:
+        file = self.sources.file(method.path)
+        self.erase(method.path, removal(file, method))
+        if is_alone_under_a_heading(file, method):
+            self.flaws += (f"the comment above `{method.name}` is left with nothing below it",)
 
     def splices(self, path: str) -> list[Splice]:
         erasures = sorted(set(self._erasures[path]))

@@ -20,7 +20,7 @@ from clonegate.records.patches import Naming
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.frameworks import require_indifferent_to_its_method
 from clonegate.refactor.patches.matching import match, require_one_shape
-from clonegate.refactor.patches.screening import may_differ_in_expressions, may_share_a_run
+from clonegate.refactor.patches.screening import USUAL_BAR, Bar, bar_for, may_differ_in_expressions, may_share_a_run
 from clonegate.refactor.patches.sources import Site, Sources, site_of
 from clonegate.refactor.patches.templates import Template
 
@@ -28,9 +28,10 @@ if TYPE_CHECKING:
     from clonegate.refactor.patches.draft import Draft
 
 LEAST_ATOMS = 24
-LEAST_SHARE = 0.6  # of the cloned code, for a patch that leaves the rest in place
-MOST_ATOMS_LEFT = 40
+_FILLING = 0.6  # of a method, for an anonymous class that stands for it
 _MOST_RUNS_TRIED = 12
+
+Matched = Callable[[], Template]
 
 
 def drafted(project: Project, members: Sequence[Part], urgent: bool, naming: Naming, searching: bool) -> "Draft":
@@ -75,31 +76,43 @@ def _methods_of(sources: Sources, members: Sequence[Part]) -> list[MethodFacts]:
 def _filling(sources: Sources, method: MethodFacts) -> MethodFacts | None:
     types = (each for each in sources.facts(method.path).types if not each.name and method.holds(each.place))
     inner = (found for each in types for found in each.methods if found.has_body)
-    least = LEAST_SHARE * len(sources.code(method).atoms)
+    least = _FILLING * len(sources.code(method).atoms)
     return next((found for found in inner if len(sources.code(found).atoms) >= least), None)
 
 
-def _templates(sources: Sources, members: Sequence[Part], urgent: bool) -> Iterator[Callable[[], Template]]:
-    """The whole bodies, then the runs that leave no clone behind, and last all that was found, with lambdas."""
+def _templates(sources: Sources, members: Sequence[Part], urgent: bool) -> Iterator[Matched]:
+    """The whole bodies, the runs that are most of the clone, all that was found with lambdas, and last smaller runs."""
     methods = _methods_of(sources, members)
     if any(one is not other and one.holds(other.place) for one in methods for other in methods):
         raise Refusal(Failed.KIND, "one copy is inside the other")
-    codes, found = list(map(sources.code, methods)), [member.lines for member in members]
-    as_found = [each for each in map(run_within, codes, found) if each]
+    found = map(run_within, map(sources.code, methods), (member.lines for member in members))
+    as_found = [each for each in found if each]
     if len(as_found) < len(members):
         raise Refusal(Failed.KIND, "what they share is no run of whole statements")
-    if may_share_a_run(members):
-        if not any(member.block for member in members):
-            yield partial(_matched, sources, as_found, methods)
-        cloned = min(len(_within(code.atoms, lines)) for code, lines in zip(codes, found, strict=True))
-        runs = shared_runs(codes, [member.block for member in members], max(LEAST_ATOMS, int(LEAST_SHARE * cloned)))
-        for stretches in islice(filter(_are_apart, runs), _MOST_RUNS_TRIED):
-            if _still_shared(stretches[:2], found) <= MOST_ATOMS_LEFT:
-                yield partial(_matched, sources, stretches, methods)
+    if may_share_a_run(members, urgent) and not any(member.block for member in members):
+        yield partial(_matched, sources, as_found, methods)
+    yield from _runs(sources, members, methods, USUAL_BAR) if may_share_a_run(members, urgent=False) else ()
     if urgent and may_differ_in_expressions(members) and _are_apart(as_found):
         yield partial(_with_lambdas, sources, as_found, methods)
     else:
         yield partial(_first_difference, as_found, methods)
+    if (bar := bar_for(members, urgent)) != USUAL_BAR and may_share_a_run(members, urgent):
+        yield from (partial(_partly, matched) for matched in _runs(sources, members, methods, bar))
+
+
+def _runs(sources: Sources, members: Sequence[Part], methods: list[MethodFacts], bar: Bar) -> Iterator[Matched]:
+    codes, found = list(map(sources.code, methods)), [member.lines for member in members]
+    cloned = min(len(_within(code.atoms, lines)) for code, lines in zip(codes, found, strict=True))
+    runs = shared_runs(codes, [member.block for member in members], max(LEAST_ATOMS, int(bar.least_share * cloned)))
+    for stretches in islice(filter(_are_apart, runs), _MOST_RUNS_TRIED):
+        if _still_shared(stretches[:2], found) <= bar.most_atoms_left:
+            yield partial(_matched, sources, stretches, methods)
+
+
+def _partly(matched: Matched) -> Template:
+    template = matched()
+    template.is_partial = True
+    return template
 
 
 def _matched(sources: Sources, stretches: list[Stretch], methods: list[MethodFacts]) -> Template:

@@ -9,7 +9,6 @@ from clonegate.java.rewriting.members import (
     documentation_of,
     parameter_annotations,
     parameter_texts,
-    removal,
     type_parameters_of,
 )
 from clonegate.java.rewriting.mentions import references_to
@@ -36,6 +35,8 @@ def extract(draft: Draft, template: Template, home: Home, name: str) -> None:
     helper = _Helper(draft, template, home, name, template.sites)
     fates = helper.write()
     note_twins(draft, template)
+    if not template.values and all(site.is_whole_method for site in template.sites) and "deleted" not in fates:
+        draft.flaws += ("the copies stay, and only forward to one more method",)
     is_above = home.facts is not None and home.facts not in template.owners and not helper.static
     is_above = is_above and all(home.facts not in owner.enclosing for owner in template.owners)
     draft.helper, draft.home = name, home
@@ -101,7 +102,7 @@ class _Helper:
             return [*above, *[Text("@Override", "", "    ")] * ("Override" in self.site.method.annotations)]
         if (documentation := documentation_of(file, declared)) and above and above[0].text.startswith("/"):
             raise Refusal(Failed.TAKEN, f"`{self.name}` has Javadoc both in `{self.home.name}` and below it")
-        self.draft.erase(declared.path, removal(file, declared))
+        self.draft.delete(declared)
         return [*[text_at(file, declared.start_byte, documentation)] * bool(documentation), *above]
 
     def _used(self, slot: Slot, name: str) -> str:
@@ -117,7 +118,7 @@ class _Helper:
         if not (self.inherited or self._serves_only_moved_code()):
             return [replace(self.draft, self.template, at, callee) for at in range(len(self.template.sites))]
         for site in self.template.sites:
-            self.draft.erase(site.method.path, removal(site.stretch.file, site.method))
+            self.draft.delete(site.method)
         return ["deleted"] * len(self.template.sites)
 
     def _require_suitable_home(self) -> None:

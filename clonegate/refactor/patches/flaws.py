@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from clonegate.java.facts.declared import FieldFacts
+from clonegate.java.facts.declared import FieldFacts, MethodFacts
 from clonegate.java.rewriting.atoms import Kind
 from clonegate.java.rewriting.layout import have_other_comments
 from clonegate.java.rewriting.members import documentation_of
@@ -41,6 +41,8 @@ def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
         return
     sites, count, at = template.sites, len(template.slots), len(template.sites) - 1
     is_whole = all(site.stretch.whole for site in sites)
+    if template.is_partial:
+        yield "a part of the code stays repeated"
     if any(slot.function for slot in template.slots):
         yield "the helper takes a lambda"
     if own := next(filter(_is_state, template.values), None) if len(template.owners) > 1 else None:
@@ -68,10 +70,13 @@ def flaws_of_call(template: Template, at: int) -> Iterator[str]:
     yield from _flaws_of_sharing(template)
     target, others = template.sites[at], [site for site in template.sites if site is not template.sites[at]]
     for site in others:
-        is_sibling = site.stretch.whole and site.owner is target.owner and not template.values
+        is_most = 2 * len(site.stretch.atoms) >= len(site.stretch.code.atoms)
+        is_sibling = is_most and site.owner is target.owner and not template.values
         if is_sibling and are_contrasted([words_in(site.method.name), words_in(target.method.name)]):
             yield f"{target.label} is named for another case than {site.label}"
-            return
+        caller, called = (each.owner.enclosing[-1] for each in (site, target))
+        if caller is not called and target.stretch.file.offsets_of(caller.name):
+            yield f"`{caller.name}` and `{called.name}` would each use the other"
 
 
 def lacks_the_usual_javadoc(site: Site) -> bool:
@@ -88,7 +93,10 @@ def _flaws_of_sharing(template: Template) -> Iterator[str]:
     if any(re.search(_SAMPLES, site.method.path) for site in template.sites):
         yield "sample code is no longer complete in itself"
     parts = template.with_helpers()
-    for twin in (twin for part in parts for name in part.names for twin in name.twins if isinstance(twin, FieldFacts)):
+    twins = [twin for part in parts for name in part.names for twin in name.twins]
+    if shown := next((each for each in twins if isinstance(each, MethodFacts) and each.visibility != "private"), None):
+        yield f"`{shown.name}` stays in both classes, and one may be unused"
+    for twin in (each for each in twins if isinstance(each, FieldFacts)):
         own = [site.stretch for part in parts for site in part.sites if site.method.path == twin.path]
         uses = (
             (offset for offset in own[0].file.offsets_of(twin.name) if not twin.holds((twin.path, offset)))

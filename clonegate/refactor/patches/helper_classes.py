@@ -65,8 +65,9 @@ def new_classes(sources: Sources, sites: Sequence[Site], names: Sequence[Suggest
 
 
 def _flaws(sources: Sources, home: Home, sites: Sequence[Site], name: Suggestion, is_own_module: bool) -> Iterator[str]:
+    yield f"the new class `{home.name}` may not be the best home for it"
     if not name.evident:
-        yield f"the name of the new class `{home.name}` is a guess"
+        yield f"the name `{home.name}` is a guess"
     if not _is_apt(sources, home, sites):
         yield f"package `{home.package}` may not be where `{home.name}` belongs"
     module = sources.project.modules.source_set(home.path).module

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from clonegate.java.rewriting.atoms import Kind
 from clonegate.refactor.patches.purposes import (
@@ -69,7 +69,7 @@ def _from_methods(template: Template) -> Iterator[Suggestion]:
             yield from (guessed(["initialize"]), guessed(["init", "fields"]))
         return
     if (general := _most_general(template)) is not None:
-        yield from _variants(general, general.method.name, is_evident=True)
+        yield from _variants(general, general.method.name, general.method.visibility == "private")
         return
     is_whole = all(each.is_whole_method for each in sites)
     if not is_whole and not all(map(_does_the_job_of_its_method, sites)):
@@ -81,7 +81,7 @@ def _from_methods(template: Template) -> Iterator[Suggestion]:
         # The name of a callback says when it runs, and not what it does.
         is_callback = lists[-1][:1] == ["on"] or (lists[-1][:1] == ["do"] and site.method.visibility != "private")
         says_enough = len(lists[-1]) > 1 or (template.in_one_order() and "Override" not in site.method.annotations)
-        is_evident = says_enough and not is_callback and (is_whole or all(map(_is_nearly_all, sites)))
+        is_evident = says_enough and not is_callback and is_whole
         shortest = min(sites[::-1], key=lambda each: len(words_in(each.method.name)))
         is_plainer = len(template.owners) == 1 and common_words(lists) == words_in(shortest.method.name)
         yield from _variants(site, (shortest if is_plainer else site).method.name, is_evident, bool(template.values))
@@ -92,10 +92,6 @@ def _from_methods(template: Template) -> Iterator[Suggestion]:
 def _does_the_job_of_its_method(site: Site) -> bool:
     is_half = 2 * len(site.stretch.atoms) >= len(site.stretch.code.atoms)
     return site.stretch.whole or (is_half and site.outcome.type == site.method.return_type)
-
-
-def _is_nearly_all(site: Site) -> bool:
-    return site.stretch.ends_method and 4 * len(site.stretch.atoms) >= 3 * len(site.stretch.code.atoms)
 
 
 def _most_general(template: Template) -> Site | None:
@@ -130,11 +126,9 @@ def _variants(site: Site, name: str, is_evident: bool, has_values: bool = False)
 
 def _from_common_words(template: Template, lists: list[Words], is_whole: bool) -> Iterator[Suggestion]:
     site, common = template.sites[-1], common_words(lists)
-    # A link goes with the word after it: `findByName` and `findByCode` give `find`.
-    orphans = {
-        link for words in lists for link, after in pairwise([*words, ""]) if link in LINKS and after not in common
-    }
-    common = [word for word in common if word not in orphans and word != "test"]
+    common = [word for word in common if word != "test"]
+    while common and common[-1] in LINKS:
+        common.pop()
     if not common:
         return
     if any(words[0] != common[0] for words in lists):
@@ -143,8 +137,7 @@ def _from_common_words(template: Template, lists: list[Words], is_whole: bool) -
         return
     if len(common) > 1:
         has_their_noun = all(_head_of(words) in common for words in lists)
-        is_evident = has_their_noun and (is_whole or (all(map(_is_nearly_all, template.sites)) and common not in lists))
-        yield from _variants(site, camel(common), is_evident, bool(template.values))
+        yield from _variants(site, camel(common), has_their_noun and is_whole, bool(template.values))
     elif (noun := shared_product(template.sites) or main_input(site)) and common[0] not in noun:
         yield guessed([*common, *noun])
     elif common[0] not in ("get", "set", "is", "do", "to", "has", "new"):
@@ -199,6 +192,6 @@ def _from_last_effect(site: Site) -> Iterator[Suggestion]:
     """Code often prepares one call, and can be named for that."""
     for call in [call for call in effects(site) if not call.simple_name.startswith(("set", "put", "add"))][-1:]:
         first, *rest = words_in(call.simple_name)
-        if first in VERBS - {"append"}:
+        if first in VERBS - {"append", "accept", "run", "call", "apply", "increment", "reset"}:
             yield guessed([first, *(rest or main_input(site) or product_of(site))])
             yield from [guessed(["do", first, *rest])] if call.kind is Kind.CALL else []

@@ -1,6 +1,6 @@
 """Deletes an override that only repeats the method which it overrides."""
 
-from clonegate.java.rewriting.members import documentation_of, removal
+from clonegate.java.rewriting.members import documentation_of
 from clonegate.refactor.patches import lombok
 from clonegate.refactor.patches.calling import keep_comments, note_twins
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -25,7 +25,7 @@ def inherit(draft: Draft, template: Template, at: int) -> None:
     require_one_object(template, target.owner)
     require_same_members(draft.sources, template, Home.of(target.owner))
     for site in copies:
-        draft.erase(site.method.path, removal(site.stretch.file, site.method))
+        draft.delete(site.method)
     keep_comments(draft, template, at, copies)
     note_twins(draft, template)
     draft.action = "pull-up"

@@ -53,6 +53,10 @@ _TEXTS = frozenset(
     """key name path dir file prefix suffix url uri type format pattern regex id message header sql query property
     param topic table template""".split()
 )
+_NUMBERS = frozenset(
+    "size length count limit max min timeout interval delay ms millis seconds port index rate width height".split()
+)
+_KINDS = [[word] for word in "code type status state kind level mode key name".split()]  # as in `RequestCode.PING`
 _SAYING_NOTHING = ("value", "val", "str", "obj", "arg", "string", "object", "param")
 _ORDINALS = "second third fourth fifth sixth seventh".split()
 
@@ -114,28 +118,31 @@ def _may_be_hidden(kind: Kind, qualifier: str) -> bool:
     return kind in (*VALUES, Kind.LABEL) or bool(qualifier)
 
 
+def _from_value_names(slot: Slot, written: str) -> Iterator[Suggestion]:
+    """From the names of the fields and constants that are passed, and of their class."""
+    is_simple, atom = written == "String" or written in PRIMITIVES, slot.atoms[-1]
+    holders = {each.qualifier.rpartition(".")[2] for each in slot.atoms}
+    if is_simple and len(holders) == 1 and words_in(holder := holders.pop())[-1:] in _KINDS:
+        yield evident(words_in(holder))
+    lists = [words_in(each.simple_name) for each in slot.atoms if each.kind is Kind.NAME]
+    common = [word for word in common_words(lists) if word not in ("default", "the", "f", "m", "get")]
+    is_enum_constant = atom.qualifier not in ("", "this") and not is_simple
+    if len(camel(common)) > 2 and not is_enum_constant:
+        # One constant's name may not suit the other's literal, and may say what it is the key or the code of.
+        nouns = {words[-1] for words in lists if words}
+        is_constant = is_simple and atom.simple_name.isupper()
+        is_what_it_says = not is_constant or nouns <= (_TEXTS if written == "String" else _NUMBERS)
+        yield Suggestion(camel(common), len(lists) == len(slot.atoms) and len(nouns) == 1 and is_what_it_says)
+
+
 def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]:
     if slot.function:
         yield from map(guessed, _for_function(template, slot, at))
         return
-    written, atom = slot.types[at].written, slot.atoms[at]
-    is_simple = written == "String" or written in PRIMITIVES
+    written = slot.types[at].written
     yield from (evident(words_in(each.text)) for each in slot.atoms if each.local)
-    lists = [words_in(each.simple_name) for each in slot.atoms if each.kind is Kind.NAME]
-    common = [word for word in common_words(lists) if word not in ("default", "the", "f", "m")]
-    is_constant = atom.simple_name.isupper()
-    is_enum_constant = atom.qualifier not in ("", "this") and not is_simple
-    named = [common] if len(camel(common)) > 2 and not is_enum_constant else []
-    # One constant's name may not suit the other's literal, and the words in common may lack the noun.
-    # A string constant is often named for what it is the key of.
-    nouns = {words[-1] for words in lists if words}
-    if (
-        len(lists) == len(slot.atoms)
-        and len(nouns) == 1
-        and (written != "String" or not is_constant or nouns <= _TEXTS)
-    ):
-        yield from map(evident, named)
-    if not is_simple:
+    yield from _from_value_names(slot, written)
+    if written != "String" and written not in PRIMITIVES:
         yield evident(words_in(element_of(written).rpartition(".")[2]) + ["array"] * ("[" in written))
     texts = [each.text for each in slot.atoms if each.kind is Kind.LITERAL]
     is_prose = len(texts) == len(slot.atoms) and all(" " in text.strip('" ') for text in texts)
@@ -147,7 +154,6 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]
         found = [evident(["path"])] if is_path and (use.name == "append" or use.joined) else found
         yield from (each._replace(evident=False) if is_pattern else each for each in found)
     yield from _from_method_names(template, slot)
-    yield from map(guessed, named)
     if is_path:
         is_rooted = all(text.startswith('"/') for text in texts)
         yield from (Suggestion("path", is_rooted), guessed(["resource", "path"]))

@@ -22,7 +22,7 @@ def offer(
     An `urgent` clone stops a commit, so a patch with flaws, such as a guessed name, is better than none.
     `others` pair the new one with further copies. A new helper would repeat those, so the patch takes all that it can.
     """
-    if not (may_share_a_run(members) or (urgent and may_differ_in_expressions(members))):
+    if not (may_share_a_run(members, urgent) or (urgent and may_differ_in_expressions(members))):
         return Declined(Failed.LOGIC, "too few of their statements are the same")
     from clonegate.refactor.patches.drafting import drafted
 
@@ -31,7 +31,9 @@ def offer(
     except Refusal as refusal:
         return refusal.declined
     further = [other for own, other in others if members[0].covers(own) or own.covers(members[0])]
-    hopeful = [other for other in further[:_MOST_JOINED] if draft.helper and may_share_a_run([members[0], other])]
+    hopeful = [
+        other for other in further[:_MOST_JOINED] if draft.helper and may_share_a_run([members[0], other], urgent)
+    ]
     for joined in [hopeful, *([other] for other in hopeful if len(hopeful) > 1)] if hopeful else ():
         larger = [*members[:-1], *joined, members[-1]]
         with suppress(Refusal):

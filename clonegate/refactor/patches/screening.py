@@ -11,11 +11,27 @@ from clonegate.java.words import symbol
 from clonegate.records.methods import Method, Span
 from clonegate.records.parts import Part
 
-_LEAST_SHARE = 0.55  # of the tokens; the proof asks for a little more, but counts in other units
+_SLACK = 0.9  # the proof counts a qualified name as one, and this counts its tokens
 _MOST_STATEMENTS_WITH_LAMBDAS = 2
 _STRUCTURE = frozenset("; if else for while do try catch finally switch throw".split())
 _FIXED = _STRUCTURE | frozenset("== != <= >= && || ! * / % ++ -- += -= -> null break continue instanceof".split())
 _END = symbol(";")
+
+
+class Bar(NamedTuple):
+    """For a run that leaves the rest of a clone in place. Past these, what is left is often a clone still."""
+
+    least_share: float
+    most_atoms_left: int
+
+
+USUAL_BAR = Bar(0.6, 40)
+_BAR_IN_ONE_CLASS = Bar(0.4, 56)  # a private helper costs little
+
+
+def bar_for(members: Sequence[Part], urgent: bool) -> Bar:
+    is_one_class = len({(member.method.path, member.method.owner) for member in members}) == 1
+    return _BAR_IN_ONE_CLASS if urgent and is_one_class else USUAL_BAR
 
 
 class _Outline(NamedTuple):
@@ -25,9 +41,9 @@ class _Outline(NamedTuple):
     positions: list[int]  # among the tokens
 
 
-def may_share_a_run(members: Sequence[Part]) -> bool:
-    """Whether most of what was found alike may be one run of statements that all of them have."""
-    least = _LEAST_SHARE * min(_found(member).size for member in members)
+def may_share_a_run(members: Sequence[Part], urgent: bool) -> bool:
+    """Whether enough of what was found alike may be one run of statements that all of them have."""
+    least = _SLACK * bar_for(members, urgent).least_share * min(_found(member).size for member in members)
     (marks, positions), *others = (_outline(member.method) for member in members)
     starts = [analysed(members[0].method).body.start, *positions]
     for first, start in enumerate(starts[:-1]):

@@ -46,6 +46,7 @@ class Template:
         self.sites, self.scopes = sites, scopes
         self.slots: list[Slot] = []
         self.names: list[Name] = []
+        self.is_partial = False  # much of the clone stays in place
         self.locals: list[tuple[Local, ...]] = []  # those that stand for each other
 
     @property

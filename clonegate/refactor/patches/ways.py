@@ -8,7 +8,7 @@ from typing import NamedTuple
 from clonegate.java.facts.declared import TypeFacts, Visibility
 from clonegate.records.patches import Naming
 from clonegate.refactor.patches.calling import call
-from clonegate.refactor.patches.class_names import are_siblings, class_names
+from clonegate.refactor.patches.class_names import class_names
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.extracting import extract
@@ -28,7 +28,7 @@ _MOST_HEIRS_FOR_EACH_COPY = 3
 
 class Way(NamedTuple):
     write: Callable[[], Draft]
-    flaws: tuple[str, ...] = ()
+    flaws: tuple[str, ...] = ()  # a grave one stands more than once
     is_least_change: bool = False  # so it keeps its place in the order, whatever its flaws
 
 
@@ -42,7 +42,7 @@ def best_draft(sources: Sources, template: Template, naming: Naming) -> Draft:
         except Refusal as refusal:
             refusals.append(refusal)
         else:
-            draft.flaws = (*way.flaws, *draft.flaws)
+            draft.flaws = tuple(dict.fromkeys([*way.flaws, *draft.flaws]))
             return draft
     # The user's own choice is the one whose failure they want explained.
     refusals += [] if any(naming) and refusals else [ways.refusal()]
@@ -85,20 +85,17 @@ class _Ways:
         in_helpers = [at for at in (*originals, *new) if holds_helpers(sites[at].owner)]
         if len(self.owners) > 1:
             yield from (Way(partial(self._drafted, partial(inherit, at=at))) for at in above)
-        is_open = [at for at in originals if sites[at].method.visibility == "public" or at in (*above, *in_helpers)]
-        yield from self._calls("private", (*is_open, *new * (len(self.owners) == 1)))
+        # Of the methods that can be called as they are, one that is meant for it comes first.
+        yield from self._calls("private", (at for at in originals if self._is_meant_for_calls(at)))
+        yield from self._calls("private", new * (len(self.owners) == 1))
         yield from self._calls("protected", above)
-        yield from self._calls("private", (at for at in originals if not are_siblings(sites)))
         yield from self._extractions((Home.of(each), ()) for each in self.near)
-        outside = self._extractions(self._homes_outside())
-        if not in_helpers and are_siblings(sites):
-            yield from outside
         yield from self._calls("package", originals)
         yield from self._calls("private", new)
         yield from self._calls("public", in_helpers)
-        yield from outside  # if that has not been used up
+        yield from self._extractions(self._homes_outside())
         for at in (at for at in (*originals, *new) if at not in in_helpers):
-            yield from self._calls("public", [at], f"`{sites[at].owner.name}` gains a public static method")
+            yield from self._calls("public", [at], *[f"`{sites[at].owner.name}` gains a public static method"] * 2)
         yield from self._extractions(self._makeshift_homes())
 
     def named(self) -> Iterator[Way]:
@@ -132,7 +129,7 @@ class _Ways:
 
     def _homes_outside(self) -> Iterator[Found]:
         template, owners = self.template, self.owners
-        if template.needs_instance or self.problem or not self._names:
+        if template.needs_instance or template.is_partial or self.problem or not self._names:
             return
         is_needless = any(each in owners or each in owners[0].enclosing for each in self.shared)
         needless = ("the helper leaves the class that has both copies",) * 2 * is_needless
@@ -158,7 +155,7 @@ class _Ways:
         for each in (each for each in self.shared if each not in self.near):
             yield Home.of(each), (f"`{each.name}` is not there for just these classes",)
         for each in (each for each in self.owners[::-1] if each not in self.near and not holds_helpers(each)):
-            yield Home.of(each), (f"the other class comes to depend on `{each.name}`",) * 2
+            yield Home.of(each), (f"the other class comes to depend on `{each.name}`",) * 3
 
     def _calls(self, widest: Visibility, targets: Iterable[int], *flaws: str) -> Iterator[Way]:
         for at in (at for at in targets if self.sites[at].stretch.does_all_of_its_method):
@@ -166,13 +163,14 @@ class _Ways:
                 continue  # a class should not know its subclasses
             write = partial(self._drafted, partial(call, at=at, widest=widest))
             found = (*flaws, *flaws_of_call(self.template, at))
-            target = self.sites[at]
-            is_meant_for_it = target.method.visibility == "public" or holds_helpers(target.owner)
-            is_kin = target.owner in self.shared or len({owner.path for owner in self.owners}) == 1
-            coupling = (
-                () if is_meant_for_it or is_kin else (f"the other class comes to depend on `{target.owner.name}`",)
-            )
-            yield Way(write, (*found, *coupling), is_least_change=not found)
+            coupling = f"the other class comes to depend on `{self.sites[at].owner.name}`"
+            yield Way(write, found if self._is_meant_for_calls(at) else (*found, coupling), is_least_change=not found)
+
+    def _is_meant_for_calls(self, at: int) -> bool:
+        owner, is_one_file = self.sites[at].owner, len({owner.path for owner in self.owners}) == 1
+        return (
+            self.sites[at].method.visibility == "public" or holds_helpers(owner) or owner in self.shared or is_one_file
+        )
 
     def _extractions(self, homes: Iterable[Found]) -> Iterator[Way]:
         for home, flaws in () if self.problem else homes:
