@@ -25,6 +25,9 @@ def addition(file: JavaFile, facts: FileFacts, name: str, static: bool) -> Splic
     if not alike:
         return _first_of_its_kind(file, facts, line, static)
     group = max(_groups(file, alike), key=lambda group: _kinship(group, name))
+    if all(known.name.startswith("java") for known in alike) and not name.startswith("java"):
+        at = file.next_line_start(alike[-1].end_byte)
+        return Splice(at, at, f"\n{line}")
     following = next((known for known in group if known.name > name), None)
     at = file.line_start(following.start_byte) if following else file.next_line_start(group[-1].end_byte)
     return Splice(at, at, line)

@@ -90,6 +90,16 @@ def type_parameters_of(code: Code) -> str:
     return " ".join(text_of(code.node.child_by_field_name("type_parameters")).split())
 
 
+def has_final_parameters(code: Code) -> bool:
+    """The method's habit or, if it has no parameter, that of its class."""
+    if code.parameters:
+        return all(local.final for local in code.parameters)
+    siblings = code.node.parent.children if code.node.parent else []
+    lists = (parts_of(listed) for each in siblings if (listed := each.child_by_field_name("parameters")))
+    habits = ["final" in text_of(parameters[0]).split() for parameters in lists if parameters]
+    return 2 * sum(habits) > len(habits)
+
+
 def parameter_texts(code: Code) -> list[str]:
     """As written, with their annotations and any comment that stands in for one."""
     listed = code.node.child_by_field_name("parameters")

@@ -7,6 +7,7 @@ from clonegate.java.rewriting.atoms import Kind, Local
 from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten, text_at
 from clonegate.java.rewriting.members import (
     documentation_of,
+    has_final_parameters,
     parameter_annotations,
     parameter_texts,
     type_parameters_of,
@@ -157,7 +158,7 @@ class _Helper:
                 self.speller.types(written, self.scope)
             columns = zip(*(site.stretch.code.parameters for site in sites), strict=True)
             return parameter_texts(code), tuple(map(Passed, columns))
-        final = "final " if code.parameters and all(local.final for local in code.parameters) else ""
+        final = "final " if has_final_parameters(code) else ""
         parameters = []
         for slot in slots:
             local, written = slot.atoms[self.at].local, self.speller.slot_type(slot, self.at, self.scope)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
 from clonegate.java.rewriting.atoms import Kind
@@ -60,8 +61,10 @@ def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
         yield f"the name of the parameter `{unsure.name}` is a guess"
     elif local := one_sided_parameter(template, at):
         yield f"the name of the parameter `{local.name}` may not suit every caller"
-    if template.values and have_other_comments([site.stretch for site in sites]):
-        yield "a comment in the helper may be true of only one caller"
+    if not is_whole and (
+        local := next((each for each in sites[at].stretch.inputs if each in sites[at].stretch.assigned), None)
+    ):
+        yield f"the helper assigns its parameter `{local.name}`"
     if thrown := doubtful_exception(template, at):
         yield f"the helper declares `{thrown}`, which it may never throw"
 
@@ -88,6 +91,8 @@ def lacks_the_usual_javadoc(site: Site) -> bool:
 
 
 def _flaws_of_sharing(template: Template) -> Iterator[str]:
+    if have_other_comments([site.stretch for site in template.sites]):
+        yield "the copies' comments differ, and only one's are kept"
     if len({owner.path for owner in template.owners}) == 1:
         return
     if any(re.search(_SAMPLES, site.method.path) for site in template.sites):
@@ -96,16 +101,17 @@ def _flaws_of_sharing(template: Template) -> Iterator[str]:
     twins = [twin for part in parts for name in part.names for twin in name.twins]
     if shown := next((each for each in twins if isinstance(each, MethodFacts) and each.visibility != "private"), None):
         yield f"`{shown.name}` stays in both classes, and one may be unused"
-    for twin in (each for each in twins if isinstance(each, FieldFacts)):
+    yield from islice(_constants_left(parts, [each for each in twins if isinstance(each, FieldFacts)]), 1)
+
+
+def _constants_left(parts: list[Template], constants: list[FieldFacts]) -> Iterator[str]:
+    for twin in constants:
         own = [site.stretch for part in parts for site in part.sites if site.method.path == twin.path]
-        uses = (
-            (offset for offset in own[0].file.offsets_of(twin.name) if not twin.holds((twin.path, offset)))
-            if own
-            else ()
-        )
+        uses = [
+            at for stretch in own[:1] for at in stretch.file.offsets_of(twin.name) if not twin.holds((twin.path, at))
+        ]
         if own and (twin.visibility != "private" or not all(any(s.start <= at < s.end for s in own) for at in uses)):
             yield f"the constant `{twin.name}` stays in `{twin.owner.name}`, and may drift from the one that is used"
-            return
 
 
 def _gain(template: Template, has_near_home: bool) -> int:

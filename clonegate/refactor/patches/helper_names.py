@@ -171,6 +171,7 @@ def _from_code(sites: Sequence[Site]) -> Iterator[Suggestion]:
             is_text = site.outcome.type in ("StringBuilder", "StringBuffer")
             verb = "build" if verb in noun else verb
             is_agreed &= verb not in ("build", "create") or constructs_its_result(site)
+            is_agreed &= len(noun) > 1 and not any(atom.text == "throw" for atom in site.stretch.atoms)
             yield Suggestion(camel([verb, *noun]), is_agreed and verb in _SAYING_HOW and not is_text)
         return
     if only_guards(site) and (noun := main_input(site)):

@@ -56,6 +56,10 @@ def crowded_home(sources: Sources, template: Template, draft: Draft) -> str | No
         return None
     heirs = sources.project.hierarchy.subtypes(home)
     is_crowded = heirs is None or len(heirs) > _MOST_HEIRS_FOR_EACH_COPY * len(owners)
+    hierarchy = sources.project.hierarchy
+    others = [each for each in heirs or () if {each, *hierarchy.ancestors(each)}.isdisjoint(owners)]
+    if draft.helper and any(method.name == draft.helper for each in others for method in each.methods):
+        return f"other subclasses of `{home.name}` do it in their own way, so it may be no default"
     return f"many other classes would inherit the helper from `{home.name}`" if is_crowded else None
 
 
@@ -90,6 +94,7 @@ class _Ways:
         yield from self._calls("private", new * (len(self.owners) == 1))
         yield from self._calls("protected", above)
         yield from self._extractions((Home.of(each), ()) for each in self.near)
+        yield from self._calls("private", (at for at in in_helpers if sites[at].method.visibility == "public"))
         yield from self._calls("package", originals)
         yield from self._calls("private", new)
         yield from self._calls("public", in_helpers)
@@ -164,13 +169,22 @@ class _Ways:
             write = partial(self._drafted, partial(call, at=at, widest=widest))
             found = (*flaws, *flaws_of_call(self.template, at))
             coupling = f"the other class comes to depend on `{self.sites[at].owner.name}`"
-            yield Way(write, found if self._is_meant_for_calls(at) else (*found, coupling), is_least_change=not found)
+            is_apt = self._is_meant_for_calls(at) and (widest != "public" or self._is_known_to_all(at))
+            yield Way(write, found if is_apt else (*found, coupling), is_least_change=not found)
 
     def _is_meant_for_calls(self, at: int) -> bool:
-        owner, is_one_file = self.sites[at].owner, len({owner.path for owner in self.owners}) == 1
+        site = self.sites[at]
+        if site.owner in self.shared or holds_helpers(site.owner) or len({each.path for each in self.owners}) == 1:
+            return True
         return (
-            self.sites[at].method.visibility == "public" or holds_helpers(owner) or owner in self.shared or is_one_file
+            site.method.visibility == "public"
+            and self._is_known_to_all(at)
+            and not any(map(holds_helpers, self.owners))
         )
+
+    def _is_known_to_all(self, at: int) -> bool:
+        name = self.sites[at].owner.enclosing[-1].name
+        return all(site.stretch.file.offsets_of(name) for site in self.sites)
 
     def _extractions(self, homes: Iterable[Found]) -> Iterator[Way]:
         for home, flaws in () if self.problem else homes:
