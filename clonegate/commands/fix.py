@@ -148,7 +148,7 @@ def _attempt(trial: Trial, clone: _Clone, naming: Naming) -> Attempt:
     if not isinstance(rough, Offer):
         return _left(clone, refusals[0])
     why = Declined(Failed.FLAWED, rough.flaws[0] if rough.flaws else refusals[0].reason)
-    is_unnamed = f"`{rough.helper}`" in why.reason
+    is_unnamed = any(f"`{name}`" in why.reason for name in rough.helper.split("."))
     return _left(clone, why)._replace(options=("--name", rough.helper) if is_unnamed else ("--anyway",))
 
 

@@ -57,7 +57,7 @@ class Offer(NamedTuple):
     patch: Callable[[], Patch | Declined]
     members: tuple[Part, ...] = ()  # the copies that it takes, the new one first
     flaws: tuple[str, ...] = ()
-    helper: str = ""  # the name of the method that it writes, if any
+    helper: str = ""  # the name of the method that it writes, if any, with that of its class if it is new
 
 
 class Naming(NamedTuple):

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from clonegate.java.facts.declared import VISIBILITIES, FieldFacts, MethodFacts, Visibility
 from clonegate.java.rewriting.atoms import Kind, Local
-from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten, text_at
+from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten
 from clonegate.java.rewriting.members import (
-    documentation_of,
     has_final_parameters,
     parameter_annotations,
     parameter_texts,
@@ -20,10 +19,11 @@ from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.draft import Draft
 from clonegate.refactor.patches.exceptions import thrown_by_helper
 from clonegate.refactor.patches.frameworks import acts_as_written
-from clonegate.refactor.patches.headings import lines_above
+from clonegate.refactor.patches.headings import as_implementation, lines_above
 from clonegate.refactor.patches.homes import Home, is_visible, object_for, require_reachable, visibility_for
+from clonegate.refactor.patches.local_names import neutral_names
 from clonegate.refactor.patches.new_methods import can_be_inherited, implemented_by, require_free_name
-from clonegate.refactor.patches.parameter_names import neutral_names, parameter_names
+from clonegate.refactor.patches.parameter_names import parameter_names
 from clonegate.refactor.patches.selections import require_same_members
 from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller, require_one_object
@@ -50,7 +50,7 @@ class _Helper:
         self.draft, self.template, self.home, self.name = draft, template, home, name
         self.leaving = leaving  # all the code that the patch takes away: this, and what calls it
         sites, project = template.sites, draft.project
-        self.at = best_written(template, home)
+        self.at = _best_written(template, home)
         self.site, self.scope = sites[self.at], template.scopes[self.at]
         self.renamed = neutral_names(template, self.at)
         self.speller = Speller(draft, home, [site.method.path for site in sites])
@@ -80,7 +80,8 @@ class _Helper:
         throws = [self.speller.types(name, thrown_in) for name in thrown]
         is_its_successor = self.site.is_whole_method and not self.renamed and all(s.atoms[self.at].local for s in slots)
         above = lines_above(self.speller, template, self.at, self._keeps_its_heading(), is_its_successor)
-        above = self._as_implementation(above)
+        if declared := self.inherited and home.facts and implemented_by(draft, template, home.facts):
+            above = as_implementation(draft, self.site, declared, home, above)
         opening, body = self._opening(visibility), self._body(replacements)
         text = method_text(above, opening, parameters, throws, body, *self._layout())
         last = max((site.method.start_byte for site in template.sites if site.method.path == home.path), default=None)
@@ -91,20 +92,6 @@ class _Helper:
         result = self.scope.type_key(self.site.outcome.type)
         callee = Callee(home, self.name, self.static, visibility, passed, varargs, result, keys, overloaded)
         return self._replace_sites(callee)
-
-    def _as_implementation(self, above: list[Text]) -> list[Text]:
-        """It takes the place and the Javadoc of its home's abstract method, or overrides that of a type above."""
-        home = self.home.facts
-        declared = implemented_by(self.draft, self.template, home) if self.inherited and home else None
-        if declared is None:
-            return above
-        file = self.draft.sources.file(declared.path)
-        if declared.owner is not home:
-            return [*above, *[Text("@Override", "", "    ")] * ("Override" in self.site.method.annotations)]
-        if (documentation := documentation_of(file, declared)) and above and above[0].text.startswith("/"):
-            raise Refusal(Failed.TAKEN, f"`{self.name}` has Javadoc both in `{self.home.name}` and below it")
-        self.draft.delete(declared)
-        return [*[text_at(file, declared.start_byte, documentation)] * bool(documentation), *above]
 
     def _used(self, slot: Slot, name: str) -> str:
         if slot.function is None:
@@ -256,7 +243,7 @@ class _Helper:
         return body
 
 
-def best_written(template: Template, home: Home) -> int:
+def _best_written(template: Template, home: Home) -> int:
     """The site whose text becomes the helper's: one that needs its result, in the home if possible, and the older."""
     sites = template.sites
 

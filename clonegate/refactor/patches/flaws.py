@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from clonegate.java.facts.declared import FieldFacts, MethodFacts
+from clonegate.java.facts.declared import FieldFacts, MethodFacts, TypeFacts
 from clonegate.java.rewriting.atoms import Kind
 from clonegate.java.rewriting.layout import have_other_comments
 from clonegate.java.rewriting.members import documentation_of
 from clonegate.refactor.patches.exceptions import doubtful_exception
-from clonegate.refactor.patches.parameter_names import one_sided_parameter, parameter_names
+from clonegate.refactor.patches.local_names import one_sided_parameter
+from clonegate.refactor.patches.parameter_names import parameter_names
 from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.templates import Slot, Template
 from clonegate.refactor.patches.words import are_contrasted, words_in
@@ -70,8 +71,8 @@ def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
 
 
 def flaws_of_call(template: Template, at: int) -> Iterator[str]:
-    yield from _flaws_of_sharing(template)
     target, others = template.sites[at], [site for site in template.sites if site is not template.sites[at]]
+    yield from _flaws_of_sharing(template, target.owner)
     for site in others:
         is_most = 2 * len(site.stretch.atoms) >= len(site.stretch.code.atoms)
         is_sibling = is_most and site.owner is target.owner and not template.values
@@ -90,7 +91,7 @@ def lacks_the_usual_javadoc(site: Site) -> bool:
     return not documentation_of(file, site.method) and 2 * documented > len(public)
 
 
-def _flaws_of_sharing(template: Template) -> Iterator[str]:
+def _flaws_of_sharing(template: Template, keeper: TypeFacts | None = None) -> Iterator[str]:
     if have_other_comments([site.stretch for site in template.sites]):
         yield "the copies' comments differ, and only one's are kept"
     if len({owner.path for owner in template.owners}) == 1:
@@ -101,7 +102,9 @@ def _flaws_of_sharing(template: Template) -> Iterator[str]:
     twins = [twin for part in parts for name in part.names for twin in name.twins]
     if shown := next((each for each in twins if isinstance(each, MethodFacts) and each.visibility != "private"), None):
         yield f"`{shown.name}` stays in both classes, and one may be unused"
-    yield from islice(_constants_left(parts, [each for each in twins if isinstance(each, FieldFacts)]), 1)
+    yield from islice(
+        _constants_left(parts, [each for each in twins if isinstance(each, FieldFacts) and each.owner is not keeper]), 1
+    )
 
 
 def _constants_left(parts: list[Template], constants: list[FieldFacts]) -> Iterator[str]:

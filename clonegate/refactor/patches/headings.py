@@ -2,13 +2,17 @@
 
 from contextlib import suppress
 
+from clonegate.java.facts.declared import MethodFacts
 from clonegate.java.rewriting.imports import linked_names
 from clonegate.java.rewriting.layout import Text, text_at
 from clonegate.java.rewriting.members import (
     annotations_of,
     documentation_of,
 )
-from clonegate.refactor.patches.conditions import Refusal
+from clonegate.refactor.patches.conditions import Failed, Refusal
+from clonegate.refactor.patches.draft import Draft
+from clonegate.refactor.patches.homes import Home
+from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller
 from clonegate.refactor.patches.templates import Template
 
@@ -24,6 +28,18 @@ def lines_above(speller: Speller, template: Template, at: int, moves_whole: bool
             speller.types(name, template.scopes[at])
             texts.append(text_at(file, method.start_byte, written))
     return texts
+
+
+def as_implementation(draft: Draft, site: Site, declared: MethodFacts, home: Home, above: list[Text]) -> list[Text]:
+    """It overrides the abstract method of a type above, or takes the place and the Javadoc of its home's."""
+    if declared.owner is not home.facts:
+        return [*above, Text("@Override", "", "    ")] if "Override" in site.method.annotations else above
+    file = draft.sources.file(declared.path)
+    documentation = documentation_of(file, declared)
+    if documentation and above and above[0].text.startswith("/"):
+        raise Refusal(Failed.TAKEN, f"`{declared.name}` has Javadoc both in `{home.name}` and below it")
+    draft.delete(declared)
+    return [text_at(file, declared.start_byte, documentation), *above] if documentation else above
 
 
 def _documentation(speller: Speller, template: Template, preferred: int, only: bool = False) -> list[Text]:

@@ -1,12 +1,13 @@
-"""Names for a helper's variables: for a value after what it is used for, and none that suits only one copy."""
+"""Names for the parameters that stand in for values, after what each value is and what it is used for."""
 
 from collections.abc import Iterator
 
 from clonegate.java.facts.type_names import element_of
-from clonegate.java.rewriting.atoms import VALUES, Kind, Local
+from clonegate.java.rewriting.atoms import Kind
 from clonegate.java.rewriting.expressions import atoms_in, is_in_handler
 from clonegate.java.rewriting.values import Use, use_of
 from clonegate.java.roles import PRIMITIVES
+from clonegate.refactor.patches.local_names import names_in_use, neutral_names
 from clonegate.refactor.patches.templates import Slot, Template
 from clonegate.refactor.patches.words import (
     LINKS,
@@ -14,13 +15,11 @@ from clonegate.refactor.patches.words import (
     VERBS,
     Suggestion,
     Words,
-    are_contrasted,
     best_first,
     camel,
     common_words,
     evident,
     guessed,
-    is_usable,
     noun_for,
     singular,
     words_in,
@@ -63,59 +62,13 @@ _ORDINALS = "second third fourth fifth sixth seventh".split()
 
 def parameter_names(template: Template, at: int) -> dict[Slot, Suggestion]:
     """For the slots in which the chosen site has a value, and not a variable."""
-    taken, names = _names_in_use(template, at) | set(neutral_names(template, at).values()), {}
+    taken, names = names_in_use(template, at) | set(neutral_names(template, at).values()), {}
     for slot in (slot for slot in template.slots if not slot.atoms[at].local):
         wanted = best_first(_candidates(template, slot, at))
         numbered = (guessed([ordinal, *words_in(wanted[0].name)]) for ordinal in _ORDINALS)
         names[slot] = next(each for each in (*wanted, *numbered) if each.name not in taken)
         taken.add(names[slot].name)
     return names
-
-
-def neutral_names(template: Template, at: int) -> dict[Local, str]:
-    """For the locals that each copy names after its own case: `toAddresses` and `ccAddresses` become `addresses`."""
-    taken, names = _names_in_use(template, at), {}
-    enclosed = {atom.local for atom in template.sites[at].stretch.atoms if atom.enclosed}
-    for column in () if template.in_one_order() else template.locals:
-        lists = [words_in(local.name) for local in column]
-        is_about_one_thing = len({words[-1].lower() for words in lists if words}) == 1
-        name = camel(common_words(lists)) if is_about_one_thing and are_contrasted(lists) else ""
-        if len(name) > 2 and is_usable(name) and name not in taken and column[at] not in enclosed:
-            names[column[at]] = name
-            taken.add(name)
-    return names
-
-
-def one_sided_parameter(template: Template, at: int) -> Local | None:
-    """One whose name would be wrong for what another copy passes, or says nothing."""
-    neutral = neutral_names(template, at)
-    for slot in template.slots:
-        if slot.is_value or (local := slot.atoms[at].local) is None or local in neutral:
-            continue
-        own, others = words_in(local.name), [words_in(atom.text) for atom in slot.atoms]
-        is_one_job = len({site.method.name for site in template.sites}) == 1 and template.sites[at].stretch.whole
-        suits_all = (
-            is_one_job
-            or set(own) <= set(words_in(local.type))
-            or all(set(own) <= set(words) or len(camel(words)) < 3 for words in others)
-        )
-        if not suits_all or (local.origin != "parameter" and (local.name[-1].isdigit() or len(local.name) < 3)):
-            return local
-    return None
-
-
-def _names_in_use(template: Template, at: int) -> set[str]:
-    replaced = {position for slot in template.values for position in slot.positions}
-    atoms = template.sites[at].stretch.atoms
-    kept = [atom for position, atom in enumerate(atoms) if position not in replaced or atom.local]
-    names = {
-        atom.text.replace("::", ".").partition(".")[0] for atom in kept if _may_be_hidden(atom.kind, atom.qualifier)
-    }
-    return names | {column[at].name for column in template.locals}
-
-
-def _may_be_hidden(kind: Kind, qualifier: str) -> bool:
-    return kind in (*VALUES, Kind.LABEL) or bool(qualifier)
 
 
 def _from_value_names(slot: Slot, written: str) -> Iterator[Suggestion]:

@@ -43,7 +43,7 @@ def offer(
     patch = cache(partial(plan, project, members, urgent))
     if not urgent and isinstance(declined := patch(), Declined):  # only the search can tell whether it has flaws
         return declined
-    return Offer(draft.action, draft.summary, patch, tuple(members), draft.flaws, draft.helper)
+    return Offer(draft.action, draft.summary, patch, tuple(members), draft.flaws, draft.name_for_users)
 
 
 def plan(project: Project, members: Sequence[Part], urgent: bool, naming: Naming = _UNNAMED) -> Patch | Declined:

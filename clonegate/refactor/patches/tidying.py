@@ -4,9 +4,9 @@ from clonegate.java.facts.declared import FieldFacts, FileFacts, Import, Member
 from clonegate.java.facts.reading import read_facts
 from clonegate.java.rewriting.files import JavaFile, Splice
 from clonegate.java.rewriting.imports import addition, import_removal, used_names
-from clonegate.java.rewriting.layout import utility_class
 from clonegate.java.rewriting.members import declares_one, initializer_of, removal
 from clonegate.java.rewriting.mentions import links_to, names_a_class, references_to
+from clonegate.java.rewriting.new_files import utility_class
 from clonegate.project.jdk import has_type
 from clonegate.refactor.patches.class_names import description_of
 from clonegate.refactor.patches.conditions import Failed, Refusal

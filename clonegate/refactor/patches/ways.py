@@ -33,7 +33,7 @@ class Way(NamedTuple):
 
 
 def best_draft(sources: Sources, template: Template, naming: Naming) -> Draft:
-    """Of the ways that work, the first that has the fewest flaws."""
+    """Of the ways that work, the first that has the fewest flaws. Only a plain call is not put off for its coupling."""
     ways = _Ways(sources, template, naming)
     refusals = []
     for way in _flawless_first(ways.named() if any(naming) else ways.all()):
@@ -54,13 +54,14 @@ def crowded_home(sources: Sources, template: Template, draft: Draft) -> str | No
     home, owners = draft.home and draft.home.facts, template.owners
     if home is None or all(home in owner.enclosing for owner in owners) or holds_helpers(home):
         return None
-    heirs = sources.project.hierarchy.subtypes(home)
-    is_crowded = heirs is None or len(heirs) > _MOST_HEIRS_FOR_EACH_COPY * len(owners)
     hierarchy = sources.project.hierarchy
-    others = [each for each in heirs or () if {each, *hierarchy.ancestors(each)}.isdisjoint(owners)]
-    if draft.helper and any(method.name == draft.helper for each in others for method in each.methods):
+    heirs = hierarchy.subtypes(home)
+    if heirs is None or len(heirs) > _MOST_HEIRS_FOR_EACH_COPY * len(owners):
+        return f"many other classes would inherit the helper from `{home.name}`"
+    others = (each for each in heirs if {each, *hierarchy.ancestors(each)}.isdisjoint(owners))
+    if any(method.name == draft.helper for each in others for method in each.methods):
         return f"other subclasses of `{home.name}` do it in their own way, so it may be no default"
-    return f"many other classes would inherit the helper from `{home.name}`" if is_crowded else None
+    return None
 
 
 def _flawless_first(ways: Iterable[Way]) -> Iterator[Way]:
@@ -169,7 +170,8 @@ class _Ways:
             write = partial(self._drafted, partial(call, at=at, widest=widest))
             found = (*flaws, *flaws_of_call(self.template, at))
             coupling = f"the other class comes to depend on `{self.sites[at].owner.name}`"
-            is_apt = self._is_meant_for_calls(at) and (widest != "public" or self._is_known_to_all(at))
+            is_exposed = widest == "public" and len({owner.package for owner in self.owners}) > 1
+            is_apt = self._is_meant_for_calls(at) and (not is_exposed or self._is_known_to_all(at))
             yield Way(write, found if is_apt else (*found, coupling), is_least_change=not found)
 
     def _is_meant_for_calls(self, at: int) -> bool:
