@@ -71,6 +71,11 @@ def style_of(file: JavaFile) -> Style:
     )
 
 
+def has_mixed_indentation(text: str) -> bool:
+    indents = "".join(re.findall(r"(?m)^[ \t]+(?=[^\s*])", text))
+    return " " in indents and "\t" in indents
+
+
 def _columns(text: str) -> int:
     return len(text.expandtabs(TAB_COLUMNS))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clonegate.java.facts.declared import VISIBILITIES, FieldFacts, MethodFacts, Visibility
 from clonegate.java.rewriting.atoms import Kind, Local
-from clonegate.java.rewriting.layout import Style, Text, method_text, rewritten
+from clonegate.java.rewriting.layout import Style, Text, has_mixed_indentation, method_text, rewritten
 from clonegate.java.rewriting.members import (
     has_final_parameters,
     parameter_annotations,
@@ -84,6 +84,7 @@ class _Helper:
             above = as_implementation(draft, self.site, declared, home, above)
         opening, body = self._opening(visibility), self._body(replacements)
         text = method_text(above, opening, parameters, throws, body, *self._layout())
+        draft.flaws += ("its indentation mixes tabs and spaces",) * has_mixed_indentation(text)
         last = max((site.method.start_byte for site in template.sites if site.method.path == home.path), default=None)
         draft.add_method(home, text, last)
         draft.new_class_is_public |= visibility == "public"
@@ -209,13 +210,12 @@ class _Helper:
         return self.draft.carried[twin]
 
     def _layout(self) -> tuple[str, Style]:
-        """In a file of mixed habits, it has the braces of the method that it comes from."""
+        """In a file of mixed habits, it has those of the method that it comes from."""
         indent, style = self.draft.layout_in(self.home)
         code = self.site.stretch.code
-        is_beside_it = self.home.path == code.file.path
-        return indent, style._replace(
-            brace_on_own_line=code.file.starts_line(code.atoms[0].start)
-        ) if is_beside_it else style
+        if self.home.path == code.file.path:
+            style = style._replace(brace_on_own_line=code.file.starts_line(code.atoms[0].start))
+        return indent, style
 
     def _opening(self, visibility: Visibility) -> str:
         is_generic = self.template.is_generic or self._keeps_its_heading()

@@ -21,6 +21,7 @@ _LEAST_BODY, _LEAST_BLOCK, _LEAST_BETWEEN_CLASSES, _FOR_EACH_PARAMETER = 12, 22,
 _PLAIN_GAIN = 20
 _MOST_PARAMETERS, _MOST_VALUES = 4, 2
 _MOST_HANDED_OUT = 4
+_ON_PURPOSE = r"(?i)\b(?:copied|copy of|duplicat|dependenc)"
 _SAMPLES = r"(?i)(?:^|[/_-])(?:examples?|samples?|demos?|tutorials?)[/_-].*src/|(?:Example|Demo)\.java"
 
 
@@ -98,6 +99,8 @@ def _flaws_of_sharing(template: Template, keeper: TypeFacts | None = None) -> It
         return
     if any(re.search(_SAMPLES, site.method.path) for site in template.sites):
         yield "sample code is no longer complete in itself"
+    if any(re.search(_ON_PURPOSE, documentation_of(site.stretch.file, site.method)) for site in template.sites):
+        yield "a comment says that the copy may be there on purpose"
     parts = template.with_helpers()
     twins = [twin for part in parts for name in part.names for twin in name.twins]
     if shown := next((each for each in twins if isinstance(each, MethodFacts) and each.visibility != "private"), None):

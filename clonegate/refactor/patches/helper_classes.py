@@ -35,7 +35,7 @@ def existing_classes(
             is_in_sight = all(modules.can_see(site.method.path, path) for site in sites)
             facts = files.facts(path) if is_in_sight and modules.source_set(path).test == is_for_tests else None
             if facts and facts.types and holds_helpers(home := facts.types[0]):
-                is_apt = is_evident and each in used
+                is_apt = is_evident and each in used and _is_above(home.package, sites)
                 yield Home.of(home), () if is_apt else (f"`{home.name}` may not be where it belongs",)
 
 

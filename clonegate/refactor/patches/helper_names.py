@@ -136,8 +136,8 @@ def _from_common_words(template: Template, lists: list[Words], is_whole: bool) -
             yield guessed([verb_for(site), *(word for word in common if word not in LINKS)])
         return
     if len(common) > 1:
-        has_their_noun = all(_head_of(words) in common for words in lists)
-        yield from _variants(site, camel(common), has_their_noun and is_whole, bool(template.values))
+        says_most = all(_head_of(words) in common for words in lists) and 2 * len(common) > min(map(len, lists))
+        yield from _variants(site, camel(common), says_most and is_whole, bool(template.values))
     elif (noun := shared_product(template.sites) or main_input(site)) and common[0] not in noun:
         yield guessed([*common, *noun])
     elif common[0] not in ("get", "set", "is", "do", "to", "has", "new"):

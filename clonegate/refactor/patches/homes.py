@@ -15,6 +15,9 @@ _JAVA_BASE = (
 _REST_OF_THE_JDK = r"java\.(?:sql|util\.logging)\.|javax\.(?:sql|xml\.parsers)\."  # even Android has these
 
 
+_UNREAD_BUILDS = ("build.xml", "BUILD", "BUILD.bazel", "BUCK")
+
+
 class Home(NamedTuple):
     path: str
     package: str
@@ -85,6 +88,8 @@ def visibility_for(project: Project, home: Home, site: Site, instance: bool) -> 
 
 def require_reachable(sources: Sources, home: Home, site: Site) -> None:
     project, facts = sources.project, home.facts
+    if home.package != site.owner.package and _may_be_shipped_apart(project, home, site):
+        raise Refusal(Failed.REACH, f"the build may put package `{home.package}` in a jar that {site.label} lacks")
     if facts is None or facts is site.owner:
         return
     if facts.local or facts.deprecated or project.access.to_type(facts, site.place) is not True:
@@ -94,10 +99,24 @@ def require_reachable(sources: Sources, home: Home, site: Site) -> None:
         raise Refusal(Failed.START_UP, f"a call from {site.label} could initialize `{facts.name}`, which has effects")
 
 
+def _may_be_shipped_apart(project: Project, home: Home, site: Site) -> bool:
+    """Ant and Bazel often make several jars of one tree. Only a package that is in use is known to be there."""
+    files, modules, path = project.files, project.modules, site.method.path
+    if modules.build_of(modules.source_set(path).module.folder) or not any(map(files.named, _UNREAD_BUILDS)):
+        return False
+    return not re.search(
+        rb"\bimport (?:static )?%b\.[A-Z*]" % re.escape(home.package.encode()), site.stretch.file.source
+    )
+
+
 def holds_helpers(owner: TypeFacts) -> bool:
     """It has no objects, so a public static method is at home in it, as it is not in a service or a controller."""
     members = [each for each in (*owner.methods, *owner.fields) if each.name != owner.name]
     return owner.kind == "class" and all(member.static for member in members)
+
+
+def is_named_for_helpers(owner: TypeFacts) -> bool:
+    return owner.name.endswith(("Util", "Utils", "Utilities", "Helper", "Helpers", "Support"))
 
 
 def shared_classes(project: Project, owners: list[TypeFacts]) -> list[TypeFacts]:

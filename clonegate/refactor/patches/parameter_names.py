@@ -105,7 +105,8 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]
         use = use_of(template.sites[at].stretch.atoms[position], written == "String")
         found = [evident(_declared_name(template, at, use)), *_for_use(use, written, is_prose)]
         found = [evident(["path"])] if is_path and (use.name == "append" or use.joined) else found
-        yield from (each._replace(evident=False) if is_pattern else each for each in found)
+        has_other_uses = len(slot.positions) > 1 and use.operator.startswith(("==", "!="))
+        yield from (each._replace(evident=False) if is_pattern or has_other_uses else each for each in found)
     yield from _from_method_names(template, slot)
     if is_path:
         is_rooted = all(text.startswith('"/') for text in texts)

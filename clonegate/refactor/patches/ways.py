@@ -15,7 +15,7 @@ from clonegate.refactor.patches.extracting import extract
 from clonegate.refactor.patches.flaws import flaws_of_call, flaws_of_helper, reason_not_to_extract
 from clonegate.refactor.patches.helper_classes import Found, existing_classes, new_classes
 from clonegate.refactor.patches.helper_names import helper_names
-from clonegate.refactor.patches.homes import Home, holds_helpers, shared_classes
+from clonegate.refactor.patches.homes import Home, holds_helpers, is_named_for_helpers, shared_classes
 from clonegate.refactor.patches.overrides import inherit
 from clonegate.refactor.patches.sources import Sources
 from clonegate.refactor.patches.templates import Template
@@ -143,7 +143,7 @@ class _Ways:
         if site.is_whole_method and sum(each.name == site.method.name for each in site.owner.methods) > 1:
             needless += (f"{site.label} is parted from its overload",)
         for owner in filter(holds_helpers, owners[::-1]):
-            yield from [(Home.of(owner), self._foreign_package(owner))] if owner not in self.near else []
+            yield from [(Home.of(owner), self._doubts_about(owner))] if owner not in self.near else []
         names = (
             [Suggestion(self.naming.owner, True)] if self.naming.owner else class_names(self.sites, self._names[0].name)
         )
@@ -152,10 +152,9 @@ class _Ways:
             (home, needless + flaws) for home, flaws in chain(existing, new_classes(self.sources, self.sites, names))
         )
 
-    def _foreign_package(self, owner: TypeFacts) -> tuple[str, ...]:
+    def _doubts_about(self, owner: TypeFacts) -> tuple[str, ...]:
         is_own = all(each.package == owner.package for each in self.owners)
-        is_for_helpers = owner.name.endswith(("Util", "Utils", "Helper", "Helpers", "Support"))
-        return () if is_own or is_for_helpers else (f"`{owner.name}` gains a public static method",)
+        return () if is_own and is_named_for_helpers(owner) else (f"`{owner.name}` may not be where it belongs",)
 
     def _makeshift_homes(self) -> Iterator[Found]:
         for each in (each for each in self.shared if each not in self.near):
@@ -176,8 +175,10 @@ class _Ways:
 
     def _is_meant_for_calls(self, at: int) -> bool:
         site = self.sites[at]
-        if site.owner in self.shared or holds_helpers(site.owner) or len({each.path for each in self.owners}) == 1:
+        if site.owner in self.shared or len({each.path for each in self.owners}) == 1:
             return True
+        if holds_helpers(site.owner):
+            return is_named_for_helpers(site.owner) or self._is_known_to_all(at)
         return (
             site.method.visibility == "public"
             and self._is_known_to_all(at)
