@@ -87,7 +87,10 @@ def text_at(file: JavaFile, start: int, text: str) -> Text:
 def rewritten(stretch: Stretch, replacements: Mapping[int, str], others: Sequence[Stretch] = ()) -> Text:
     """With some atoms replaced, by their positions, and with the comments that only its twins had."""
     atoms, (start, end) = stretch.atoms, stretch.extent
-    splices = [Splice(atoms[at].start, atoms[at].end, text) for at, text in replacements.items()]
+    touching = {at for at in replacements if stretch.file.source[atoms[at].start - 1 : atoms[at].start].isalnum()}
+    splices = [
+        Splice(atoms[at].start, atoms[at].end, " " * (at in touching) + text) for at, text in replacements.items()
+    ]
     splices = sorted([*comments_gained(stretch, others), *splices], key=lambda splice: splice[:2])
     shortened = (atoms[at] for at, text in replacements.items() if len(text) + _WRAPS < atoms[at].end - atoms[at].start)
     for atom in shortened:

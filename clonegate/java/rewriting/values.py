@@ -17,6 +17,7 @@ _OPERATIONS = frozenset(
 )
 _EFFECTS = (
     *LOOPS,
+    *"try_with_resources_statement synchronized_statement".split(),
     *"method_invocation object_creation_expression assignment_expression update_expression binary_expression".split(),
 )
 _NARROWABLE = ("int", "short", "char", "byte")

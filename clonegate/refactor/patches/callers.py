@@ -19,6 +19,7 @@ from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller
 from clonegate.refactor.patches.start_up import is_quiet
 from clonegate.refactor.patches.templates import Slot, Template
+from clonegate.refactor.patches.words import may_be_of_a_library
 
 Fate = Literal["deleted", "delegates"]
 
@@ -100,22 +101,25 @@ def _called(draft: Draft, callee: Callee, place: Place, deleted: MethodFacts | N
         own = [each for each in namesakes if each.owner is not home.facts]
         if inherits and callee.visibility != "private" and any(each.takes(len(callee.parameters)) for each in own):
             raise Refusal(Failed.TAKEN, f"`{around.name}` has a method `{callee.name}` of its own")
+        if not inherits and around is not home.facts and _may_hide(draft, around, callee):
+            break
         has_it = callee.method in (project.names.methods_of(around, callee.name).target or ())
         if around is home.facts or (inherits and (has_it or callee.visibility in ("protected", "public"))):
             if not callee.static and (around is not object_for(project, place, home.facts or around)):
                 break
             if separator == "." or (not callee.static and around is owner):
                 return callee.name if separator == "." else f"this::{callee.name}"
-        if (
-            namesakes
-            or around is home.facts
-            or inherits
-            or (callee.method and project.hierarchy.external_ancestors(around))
-        ):
+        if namesakes or around is home.facts or inherits:
             break
     if not callee.static:
         raise Refusal(Failed.TAKEN, f"`{callee.name}` cannot be called on the right object from `{owner.name}`")
     return f"{_class_name(draft, home, owner)}{separator}{callee.name}"
+
+
+def _may_hide(draft: Draft, around: TypeFacts, callee: Callee) -> bool:
+    """By a method that it inherits from a library."""
+    is_likely = callee.method is not None or may_be_of_a_library(callee.name)
+    return is_likely and bool(draft.project.hierarchy.external_ancestors(around))
 
 
 def _class_name(draft: Draft, home: Home, user: TypeFacts) -> str:

@@ -27,6 +27,7 @@ from clonegate.refactor.patches.parameter_names import parameter_names
 from clonegate.refactor.patches.selections import require_same_members
 from clonegate.refactor.patches.sources import Site
 from clonegate.refactor.patches.spelling import Speller, require_one_object
+from clonegate.refactor.patches.start_up import can_be_used_from
 from clonegate.refactor.patches.templates import Name, Slot, Template
 
 MOST_PARAMETERS = 6
@@ -192,7 +193,8 @@ class _Helper:
                 else self.speller.qualified(atom, name.twins[self.at])
             )
         twin = name.twins[self.at]
-        shared = next((each for each in name.twins if each.static and is_visible(project, each, self.home)), None)
+        in_sight = (each for each in name.twins if each.static and is_visible(project, each, self.home))
+        shared = next((each for each in in_sight if can_be_used_from(self.draft.sources, each, self.home.facts)), None)
         if shared and atom.kind is not Kind.LABEL and twin not in self.draft.carried:
             return self.speller.qualified(atom, shared)
         if isinstance(twin, FieldFacts):

@@ -13,7 +13,7 @@ from clonegate.refactor.patches.functions import Function, parameters_of, result
 from clonegate.refactor.patches.meanings import Meaning, Scope
 from clonegate.refactor.patches.passing import value_type
 from clonegate.refactor.patches.sources import Site, Sources
-from clonegate.refactor.patches.start_up import is_inlined, is_quiet
+from clonegate.refactor.patches.start_up import can_be_used_from, is_inlined, is_quiet
 from clonegate.refactor.patches.templates import Name, Slot, Template
 
 MOST_VALUES = 3
@@ -131,8 +131,7 @@ def _shared_name(
     if len(set(keys)) == 1:
         return Name(position, atoms, meanings)
     fields = tuple(meaning.field for meaning in meanings if meaning.field)
-    is_told_apart = fields and _is_used_by_identity(template.sites[0], position) and not is_inlined(sources, fields[0])
-    if len(fields) == len(atoms) and not is_told_apart and are_equal_constants(sources, fields):
+    if len(fields) == len(atoms) and _are_interchangeable(sources, template, position, fields):
         return Name(position, atoms, meanings, fields)
     if atoms[0].kind is Kind.NAME:
         return None
@@ -147,6 +146,14 @@ def _shared_name(
     except Refusal:
         pass
     raise Refusal(Failed.CALLS, f"`{atoms[0].text}` is another method in each, and may do something else")
+
+
+def _are_interchangeable(sources: Sources, template: Template, position: int, fields: Sequence[FieldFacts]) -> bool:
+    if not are_equal_constants(sources, fields):
+        return False
+    is_told_apart = _is_used_by_identity(template.sites[0], position) and not is_inlined(sources, fields[0])
+    users = (site.owner for site in template.sites)
+    return not is_told_apart and all(map(partial(can_be_used_from, sources), fields, users))
 
 
 def _is_used_by_identity(site: Site, position: int) -> bool:

@@ -13,10 +13,9 @@ from clonegate.refactor.patches.frameworks import acts_as_written, are_inert
 from clonegate.refactor.patches.homes import Home
 from clonegate.refactor.patches.meanings import Scope
 from clonegate.refactor.patches.templates import Template
+from clonegate.refactor.patches.words import may_be_of_a_library
 
 _PROPERTY = r"(?:get|is|set)[A-Z].*"
-# The sorts of name that libraries give to their methods, and above all to those that subclasses override.
-_OF_A_LIBRARY = r"[a-z]+|(?:do|on)[A-Z].*|(?:get|is|set|add|remove|create|init|process|update|value)[A-Z][a-z]*"
 
 
 def require_free_name(
@@ -46,7 +45,7 @@ def require_free_name(
             raise taken
     own = (site for site in template.sites if site.method.name == name and site.method.visibility == "private")
     is_own = template.in_one_order() and any(facts in project.hierarchy.ancestors(site.owner) for site in own)
-    if project.hierarchy.external_ancestors(facts) and re.fullmatch(_OF_A_LIBRARY, name) and not is_own:
+    if project.hierarchy.external_ancestors(facts) and may_be_of_a_library(name) and not is_own:
         raise Refusal(Failed.TAKEN, f"`{home.name}` may inherit a `{name}` from a library")
     if visibility != "private" and not declared:
         _require_no_heir_with(draft, template, facts, name, inherited)

@@ -12,7 +12,7 @@ from clonegate.refactor.patches import lombok
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.meanings import Meaning, Scope
 from clonegate.refactor.patches.sources import Site, Sources
-from clonegate.refactor.patches.start_up import is_inlined, is_quiet, may_be_unset
+from clonegate.refactor.patches.start_up import can_be_used_from, may_be_unset
 
 # The JDK's holders of constants of one type. No other constant from outside the repository has a known type.
 _CONSTANT_TYPES = {
@@ -73,15 +73,19 @@ def _known_type(name: str) -> ValueType:
 
 
 def _require_same_when_read_early(sources: Sources, site: Site, atom: Atom, field: FieldFacts) -> None:
-    own = field.owner is site.owner or field.owner in sources.project.hierarchy.ancestors(site.owner)
-    if field.static and not (own or is_inlined(sources, field) or is_quiet(sources, field.owner)):
+    if field.static and not can_be_used_from(sources, field, site.owner):
         raise Refusal(Failed.START_UP, f"reading `{atom.text}` earlier could initialize `{field.owner.name}` earlier")
     if is_in_lambda(atom, site.stretch) and may_be_unset(sources, site, field):
         raise Refusal(Failed.INSTANCE, f"a lambda reads `{atom.text}`, which may be set only after the lambda is made")
     if "final" in field.modifiers:
         return
     is_set_once = not site.method.constructor and _is_set_once(sources, field)
-    if "volatile" in field.modifiers or not (is_set_once or is_read_before_any_effect(atom, site.stretch)):
+    # Naming a class may initialize it, and that may change a static field.
+    earlier = (each.kind for each in site.stretch.atoms if each.end <= atom.start and each.text != atom.text)
+    is_first = not (field.static and {Kind.NAME, Kind.NEW}.intersection(earlier))
+    if "volatile" in field.modifiers or not (
+        is_set_once or (is_first and is_read_before_any_effect(atom, site.stretch))
+    ):
         raise Refusal(Failed.INSTANCE, f"`{atom.text}` is another field in each, and can change while the code runs")
 
 

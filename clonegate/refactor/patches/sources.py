@@ -116,6 +116,7 @@ class Sources:
     def heirs_that_use(self, name: str, home: TypeFacts) -> list[TypeFacts]:
         """The types in which a new member of that name would come into scope, and that have the name already."""
         heirs, word = [], re.compile(rb"(?<![\w$])%b\s*\(" % re.escape(name.encode()))
+        interfaces: set[TypeFacts] = set()
         for path, text in self._holding(name, home.path).items():
             facts = self.project.files.facts(path) if path.endswith(".java") and word.search(text) else None
             imported = any(f"{home.qualified_name}.{each}".encode() in text for each in ("*", f"{name};"))
@@ -125,7 +126,16 @@ class Sources:
                 if facts and word.search(facts.source, each.start_byte, each.end_byte)
                 if imported or home in self.project.hierarchy.ancestors(each)
             ]
-        return heirs
+            declaring = (each for each in (facts.types if facts else ()) if each.kind == "interface")
+            interfaces.update(each for each in declaring if any(method.name == name for method in each.methods))
+        return heirs + self._heirs_with(interfaces, home)
+
+    def _heirs_with(self, interfaces: set[TypeFacts], home: TypeFacts) -> list[TypeFacts]:
+        """They have an interface's method without naming it."""
+        hierarchy = self.project.hierarchy
+        others = interfaces.difference([home, *hierarchy.ancestors(home)])
+        heirs = hierarchy.subtypes(home) if others and self.searching else []
+        return [home] if heirs is None else [each for each in heirs if not others.isdisjoint(hierarchy.ancestors(each))]
 
     def would_hide_a_type(self, name: str, package: str, own_path: str) -> bool:
         texts = self._holding(name, own_path).items()

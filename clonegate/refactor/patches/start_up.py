@@ -2,7 +2,7 @@
 
 import re
 
-from clonegate.java.facts.declared import FieldFacts, TypeFacts
+from clonegate.java.facts.declared import FieldFacts, Member, TypeFacts
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.java.rewriting.members import construction_code, initializer_of, start_up_code
 from clonegate.java.rewriting.mentions import assignments_after_construction
@@ -50,6 +50,13 @@ def is_inlined(sources: Sources, field: FieldFacts, depth: int = 0) -> bool:
         if atom.kind not in (Kind.TOKEN, Kind.LITERAL) and not (other and is_inlined(sources, other, depth + 1)):
             return False
     return field.initializer != "null"
+
+
+def can_be_used_from(sources: Sources, member: Member, user: TypeFacts | None) -> bool:
+    """Without anything telling whether that is what initializes the member's class."""
+    is_own = user is not None and member.owner in (user, *sources.project.hierarchy.ancestors(user))
+    is_constant = isinstance(member, FieldFacts) and is_inlined(sources, member)
+    return is_own or is_constant or is_quiet(sources, member.owner)
 
 
 def may_be_unset(sources: Sources, site: Site, field: FieldFacts) -> bool:

@@ -113,3 +113,9 @@ def noun_for(name: str, written_type: str) -> Words:
 
 def is_usable(name: str) -> bool:
     return name.isidentifier() and name not in KEYWORDS and name not in PRIMITIVES and name not in ("yield", "var")
+
+
+def may_be_of_a_library(name: str) -> bool:
+    """It is of the sorts that libraries give to their methods, and above all to those that subclasses override."""
+    verbs = "get|is|set|add|remove|create|init|process|update|value"
+    return bool(re.fullmatch(rf"[a-z]+|(?:do|on)[A-Z].*|(?:{verbs})[A-Z][a-z]*", name))
