@@ -63,7 +63,9 @@ def _of_helper(draft: Draft, template: Template, home: Home, name: str, fates: S
     given = [f"a parameter for {each}" for each in differing]
     given += [f"a lambda for {_choices(slot.atoms)}" for slot in template.slots if slot.function]
     passing += f", with {listed(given)}" if given else ""
-    return f"extract {shared} of {sites[0].label} as `{name}` in {where}, and call it from {both}{passing}"
+    result = sites[0].outcome.result
+    giving = f", returning `{result.name}`" if result else ""
+    return f"extract {shared} of {sites[0].label} as `{name}` in {where}{giving}, and call it from {both}{passing}"
 
 
 def _lines(site: Site) -> str:
