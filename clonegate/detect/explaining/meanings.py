@@ -45,9 +45,9 @@ def _of_inputs(project: Project, counterparts: dict[Word, Word], one: Side, othe
     for word, other_word in (both for name, both in reversed(outer.items()) if name not in unmatched):
         types = [uses_of(side.method.code).locals.get(each.text) for side, each in ((one, word), (other, other_word))]
         written = (types[0] or "var", one.method.place), (types[1] or "var", other.method.place)
-        if word.text == other_word.text:
+        if word.text == other_word.text or all(each.are_namesakes for each in unlike_types(project, *written)):
             yield from filter(None, [_of_types(project, word.text, word, *written)])
-        elif any(not unlike.are_namesakes for unlike in unlike_types(project, *written)):
+        else:
             declared = (
                 f"{_in_one_line(each[0])} {name.text}" for each, name in zip(written, (word, other_word), strict=True)
             )
