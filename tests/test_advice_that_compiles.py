@@ -224,3 +224,28 @@ def test_a_nested_type_is_told_against_its_outer_type():
     bodies = (f"{{ {written} made = make(text, 1); return size(made); }}" for written in ("Event.Builder", "Event"))
     said = differs(java(*(holder(name, body=body) for name, body in zip(("New", "Old"), bodies, strict=True))))
     assert said.startswith("`Event.Builder` here is `Event` there")
+
+
+def test_arguments_of_other_types_are_not_one_lambda():
+    bodies = (SUM.format(f"out.put(row.id(), row.value().{name}());", 1) for name in ("asLong", "asDouble"))
+    assert "asLong" not in between(*bodies)
+
+
+def test_a_package_is_no_field():
+    assert "java" not in twice(f"{{ open(java.net.URI.create(text)); {WORK} return sum; }}")
+
+
+def test_a_call_to_another_class_says_whose_logger_it_uses():
+    body = f"{{ LOG.warn(text); {WORK} return sum; }}"
+    classes = (holder(n, body=body, more=f"static final Logger LOG = Logs.of({n}.class);") for n in ("New", "Old"))
+    assert advice_for(java(*classes)).endswith("`Old.f(text)`; it then logs through the logger of `Old`")
+
+
+def test_a_call_of_another_superclass_differs_and_stays_in_its_constructor():
+    source = (
+        "package a; class {0} extends {0}Base {{ {0}(String text, Object... all) {{ super(text.formatted(all)); }} }}"
+    )
+    files = java(source.format("New"), source.format("Old"))
+    assert "the call of `super` must stay in each constructor" in advice_for(files, "New.New", "Old.Old")
+    classes = (holder(n, "public", "{ return super.f(text) * 7; }", extends=f"extends {n}Base") for n in ("New", "Old"))
+    assert differs(java(*classes)).startswith("`super` is `NewBase` here and `OldBase` there")

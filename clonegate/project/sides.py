@@ -158,5 +158,5 @@ class Side:
             return ""
         if self._is_type(first):
             return written if rest and role_of(rest[-1]) is not Role.TYPE and rest[-1] != "this" else ""
-        is_package = any(role_of(part) is Role.TYPE for part in rest) and not self.field(first).target
+        is_package = any(part[0].isupper() for part in rest) and not self.field(first).target
         return "" if is_package else first

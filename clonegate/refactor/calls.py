@@ -26,9 +26,10 @@ def call_advice(pair: Pair) -> Advice | None:
         return None
     widening, invoked = way
     replacing = _replacement(pair, target, f"{invoked}({', '.join(arguments)})")
-    return (
-        Advice("widen", f"{widening}, then {replacing}") if widening else Advice("call", replacing + _why(pair, target))
-    )
+    replacing += "" if widening else _why(pair, target)
+    if not pair.is_one_class and needs_of([pair], target.owner, inherited=True).loggers:
+        replacing += f"; it then logs through the logger of {code(type_name(target.owner))}"
+    return Advice("widen", f"{widening}, then {replacing}") if widening else Advice("call", replacing)
 
 
 def way_to_call(pair: Pair) -> tuple[str, str] | None:

@@ -1,25 +1,22 @@
 """Advice for a clone that no helper can be shown to hold. It says what is in the way, and claims no more."""
 
-from collections.abc import Iterator
-from itertools import islice
-
 from clonegate.java.analysis import analysed
-from clonegate.java.comparing.comparison import compared
 from clonegate.java.facts.type_names import element_of
 from clonegate.java.roles import Role
 from clonegate.project.names import parameter_types
-from clonegate.project.namesakes import UnlikeType, unlike_types
+from clonegate.project.namesakes import UnlikeType
 from clonegate.project.sides import Side
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Block
 from clonegate.refactor.calls import way_to_call
 from clonegate.refactor.homes import Home, home_for, home_in_own_class, static_home
 from clonegate.refactor.loose_pairs import LoosePair
-from clonegate.refactor.obstacles import BothLines, Obstacles, obstacles_of
+from clonegate.refactor.obstacles import Obstacles, obstacles_of
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.sharing import along_with, passed, shared_code
 from clonegate.refactor.twin_types import twins_of
-from clonegate.refactor.wording import alternatives, both_types, code, line_list, listed, method_name, named, series
+from clonegate.refactor.unsettled import differing_lines, unlike_at_the_edges, unsettled
+from clonegate.refactor.wording import both_types, code, line_list, listed, method_name, named, series
 
 MOSTLY_ALIKE = 0.6  # the share of their code that the two have in common
 LEAST_UNTIED = 0.3  # the share of its words on lines that use no type in the way
@@ -31,7 +28,7 @@ def merge_advice(pair: Pair, block: Block | None) -> Advice:
     obstacles, loose = obstacles_of(pair), LoosePair(pair.here, pair.there)
     # Two lines may be paired by chance. Their types are then no more than a part of what differs in them.
     obstacles = obstacles._replace(types=[each for each in obstacles.types if not _is_by_chance(loose, each)])
-    differences, call = series(_unsettled(pair, obstacles.types)), _by_a_call(pair, block)
+    differences, call = series(unsettled(pair, obstacles.types)), _by_a_call(pair, block)
     if call and _is_one_statement(pair):
         return Advice(
             "merge",
@@ -42,7 +39,7 @@ def merge_advice(pair: Pair, block: Block | None) -> Advice:
     home = home or (home_in_own_class(pair) if pair.is_one_class else static_home([loose]))
     facts = [f"the two differ in {differences}" * bool(differences), f"the code depends on {ties}" * bool(ties)]
     steps = _unifying(loose, home, obstacles, bool(differences)) or _writing(pair, home, bool(differences), bool(ties))
-    if ties or min(pair.contrast.share, _share_outside(pair, _differing_lines(pair)[0])) < MOSTLY_ALIKE:
+    if ties or min(pair.contrast.share, _share_outside(pair, differing_lines(pair)[0])) < MOSTLY_ALIKE:
         steps.append(f"if that reads worse than the copy, {KEEP}")
     opening = "; ".join(filter(None, facts))
     way = "; ".join(filter(None, steps))
@@ -95,8 +92,8 @@ def _unifying(pair: Pair, home: Home, obstacles: Obstacles, differs: bool) -> li
 
 
 def _writing(pair: Pair, home: Home, differs: bool, is_tied: bool) -> list[str]:
-    unsettled = listed(filter(None, ["what differs" * differs, "each step that uses those" * is_tied]))
-    settling = f"make the same, pass in, or leave to each caller {unsettled}" * bool(unsettled)
+    what = listed(filter(None, ["what differs" * differs, "each step that uses those" * is_tied]))
+    settling = f"make the same, pass in, or leave to each caller {what}" * bool(what)
     return [f"Write one version of {shared_code(pair)}, as {_where(pair, home)}", settling, *_afterword(pair, home)]
 
 
@@ -111,7 +108,15 @@ def _afterword(pair: Pair, home: Home) -> list[str]:
     outcomes = [*map(code, pair.results), *(f"whether to {code(each)}" for each in exits)]
     outcomes += ["its result"] * any(flow.returns or (flow.exits and not flow.has_plain_exit) for flow in flows)
     handing = f"hand back {listed(outcomes)}{', in one object' * (len(outcomes) > 1)}" if outcomes else ""
-    return [handing, *along_with(home, "it")]
+    first = [word.text for word in pair.contrast.words if word.text != "{"][:2]
+    stays = first in (["super", "("], ["this", "("]) and not home.noun.endswith("constructor")
+    return [
+        f"the call of `{first[0]}` must stay in each constructor, so share only its arguments and what follows"
+        if stays
+        else "",
+        handing,
+        *along_with(home, "it"),
+    ]
 
 
 def _share_outside(pair: Pair, lines: set[int]) -> float:
@@ -119,86 +124,9 @@ def _share_outside(pair: Pair, lines: set[int]) -> float:
     return sum(word.line not in lines for word in words) / max(len(words), 1)
 
 
-def _differing_lines(pair: Pair) -> BothLines:
-    """Those of the differences that matter, less the lines of them that both sides have."""
-    own, others = compared(pair.here.method, pair.there.method, (pair.here.extent, pair.there.extent)).differing_lines
-    types = [each for each in pair.contrast.differences if each.kind == "type" and pair.unlike_types]
-    found: BothLines = set(), set()
-    for each in (*pair.differences, *types):
-        ranges = [
-            {n for first, last in side for n in range(first, last + 1)} for side in (each.lines, each.lines_there)
-        ]
-        narrowed = ranges[0] & own, ranges[1] & others
-        for lines, more in zip(found, narrowed if any(narrowed) else ranges, strict=True):
-            lines.update(more)
-    # A head that both have may still be blamed for what follows it.
-    sides = [
-        dict(enumerate(map(str.strip, side.method.text.split("\n")), side.method.start_line))
-        for side in (pair.here, pair.there)
-    ]
-    texts = [
-        {text[line] for line in lines if not text[line].endswith(";")} for text, lines in zip(sides, found, strict=True)
-    ]
-    own, others = (
-        {line for line in lines if text[line] not in texts[0] & texts[1]}
-        for text, lines in zip(sides, found, strict=True)
-    )
-    return (own, others) if own or others else found
-
-
-def _lines(lines: BothLines) -> list[str]:
-    return [f"{line_list(own)} {where}" for own, where in zip(lines, ("here", "there"), strict=True) if own]
-
-
-def _unsettled(pair: Pair, told: list[UnlikeType]) -> list[str]:
-    """Every line that differs, and what differs where the lines do not show it."""
-    found = _lines(_differing_lines(pair))
-    ours = {own: theirs for theirs, own in pair.contrast.names.items()}
-    sides = (pair.here, pair.there, "here", ours), (pair.there, pair.here, "there", pair.contrast.names)
-    for side, rival, where, partners in sides:
-        if alone := _inputs_alone(side, rival, partners):
-            found.append(f"{named('input', alone)} (only {where})")
-    found += (alternatives(each) for each in pair.differences if not (each.lines or each.lines_there))
-    known = {each.key for each in told}
-    types = (f"the type of {what} ({both_types(each)})" for what, each in _unlike_types(pair) if each.key not in known)
-    return list(dict.fromkeys([*found, *types]))
-
-
-def _unlike_types(pair: Pair) -> Iterator[tuple[str, UnlikeType]]:
-    """Of what comes in and goes out, which the lines do not show."""
-    here, there = pair.here, pair.there
-    inputs = [
-        (own, theirs)
-        for theirs, own in pair.contrast.names.items()
-        if own in _inputs(here) and theirs in _inputs(there) and (own == theirs or own in pair.shared_locals)
-    ]
-    fields = [(name, name) for name in pair.fields] if not pair.is_one_class else []
-    for own, theirs in (*inputs, *fields):
-        written, other_written = here.type_of(own), there.type_of(theirs)
-        if written and other_written and (unlike := next(unlike_types(pair.project, written, other_written), None)):
-            yield listed(map(code, (own, theirs))), unlike
-    if here.facts and there.facts and (not here.span or here.flow.returns) and not here.facts.constructor:
-        results = (here.facts.return_type, pair.places[0]), (there.facts.return_type, pair.places[1])
-        for unlike in islice(unlike_types(pair.project, *results), 1):
-            yield "the result", unlike
-
-
-def _inputs(side: Side) -> list[str]:
-    return list(side.flow.takes if side.span or not side.facts else (each.name for each in side.facts.parameters))
-
-
-def _inputs_alone(side: Side, rival: Side, partners: dict[str, str]) -> list[str]:
-    """Those that its code reads, and for which no input of the rival, by its name or its type, could stand."""
-    own, others = _inputs(side), _inputs(rival)
-    spare = {rival.locals.get(name) for name in others if name not in {partners.get(each) for each in own}}
-    analysis = analysed(side.part)
-    read = set(analysis.tokens[0 if side.span else analysis.body.start :])
-    return [name for name in own if name in read - {*partners, *rival.locals} and side.locals.get(name) not in spare]
-
-
 def _by_a_call(pair: Pair, block: Block | None) -> str | None:
     """For a helper that seems to do the other side's job in other words. Only a person can tell that it does."""
-    if pair.other_helpers or any(what != "the result" or not pair.here.span for what, _ in _unlike_types(pair)):
+    if pair.other_helpers or any(what != "the result" or not pair.here.span for what, _ in unlike_at_the_edges(pair)):
         return None
     if not _is_one_statement(pair) and (pair.unlike_types or len(pair.results) > 1):
         return None

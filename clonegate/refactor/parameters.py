@@ -6,7 +6,7 @@ from typing import NamedTuple
 from clonegate.java.comparing.contrast import Difference
 from clonegate.java.facts.block_flow import leaves_its_method
 from clonegate.java.facts.uses import uses_of
-from clonegate.java.facts.values import links_of
+from clonegate.java.facts.values import basic_type_of, links_of
 from clonegate.java.roles import Role
 from clonegate.project.namesakes import unlike_types
 from clonegate.project.sides import is_logger
@@ -87,8 +87,10 @@ def _has_one_type(pair: Pair, difference: Difference) -> bool:
     if difference.kind == "link":
         links = (link for text in (here, there) for link in links_of(f"_{text}"))
         return not (pair.unlike_types or any(link.startswith(_RETYPING) for link in links))
-    if not difference.decides_a_type:
-        return True
+    if not difference.decides_a_type:  # an argument may still choose among overloads
+        own, other = (basic_type_of(text) if difference.kind != "statement" else "" for text in (here, there))
+        is_a_number = "Number" in (own, other) and not {"String", "Boolean"} & {own, other}
+        return own == other or not (own and other) or is_a_number
     if difference.kind == "value":  # if their types are known to differ, that is dealt with as such
         return bool(pair.here.type_of(here)) == bool(pair.there.type_of(there))
     written, other_written = pair.here.type_of_expression(here), pair.there.type_of_expression(there)

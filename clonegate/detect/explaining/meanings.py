@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from clonegate.detect.explaining.quoting import code, contrasted, listed
 from clonegate.java.comparing.pairing import Pairing
 from clonegate.java.comparing.sides import OWN_NAME, Side
 from clonegate.java.facts.class_annotations import written_from_class
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
+from clonegate.java.facts.type_names import erased
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.phrases import Word, argument_count, calls_in, dotted_name, has_receiver
 from clonegate.java.roles import Role
@@ -34,7 +35,29 @@ def differing_meanings(project: Project, pairings: Sequence[Pairing], one: Side,
     own_calls = (at for at in calls_in(words) if words[at] in counterparts and not has_receiver(words, at))
     helpers = {(words[at].text, argument_count(words, at)): words[at] for at in own_calls}
     found += (_of_helper(project, word, arguments, places) for (_, arguments), word in helpers.items())
+    found += [
+        _of_super(project, word, places)
+        for word, after in pairwise(words)
+        if _is_super(word, after) and word in counterparts
+    ][:1]
     return [*filter(None, found), *inputs]
+
+
+def _is_super(word: Word, after: Word) -> bool:
+    """And not the bound of a wildcard."""
+    return word.text == "super" and after.text in (".", "(", "::")
+
+
+def _of_super(project: Project, word: Word, places: Places) -> Difference | None:
+    own, other = (project.files.type_at(place) for place in places)
+    if not (own and other and own.superclass and other.superclass):
+        return None
+    written = (erased(own.superclass), own.place), (erased(other.superclass), other.place)
+    unlike = next(unlike_types(project, *written), None)
+    if unlike is None:
+        return None
+    text = _of_namesakes(unlike) if unlike.are_namesakes else _here_and_there("super", "is", unlike.here, unlike.there)
+    return Difference("type", text, word.line, "super")
 
 
 def _of_inputs(project: Project, counterparts: dict[Word, Word], one: Side, other: Side) -> Iterator[Difference]:

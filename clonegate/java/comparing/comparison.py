@@ -35,6 +35,10 @@ class Compared(NamedTuple):
             {word.line for word in side.words if word not in alike and word.text not in ("{", "}")}
             for side, alike in sides
         )
+        for pairing in (each for each in self.code if each.own and each.other):
+            for hunk in pairing.hunks:  # where only the other has words, the line on which they would stand
+                own.add(pairing.own[max(hunk.own.end - 1, 0)].line)
+                others.add(pairing.other[max(hunk.other.end - 1, 0)].line)
         return own, others
 
     def lines_with(self, words: Collection[Word]) -> tuple[set[int], set[int]]:

@@ -1,5 +1,6 @@
 """The parts of an expression, such as a constant's value."""
 
+import re
 from itertools import pairwise
 
 from clonegate.java.facts.declared import FieldFacts
@@ -12,6 +13,8 @@ _UNCHANGING = frozenset(
     """String Integer Long Double Boolean Character BigDecimal BigInteger Duration Pattern Charset Locale ZoneId UUID
     URI DateTimeFormatter Class Comparator ObjectMapper Gson TypeReference Type Random SecureRandom""".split()
 )
+_GIVING_A_BASIC_TYPE = r"(?:as|get|getAs|to|parse|read|next)(Int|Integer|Long|Double|Float|Boolean|String|Text)\("
+_SAME_BASIC_TYPE = {"Integer": "Int", "Text": "String"}
 _FROZEN = ("of", "copyOf", "asList", "unmodifiable", "singleton", "empty", "valueOf")
 
 
@@ -52,6 +55,22 @@ def bare_tokens(code: str) -> list[str]:
             del kept[-2:]
         kept.append(token)
     return kept
+
+
+def basic_type_of(expression: str) -> str:
+    """What a literal, or the name of a last call such as `asLong`, tells of its type. "" if it tells nothing."""
+    tokens = lex(expression)
+    if len(tokens) == 1:
+        role = role_of(tokens[0])
+        return (
+            "String"
+            if role is Role.STRING
+            else "Boolean"
+            if tokens[0] in ("true", "false")
+            else "Number" * (role is Role.NUMBER)
+        )
+    named = re.fullmatch(_GIVING_A_BASIC_TYPE, "".join(links_of(expression)[-1:]))
+    return _SAME_BASIC_TYPE.get(named[1], named[1]) if named else ""
 
 
 def tokens_without(name: str, code: str) -> list[str]:
