@@ -11,29 +11,26 @@ from dataclasses import replace
 import numpy as np
 from sklearn.metrics import average_precision_score
 
+from clonegate.detect.surroundings import discounted
 from clonegate.features.rows import FEATURE_NAMES
-from clonegate.model.bundle import DEFAULT_MODEL, default_model
+from clonegate.model.bundle import DEFAULT_MODEL
 from clonegate.report.models.figures import aligned
 from clonegate.training.default_model import COMMIT_LIKE, REVIEW_LIKE, examples_path
 from clonegate.training.examples import Table
-from clonegate.training.fit_forest import fit
-from clonegate.training.fit_model import APPLICATIONS, FOLDS, REFERENCE, folds_of, weights_of
+from clonegate.training.fit_model import APPLICATIONS, FOLDS, REFERENCE, calibration_of, fit_forest, folds_of
 from clonegate.training.labelled import SECOND_OPINION
 
-NORMALISED = ("steps", "step_", "control", "flow", "bag.statements")
 # Each variant: the classifier, the features to drop by a part of their name, and the sources to drop.
 VARIANTS: dict[str, tuple[str, tuple[str, ...], tuple[str, ...]]] = {
     "everything": ("boosted", (), ()),
-    "a random forest in place of boosting": ("random-forest", (), ()),
-    "without embeddings": ("boosted", ("embedding.",), ()),
-    "without normalised steps and flows": ("boosted", NORMALISED, ()),
-    "without what differs": ("boosted", ("difference.",), ()),
-    "without parameters and dependence": ("boosted", ("parameters.", "dependence."), ()),
+    "without the labels of repositories": ("boosted", (), (*APPLICATIONS, SECOND_OPINION)),
+    "without rewrites and small jobs": ("boosted", (), ("rewrites", "utilities", "other utilities")),
+    "without what is kept and what differs": ("boosted", ("kept.", "changed.", "hunks.", "theme.", "dependence."), ()),
+    "without steps, and the lists of calls that make them": ("boosted", ("steps", "step_", "control", "flows"), ()),
     "without the list of opposites": ("boosted", ("mirrored",), ()),
     "without the list of primitive types": ("boosted", ("primitive",), ()),
-    "without applications": ("boosted", (), (*APPLICATIONS, SECOND_OPINION)),
-    "without context": ("boosted", ("context.",), ()),
-    "without rewrites and utilities": ("boosted", (), ("rewrites", "utilities")),
+    "without word vectors": ("boosted", ("embedding.",), ()),
+    "a random forest in place of boosting": ("random-forest", (), ()),
 }
 
 
@@ -42,9 +39,8 @@ def held_out_votes(table: Table, classifier: str, features: tuple[str, ...], sou
     table = replace(table, rows=table.rows[:, columns])
     folds, votes = folds_of(table), np.zeros(len(table))
     for fold in range(FOLDS):
-        fitted = table.where((folds != fold) & ~np.isin(table.sources, sources))
-        estimator = fit(classifier, fitted.rows, ~fitted.is_clone, weights_of(fitted), seed=0)
-        votes[folds == fold] = estimator.predict_proba(table.rows[folds == fold].astype(np.float32))[:, 0]
+        forest = fit_forest(table.where((folds != fold) & ~np.isin(table.sources, sources)), classifier, seed=0)
+        votes[folds == fold] = forest.predict(table.rows[folds == fold])[:, 0]
     return votes
 
 
@@ -64,13 +60,14 @@ def main() -> None:
     def row(name: str, votes: np.ndarray) -> list[str]:
         return [name, *(f"{average_precision_score(table.is_clone[s], votes[s]):.3f}" for s in sets.values())]
 
-    rows, weights = [["average precision", *sets]], default_model().commonness
+    rows = [["average precision", *sets]]
     for name, variant in VARIANTS.items():
         if any(part in name for part in sys.argv[1:] or [""]):
             votes = held_out_votes(table, *variant)
-            rows.append(row(name, votes))
+            curve, commonness = calibration_of(table, votes)
+            rows.append(row(name, discounted(np.interp(votes, *curve), table.commonness @ commonness)))
             if name == "everything":
-                rows.append(row("and commonness", votes / (votes + (1 - votes) * np.exp(table.commonness @ weights))))
+                rows.append(row("without commonness", votes))
     print(aligned(rows), end="")
 
 

@@ -8,57 +8,82 @@ second reads lines of `ID,LABEL,SURE` by the rubric in training-data/README.md, 
 """
 
 import json
-import subprocess
-import sys
 import textwrap
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import NamedTuple
 
 from clonegate.git import Repository
 from clonegate.java.source import decode
+from clonegate.records.methods import Lines, Method
+from clonegate.records.verdict import Finding
+from clonegate.replay import recent_commits, replay
+from clonegate.workspace import Workspace
 
 MOST_A_COMMIT = 3
 BATCH_CHARACTERS = 80_000
 
 
-def stopping(clone: Path, commits: int, chance: Random) -> Iterator[dict[str, Any]]:
-    command = [sys.executable, "-m", "clonegate", "replay", f"--commits={commits}", "--tests=skip", "--format=json"]
-    report = json.loads(subprocess.run(command, cwd=clone, stdout=subprocess.PIPE, check=True).stdout)
-    print(clone.name, report["summary"], "up to", report["commits"][-1]["commit"])
-    for commit in report["commits"]:
-        counted = [finding for finding in commit.get("findings", ()) if finding["counted"]]
+class Stop(NamedTuple):
+    repository: Repository
+    commit: str
+    finding: Finding
+
+
+def stopping(clone: Path, commits: int, chance: Random) -> Iterator[Stop]:
+    repository = Repository.discover(clone.resolve())
+    history = recent_commits(repository, commits)
+    workspace, stopped = Workspace(repository, {"tests": "skip"}), 0
+    for commit in history:  # one at a time, since a verdict holds on to its index
+        [replayed] = replay(workspace, [commit])
+        if replayed.error:
+            print(f"{clone.name}: {commit.id} was not checked: {replayed.error}")
+        counted = [finding for finding in replayed.verdict.findings if finding.counted] if replayed.verdict else []
+        stopped += bool(counted)
         for finding in chance.sample(counted, min(len(counted), MOST_A_COMMIT)):
-            yield {"clone": str(clone.resolve()), "commit": commit["commit"], "model": commit["model"], **finding}
+            yield Stop(repository, commit.id, finding._replace(details=None))
+    model = workspace.model_and_notices[0].id
+    print(f"{clone.name}: {model} stops {stopped} of {len(history)} commits up to {history[-1].id}", flush=True)
 
 
-def code_of(finding: dict[str, Any], side: str) -> str:
+def code_of(stop: Stop, method: Method, block: Lines | None) -> str:
     """A block is shown alone, unless it is all of its method."""
-    match = finding["matches"][0]
-    method = finding["method"] if side == "method" else match
-    lines = match.get("block", {}).get(side, method)
-    if lines["end_line"] - lines["start_line"] + 4 >= method["end_line"] - method["start_line"]:
-        lines = method
-    content = Repository.discover(Path(finding["clone"])).file_at(finding["commit"], method["path"]) or b""
-    code = "\n".join(decode(content, "utf-8").split("\n")[lines["start_line"] - 1 : lines["end_line"]])
-    place = f"{method['path'].partition('/src/')[0].rpartition('/')[2]}/{Path(method['path']).name}"
-    return f"{place}{'' if lines is method else ' (a block of ' + method['name'] + ')'}\n{textwrap.dedent(code)}"
+    whole = Lines(method.start_line, method.end_line)
+    lines = block if block and block.end - block.start + 4 < whole.end - whole.start else whole
+    content = stop.repository.file_at(stop.commit, method.path) or b""
+    code = "\n".join(decode(content, "utf-8").split("\n")[lines.start - 1 : lines.end])
+    place = f"{method.path.partition('/src/')[0].rpartition('/')[2]}/{Path(method.path).name}"
+    return f"{place}{'' if lines is whole else f' (a block of {method.qualified_name})'}\n{textwrap.dedent(code)}"
+
+
+def key_of(stop: Stop) -> str:
+    finding = stop.finding
+    sides = [f"{method.path}:{method.start_line}" for method in (finding.method, finding.best.method)]
+    return json.dumps(
+        {"clone": stop.repository.root.name, "commit": stop.commit, "score": finding.best.score, "sides": sides}
+    )
 
 
 def draw(folder: Path, clones: list[Path], commits: int, most: int) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     chance = Random(0)
-    pool = [finding for clone in clones for finding in stopping(clone, commits, chance)]
+    pool = [stop for clone in clones for stop in stopping(clone, commits, chance)]
     drawn = chance.sample(pool, min(len(pool), most))
     batches = [""]
-    for number, finding in enumerate(drawn, 1):
-        text = f"### {number}\nA {code_of(finding, 'method')}\nB {code_of(finding, 'match')}\n\n"
+    for number, stop in enumerate(drawn, 1):
+        match, block = stop.finding.best.method, stop.finding.best.block
+        new, old = (
+            code_of(stop, stop.finding.method, block and block.lines),
+            code_of(stop, match, block and block.match_lines),
+        )
+        text = f"### {number}\nA {new}\nB {old}\n\n"
         batches += [""] * (len(batches[-1]) + len(text) > BATCH_CHARACTERS)
         batches[-1] += text
     for number, batch in enumerate(batches, 1):
         (folder / f"blind-{number:02}.txt").write_text(batch, encoding="utf-8")
-    (folder / "blind.jsonl").write_text("".join(json.dumps(finding) + "\n" for finding in drawn))
+    (folder / "blind.jsonl").write_text("".join(key_of(stop) + "\n" for stop in drawn))
     print(f"{len(drawn)} of {len(pool)} findings, in {len(batches)} files")
 
 

@@ -109,19 +109,35 @@ def test_numpy_and_scipy_find_the_same_candidates(find, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("classifier", ["boosted", "random-forest"])
-def test_the_numpy_forest_agrees_with_scikit_learn(classifier, classes):
+def test_the_numpy_forest_agrees_with_scikit_learn(classes):
     pytest.importorskip("sklearn")
-    from threadpoolctl import threadpool_limits
+    from sklearn.ensemble import RandomForestClassifier
 
-    from clonegate.training.fit_forest import export, fit
+    from clonegate.training.fit_forest import export_together
 
     chance = np.random.default_rng(6)
     rows = chance.normal(size=(900, 8)).astype(np.float16)
     labels = np.digitize(rows[:, 0] * rows[:, 1] + rows[:, 2] + chance.normal(size=900) / 2, [-0.5, 0.5][: classes - 1])
-    with threadpool_limits(1):  # OpenMP's threads spin while other tests hold the cores
-        estimator = fit(classifier, rows[:300], labels[:300], chance.uniform(0.5, 2, 300), seed=1)
-        expected = estimator.predict_proba(rows.astype(np.float32))
-    forest = export(estimator)
+    estimator = RandomForestClassifier(20, random_state=1).fit(rows[:300], labels[:300], chance.uniform(0.5, 2, 300))
+    forest = export_together([estimator], classes)
     assert forest.is_sound(rows.shape[1], classes)
-    np.testing.assert_allclose(forest.predict(rows), expected, atol=1e-5)
+    np.testing.assert_allclose(forest.predict(rows), estimator.predict_proba(rows), atol=1e-5)
+
+
+def test_boosted_trees_learn_what_the_first_belief_leaves_unexplained():
+    """Also beyond the values at which they were allowed to split, and whatever the other classes' trees say."""
+    pytest.importorskip("sklearn")
+    from clonegate.training.boosting import Lesson, Schedule, boosted_trees
+    from clonegate.training.fit_forest import forest_of
+
+    chance, schedule = np.random.default_rng(6), Schedule(trees=120, depth=2, rate=0.3, features=1.0)
+    rows, belief = chance.integers(2, size=(2000, 3)).astype(np.float16), chance.normal(size=2000)
+    rows[:20, 0] = 5000
+    log_odds, ones = np.where(rows[:, 0] > 0, 2.0, -1.0), np.ones(2000)
+    clones = Lesson("clone", rows, 1 / (1 + np.exp(-log_odds - belief)), ones, belief)
+    others = Lesson("different", rows, rows[:, 1] > 0, ones, 0 * ones)
+    forest = forest_of([*boosted_trees(clones, schedule, 0), *boosted_trees(others, schedule, 0)], boosted=True)
+    assert forest.is_sound(3, 3)
+    shares = forest.predict(rows)
+    assert np.array_equal(shares[:, 2] > shares[:, 1], rows[:, 1] > 0)
+    np.testing.assert_allclose(shares[:, 0], 1 / (1 + np.exp(-log_odds)), atol=0.01)

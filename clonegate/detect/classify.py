@@ -62,6 +62,6 @@ def _classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
     profiled = _profiles(pairs)
     scores = model.scores(feature_rows(model.lexicon, profiled)).tolist()
     return [
-        Rating(CERTAIN if is_plain_copy(*pair) else score, *type_of(*pair))
+        Rating(CERTAIN if is_plain_copy(*pair, score) else score, *type_of(*pair))
         for score, pair in zip(scores, profiled, strict=True)
     ]

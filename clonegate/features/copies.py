@@ -1,26 +1,28 @@
-"""The pairs on which the forest has no say."""
+"""The pairs that are clones for certain."""
 
 from clonegate.features.profile import MOST_TOKENS, Profile
 from clonegate.java.analysis import analysed
+from clonegate.java.duties import Duty
 from clonegate.java.idioms import BRANCH, ELEMENT, LENGTH, LOOP, OBJECT_BOILERPLATE
-from clonegate.java.roles import Role
 from clonegate.records.methods import Method
 
-# Of labelled exact copies with this much work, five in six are clones. Less is a guarded call or an assignment.
-REAL_WORK = 4
+# Less work than the first is a guarded call or an assignment. Below the second it can still be one, as a wrapper with
+# a catch is: of such labelled copies that the forest scores under THIN, one in thirteen is a clone.
+SOME_WORK, REAL_WORK, THIN = 4, 8, 0.3
 _WORK = dict.fromkeys([ELEMENT, LENGTH, "instanceof", *"+ - * / % << >> & | ^ ~ < &&".split()], 1)
 _WORK |= dict.fromkeys([BRANCH, LOOP, "catch"], 2)
 
 
-def is_plain_copy(first: Profile, second: Profile) -> bool:
-    """The same method but for its name and its locals' names, with real logic in it."""
+def is_plain_copy(first: Profile, second: Profile, score: float) -> bool:
+    """The same method but for its name and its locals' names, with real logic in it. `score` is the forest's."""
     one, other = first.method, second.method
     if first.sequence("renamed") != second.sequence("renamed") or "block" in (one.kind, other.kind):
         return False
     if len(first.tokens) == MOST_TOKENS and one.digest != other.digest:  # the rest was not looked at
         return False
     is_boilerplate = one.name in OBJECT_BOILERPLATE or other.name in OBJECT_BOILERPLATE
-    return not is_boilerplate and _uses_of_locals(first) == _uses_of_locals(second) and work_in(one) >= REAL_WORK
+    least = REAL_WORK if score < THIN else SOME_WORK
+    return not is_boilerplate and _uses_of_locals(first) == _uses_of_locals(second) and work_in(one) >= least
 
 
 def work_in(method: Method) -> int:
@@ -33,5 +35,5 @@ def work_in(method: Method) -> int:
 def _uses_of_locals(profile: Profile) -> list[int]:
     """Each numbered by its first use, so that `a - b` and `b - a` differ."""
     numbers: dict[str, int] = {}
-    names = (token for token, role in zip(profile.tokens, profile.roles, strict=True) if role == Role.LOCAL)
+    names = (token for token, duty in zip(profile.tokens, profile.duties, strict=True) if duty == Duty.LOCAL)
     return [numbers.setdefault(name, len(numbers)) for name in names]

@@ -1,18 +1,26 @@
 """What exactly differs between two methods: the evidence that a likeness is forced by Java."""
 
 from functools import lru_cache
-from itertools import permutations, product, starmap
+from itertools import permutations, product
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
 from clonegate.features.profile import Profile
-from clonegate.java.roles import CONTROL_WORDS, PRIMITIVES, PUNCTUATION, Role
+from clonegate.java.duties import Duty
+from clonegate.java.roles import PRIMITIVES
 from clonegate.java.words import words_of
 
-PARAMETER_KINDS = ("value", "text", "type", "call", "insertion")
-LONG_RUN = 8  # tokens
-_STYLE = PUNCTUATION | {"this"}
+# What a shared helper would have to be given in the place of a hunk.
+HUNK_KINDS = ("value", "text", "type", "accessor", "call", "insertion")
+SHORTEST_RUN, LONG_RUN, LONGEST_SWAP = 3, 8, 8  # tokens
+_STYLE = Duty.PUNCTUATION + Duty.DOT
+_KINDS_BY_DUTY = {
+    "call": {Duty.CALL, Duty.OWN_CALL},
+    "accessor": {Duty.GETTER, Duty.SETTER},
+    "type": {Duty.TYPE, Duty.PRIMITIVE},
+    "text": {Duty.TEXT},
+}
 _PRIMITIVE_WORDS = PRIMITIVES | {"integer", "character", "bool", "ints", "longs", "doubles", "floats", "bytes", "chars"}
 _OPPOSITES = """min/max minimum/maximum first/last read/write reader/writer get/set get/put add/remove add/subtract
     start/end start/stop begin/end left/right lower/upper low/high lower/higher floor/ceiling head/tail next/previous
@@ -28,71 +36,46 @@ OPPOSITES = frozenset(order for pair in _OPPOSITES.split() for order in permutat
 
 
 class Differences(NamedTuple):
-    """Of the tokens of two methods, aligned with locals masked."""
+    """Of the bodies of two methods, aligned with locals masked."""
 
-    hunks: int
-    insertions: int  # hunks with nothing on one side
-    longest_hunk: int
-    longest_run: int
-    in_long_runs: int  # tokens
-    shared_structure: int
-    changed_structure: int
-    changed: bytes  # the role of each token that differs
-    parameters: list[str]  # each distinct hunk is what a shared helper would be given, by one of PARAMETER_KINDS
-    swapped_tokens: int
-    primitive_tokens: int
-    mirrored_tokens: int
+    runs: list[int]  # the length of each stretch that they share
+    kept: str  # the duties of the tokens in those runs that are too long to be chance
+    changed: str  # the duties of the tokens that differ, on both sides
+    hunks: list[str]  # each distinct difference, by one of HUNK_KINDS
+    swaps: list[tuple[str, str]]  # each token that stands in the place of another
 
 
 def differences_of(first: Profile, second: Profile) -> Differences:
-    text, other_text = first.sequence("renamed"), second.sequence("renamed")
-    changed_tokens: list[str] = []
-    changed_roles, runs, hunks = [], [], []
+    text, other_text = first.sequence("body"), second.sequence("body")
+    tokens, other_tokens = first.tokens[first.body_start :], second.tokens[second.body_start :]
+    duties, other_duties = first.duties[first.body_start :], second.duties[second.body_start :]
+    runs, kept, changed, hunks = [], [], [], {}
     swaps: list[tuple[str, str]] = []
-    parameters = {}
-    at = other_at = insertions = 0
+    at = other_at = 0
     for start, other_start, size in LCSseq.editops(text, other_text).as_matching_blocks():
-        if start > at or other_start > other_at:
-            old, new = first.tokens[at:start], second.tokens[other_at:other_start]
-            tokens, roles = old + new, first.roles[at:start] + second.roles[other_at:other_start]
-            changed_tokens += tokens
-            changed_roles.append(roles)
-            hunks.append(max(start - at, other_start - other_at))
-            insertions += not (old and new)
-            if not _STYLE.issuperset(tokens):
-                hunk = text[at:start], other_text[other_at:other_start]
-                parameters[hunk] = _parameter_kind(roles) if old and new else "insertion"
+        old, new = duties[at:start], other_duties[other_at:other_start]
+        if (old + new).strip(_STYLE):
+            changed.append(old + new)
+            hunks[text[at:start], other_text[other_at:other_start]] = _hunk_kind(old, new)
             if len(old) == len(new) <= 2:
-                swaps += zip(old, new, strict=True)
+                swaps += zip(tokens[at:start], other_tokens[other_at:other_start], strict=True)
         runs.append(size)
+        if size >= SHORTEST_RUN:
+            kept.append(duties[start : start + size])
         at, other_at = start + size, other_start + size
-    changed_structure = sum(map(CONTROL_WORDS.__contains__, changed_tokens))
-    return Differences(
-        hunks=len(hunks),
-        insertions=insertions,
-        longest_hunk=max(hunks, default=0),
-        longest_run=max(runs),
-        in_long_runs=sum([size for size in runs if size >= LONG_RUN]),
-        shared_structure=first.control_words + second.control_words - changed_structure,
-        changed_structure=changed_structure,
-        changed=b"".join(changed_roles),
-        parameters=list(parameters.values()),
-        swapped_tokens=2 * len(swaps),
-        primitive_tokens=2 * sum(starmap(swaps_primitives, swaps)),
-        mirrored_tokens=2 * sum(starmap(are_opposites, swaps)),
-    )
+    return Differences(runs, "".join(kept), "".join(changed), list(hunks.values()), swaps)
 
 
 @lru_cache(maxsize=1 << 14)
-def _parameter_kind(roles: bytes) -> str:
-    if Role.CALL in roles:
-        return "call"
-    if Role.TYPE in roles or Role.PRIMITIVE in roles:
-        return "type"
-    return "text" if Role.STRING in roles else "value"
+def _hunk_kind(old: str, new: str) -> str:
+    if not (old and new) or max(len(old), len(new)) > LONGEST_SWAP:
+        return "insertion"
+    return next((kind for kind, duties in _KINDS_BY_DUTY.items() if not duties.isdisjoint(old + new)), "value")
 
 
-def _own_words(one: str, other: str) -> tuple[set[str], set[str]]:
+@lru_cache(maxsize=1 << 16)
+def own_words(one: str, other: str) -> tuple[set[str], set[str]]:
+    """The words of each that the other lacks. Treat them as read-only."""
     words, other_words = set(words_of(one) or [one]), set(words_of(other) or [other])
     return words - other_words, other_words - words
 
@@ -100,13 +83,13 @@ def _own_words(one: str, other: str) -> tuple[set[str], set[str]]:
 @lru_cache(maxsize=1 << 16)
 def swaps_primitives(one: str, other: str) -> bool:
     """As `int` and `long`, or `readInt` and `readLong`."""
-    return all(words & _PRIMITIVE_WORDS for words in _own_words(one, other))
+    return all(words & _PRIMITIVE_WORDS for words in own_words(one, other))
 
 
 @lru_cache(maxsize=1 << 16)
 def are_opposites(one: str, other: str) -> bool:
     """As `<` and `>`, or `peekFirst` and `peekLast`."""
-    words, other_words = _own_words(one, other)
+    words, other_words = own_words(one, other)
     if not (words and other_words):
         return bool((words | other_words) & {"last", "not", "reverse", "un"})
     return not OPPOSITES.isdisjoint(product(words, other_words))

@@ -1,57 +1,66 @@
 """The forest's view of a pair. Every feature compares the two methods, and none depends on their order."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from operator import and_
 
 import numpy as np
 from rapidfuzz.distance import Indel, LCSseq
 
-from clonegate.features.differences import PARAMETER_KINDS, are_opposites, differences_of, swaps_primitives
+from clonegate.features.differences import (
+    HUNK_KINDS,
+    LONG_RUN,
+    Differences,
+    are_opposites,
+    differences_of,
+    own_words,
+    swaps_primitives,
+)
 from clonegate.features.lexicon import Lexicon, Weighed
-from clonegate.features.profile import BAGS, SEQUENCES, SIZES, Profile
-from clonegate.java.roles import Role
+from clonegate.features.profile import ALIGNED, BAGS, SIZES, Profile
+from clonegate.java.duties import Duty
+from clonegate.java.roles import Role, role_of
 from clonegate.java.words import words_of
 from clonegate.ragged import Array
+from clonegate.records.methods import Method
 
-FEATURES_VERSION = 2  # raise it when a feature changes its meaning but not its name
+FEATURES_VERSION = 3  # raise it when a feature changes its meaning but not its name
 
-_DIFFERENCES = (
-    *("hunks", "insertions", "longest_hunk", "longest_run", "longest_run_share", "shared_structure"),
-    *(
-        "changed_structure",
-        "changed_tokens",
-        "in_long_runs",
-        "long_run_share",
-        "swapped_share",
-        "primitive_share",
-        "mirrored_share",
-    ),
-    *("mirrored_tokens", "unexplained_tokens", "shared_locals", "shared_calls"),
-    *(f"changed_{role.name.lower()}_share" for role in Role),
+_KEPT = (
+    *(Duty.DECISION, Duty.LOOP, Duty.OPERATOR, Duty.GUARD, Duty.ASSIGNMENT, Duty.LOCAL, Duty.FIELD, Duty.TYPE),
+    *(Duty.GETTER, Duty.SETTER, Duty.CALL, Duty.OWN_CALL),
 )
-_PARAMETERS = (*PARAMETER_KINDS, "all", "tokens_for_each", "work_for_each")
+_CHANGED = (Duty.PRIMITIVE, Duty.TYPE, Duty.CONSTANT, Duty.FIELD, Duty.TEXT, Duty.NUMBER, Duty.LOCAL, Duty.DECISION)
+_DIFFERENCES = (
+    *(f"kept.{duty.name.lower()}" for duty in _KEPT),
+    *(f"kept.{name}" for name in ("work", "work_share", "longest_run", "longest_run_share", "long_runs_share")),
+    *(f"changed.{duty.name.lower()}_share" for duty in _CHANGED),
+    *(f"changed.{name}" for name in ("tokens", "swapped_share", "primitive_share", "mirrored_share", "mirrored")),
+    *(f"hunks.{name}" for name in (*HUNK_KINDS, "cost", "work_less_cost", "work_for_cost", "tokens_for_cost")),
+)
+_THEME = ("substitutions", "in_class_names", "in_method_names", "text_likeness")
 _DEPENDENCE = (
-    *(f"own_{bag}_{side}" for bag in ("fields", "types", "calls") for side in ("least", "most")),
+    *(f"own_{bag}_{side}" for bag in ("types", "calls") for side in ("least", "most")),
     *("other_receivers", "other_receiver_share"),
 )
 _CONTEXT = (
-    *("same_file", "same_class", "same_name", "shared_supertype", "calls_other"),
-    *("mirrored_names", "primitive_names", "same_return", "same_parameters", "shared_parameters"),
-    *("primitive_signatures", "name_likeness", "class_likeness", "primitive_classes"),
+    *("same_file", "same_class", "same_name", "shared_supertype", "calls_other", "same_return", "same_parameters"),
+    *("shared_parameters", "other_parameters", "mirrored_names", "primitive_names", "primitive_signatures"),
+    *("name_likeness", "class_likeness", "same_verb", "same_class_suffix"),
 )
 FEATURE_NAMES = (
-    *(f"sequence.{name}.{measure}" for name in SEQUENCES for measure in ("both", "shorter", "shared")),
+    *(f"sequence.{name}.{measure}" for name in ALIGNED for measure in ("both", "shorter", "shared")),
     *(f"bag.{name}.{measure}" for name in BAGS for measure in ("both", "smaller", "shared", "lacking")),
-    *(f"difference.{name}" for name in _DIFFERENCES),
-    *(f"parameters.{name}" for name in _PARAMETERS),
+    *(f"statements.{name}" for name in ("shared", "tokens", "share")),
+    *_DIFFERENCES,
+    *(f"theme.{name}" for name in _THEME),
     *(f"dependence.{name}" for name in _DEPENDENCE),
     *(f"context.{name}" for name in _CONTEXT),
     *(f"embedding.{name}" for name in ("steps", "method_name")),
     *(f"size.{name}.least" for name in SIZES),
     *(f"size.{name}.most" for name in SIZES),
-    *(f"size.{name}.ratio" for name in SIZES[:5]),
+    *(f"size.{name}.ratio" for name in SIZES[:2]),
 )
-_ROLE_COUNT = len(Role)
 UNDEFINED = -1.0  # a share of nothing, as when neither method has a constant
 
 
@@ -71,16 +80,16 @@ def feature_rows(lexicon: Lexicon, pairs: Sequence[tuple[Profile, Profile]]) -> 
     columns = [
         np.array([_sequences(*pair) for pair in pairs]),
         _bags(batch, pairs, np.array(batch.totals, np.float64)[sides]),
-        np.array([[*_differences(*pair), *_dependence(*pair), *_context(*pair)] for pair in pairs], np.float64),
+        np.array(list(starmap(_contrasts, pairs)), np.float64),
         (batch.means[sides[0]] * batch.means[sides[1]]).sum(axis=2),
-        *(least, most, (least[:, :5] + 1) / (most[:, :5] + 1)),
+        *(least, most, (least[:, :2] + 1) / (most[:, :2] + 1)),
     ]
     return np.minimum(np.hstack(columns, dtype=np.float32), np.finfo(np.float16).max).astype(np.float16)
 
 
 def _sequences(first: Profile, second: Profile) -> list[float]:
     row: list[float] = []
-    for one, other in zip(first.sequences, second.sequences, strict=True):
+    for one, other in zip(first.sequences[: len(ALIGNED)], second.sequences, strict=False):
         if one and other:
             shared = LCSseq.similarity(one, other)
             row += (2 * shared / (len(one) + len(other)), shared / min(len(one), len(other)), shared)
@@ -100,24 +109,50 @@ def _bags(batch: Weighed, pairs: Sequence[tuple[Profile, Profile]], totals: Arra
     return np.stack([both, of_smaller, shared, smaller - shared], axis=2).reshape(len(pairs), -1)
 
 
-def _differences(first: Profile, second: Profile) -> list[float]:
-    found = differences_of(first, second)
-    total, changed = len(found.changed), list(map(found.changed.count, range(_ROLE_COUNT)))
-    per_change = 1 / total if total else 0
-    shorter = min(len(first.tokens), len(second.tokens)) or 1
-    local, call = ((first.roles.count(r) + second.roles.count(r) - changed[r]) / 2 for r in (Role.LOCAL, Role.CALL))
-    value, text, typed, called, inserted = map(found.parameters.count, PARAMETER_KINDS)
-    needed = value + typed + called
+def _contrasts(first: Profile, second: Profile) -> list[float]:
+    found, shorter = differences_of(first, second), min(len(side.sequence("body")) for side in (first, second))
+    statements = first.statements & second.statements
+    in_statements = sum(map(len, statements))
     return [
-        *(found.hunks, found.insertions, found.longest_hunk, found.longest_run),
-        found.longest_run / shorter,
-        *(found.shared_structure, found.changed_structure, total, found.in_long_runs, found.in_long_runs / shorter),
-        *(found.swapped_tokens * per_change, found.primitive_tokens * per_change, found.mirrored_tokens * per_change),
-        *(found.mirrored_tokens, total - found.swapped_tokens, local, call),
-        *[count * per_change for count in changed],
-        *(value, text, typed, called, inserted, needed),
-        (len(first.tokens) + len(second.tokens) - total) / (needed + inserted + 1),
-        (call + found.shared_structure / 2) / (needed + typed + called + 1),
+        *(len(statements), in_statements, in_statements / shorter),
+        *_differences(found, shorter),
+        *_theme(found, first.method, second.method),
+        *_dependence(first, second),
+        *_context(first, second),
+    ]
+
+
+def _differences(found: Differences, shorter: int) -> list[float]:
+    """What sharing the code would save, against what the helper would have to be given."""
+    kept = list(map(found.kept.count, _KEPT))
+    decisions, loops, operators, guards, *_, calls, own_calls = kept
+    work = decisions + 2 * loops + (operators + guards) / 2 + calls + own_calls
+    hunks = values, texts, types, accessors, called, insertions = list(map(found.hunks.count, HUNK_KINDS))
+    cost = values + texts / 3 + 1.5 * types + 2 * (accessors + called) + insertions
+    longest, per_change = max(found.runs), 1 / (len(found.changed) or 1)
+    primitives, mirrored = (sum(starmap(test, found.swaps)) for test in (swaps_primitives, are_opposites))
+    return [
+        *kept,
+        *(work, work / shorter, longest, longest / shorter),
+        sum([size for size in found.runs if size >= LONG_RUN]) / shorter,
+        *[found.changed.count(duty) * per_change for duty in _CHANGED],
+        len(found.changed),
+        *(2 * len(found.swaps) * per_change, 2 * primitives * per_change, 2 * mirrored * per_change, mirrored),
+        *(*hunks, cost, work - cost, work / (cost + 1), len(found.kept) / (cost + 1)),
+    ]
+
+
+def _theme(found: Differences, one: Method, other: Method) -> list[float]:
+    """Code for users and code for groups differ by one word throughout, which often names the classes too."""
+    swaps = set(found.swaps)
+    texts = {swap for swap in swaps if role_of(swap[0]) is role_of(swap[1]) is Role.STRING}
+    substitutions = {frozenset().union(*own_words(*swap)) for swap in swaps - texts}
+    words = frozenset().union(*substitutions)
+    return [
+        len(substitutions),
+        sum(not words.isdisjoint(own) for own in own_words(one.owner, other.owner)),
+        sum(not words.isdisjoint(own) for own in own_words(one.name, other.name)),
+        min(starmap(Indel.normalized_similarity, texts), default=UNDEFINED),
     ]
 
 
@@ -135,26 +170,27 @@ def _context(first: Profile, second: Profile) -> list[float]:
     supertypes, other_supertypes = set(one.supertypes.split()), set(other.supertypes.split())
     parameters, other_parameters = ([] if m.kind == "block" else m.parameters.split(",") for m in (one, other))
     same_file = one.path == other.path
+    name, other_name, owner, other_owner = map(words_of, (one.name, other.name, one.owner, other.owner))
     return [
         *(same_file, same_file and one.owner == other.owner, one.name == other.name),
-        bool(supertypes & other_supertypes),
-        *(calls_other(first, second), are_opposites(one.name, other.name)),
-        swaps_primitives(one.qualified_name, other.qualified_name),
+        *(bool(supertypes & other_supertypes), calls_other(first, second)),
         *(first.returns == second.returns, parameters == other_parameters),
         2 * LCSseq.similarity(parameters, other_parameters) / (len(parameters) + len(other_parameters) or 1),
-        swaps_primitives(f"{first.returns} {parameters}", f"{second.returns} {other_parameters}"),
-        Indel.normalized_similarity(words_of(one.name), words_of(other.name)),
-        Indel.normalized_similarity(words_of(one.owner), words_of(other.owner)),
-        swaps_primitives(one.owner, other.owner),
+        min(len({*parameters} - {*other_parameters}), len({*other_parameters} - {*parameters})),
+        are_opposites(one.name, other.name),
+        swaps_primitives(one.name, other.name) or swaps_primitives(one.owner, other.owner),
+        swaps_primitives(first.returns, second.returns) or swaps_primitives(one.parameters, other.parameters),
+        *(Indel.normalized_similarity(name, other_name), Indel.normalized_similarity(owner, other_owner)),
+        *(name[:1] == other_name[:1], owner[-1:] == other_owner[-1:]),
     ]
 
 
 def _dependence(first: Profile, second: Profile) -> list[float]:
-    """Whether the two work on the same things: fields, types, and the declared types of what they call."""
+    """Whether the two work on the same things: types, calls, and the declared types of what they call."""
     row: list[float] = []
-    for bag in ("fields", "types", "calls"):
+    for bag in ("types", "calls"):
         one, other = first.bag(bag), second.bag(bag)
         row += sorted((len(one - other), len(other - one)))
     called = first.bag("calls") & second.bag("calls")
-    retyped = called - {call.rpartition(" ")[2] for call in first.bag("typed_calls") & second.bag("typed_calls")}
+    retyped = called - {call.rpartition(" ")[2] for call in first.typed_calls & second.typed_calls}
     return [*row, len(retyped), len(retyped) / len(called) if called else UNDEFINED]

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from clonegate.java.roles import PRIMITIVES
 from clonegate.java.words import words_of
 
 LOOP, BRANCH, ELEMENT, LENGTH = "loop", "if", "at", "len"
@@ -68,6 +69,16 @@ TYPE_FAMILIES = {
     }.items()
     for name in names.split()
 }
+_PLAIN_TYPES = PRIMITIVES | {
+    *TYPE_FAMILIES,
+    *TYPE_FAMILIES.values(),
+    "Object",
+    "Class",
+    "File",
+    "InputStream",
+    "Date",
+    "T",
+}
 
 # A comparison and its negation or mirror are one step: guard clauses and swapped branches flip them freely.
 OPERATOR_STEPS = {"!=": "==", ">": "<", ">=": "<", "<=": "<", "||": "&&", ">>>": ">>"}
@@ -92,6 +103,11 @@ def is_logging(receiver: str, call: str) -> bool:
     if receiver in ("System.out", "System.err") or (call, receiver) == ("log", ""):
         return True
     return any(words_of(name)[-1:] in _LOGGERS for name in receiver.split("."))
+
+
+def are_plain(parameters: str) -> bool:
+    """Whether a method takes something, and only types that every program has."""
+    return all(name.rstrip("[].") in _PLAIN_TYPES for name in parameters.split(","))
 
 
 def is_precondition(receiver: str, call: str) -> bool:

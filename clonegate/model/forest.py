@@ -45,6 +45,8 @@ class Forest:
                 break
         reached = self.leaves.take(np.where(self.features.take(nodes) < 0, self.rights.take(nodes), 0), axis=0)
         sums = np.einsum("rto->ro", reached, dtype=np.float64)
+        if self.boosted[0]:  # the first output is log-odds against all the others, which share out the rest
+            sums[:, 0] += np.logaddexp.reduce(sums[:, 1:], axis=1)
         votes = np.exp(sums - sums.max(axis=1, keepdims=True)) if self.boosted[0] else sums
         shares: Array = votes / np.maximum(votes.sum(axis=1, keepdims=True), 1e-12)
         return shares

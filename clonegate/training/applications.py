@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
-from clonegate.scope import is_java
+from clonegate.scope import is_java, is_test
 from clonegate.training.labelled import Label
 
 
@@ -25,7 +25,8 @@ def clone_with(head: str, folder: Path) -> Repository:
 
 
 def files_at(repository: Repository, commit: str) -> dict[str, bytes]:
-    blobs = {path: blob for path, blob in repository.files(commit).items() if is_java(path)}
+    """Without test code, from which no pair was drawn."""
+    blobs = {path: blob for path, blob in repository.files(commit).items() if is_java(path) and not is_test(path)}
     return dict(zip(blobs, repository.read_blobs(list(blobs.values())), strict=True))
 
 

@@ -14,7 +14,7 @@ from clonegate.training.fit_lexicon import fit_lexicon
 from clonegate.training.fit_model import REFERENCE, fit_model
 
 REVIEW_LIKE = ("neighbours", "close")  # drawn without asking any model
-COMMIT_LIKE = ("findings", "near", "far")  # the best matches of new methods
+COMMIT_LIKE = ("findings", "near", "far", "recent")  # the best matches of new methods
 REFERENCE_SOURCES = ("close", "reported", "blocks", "rewrites", "strangers", "copies")
 ONE_REFERENCE_IN = 14
 

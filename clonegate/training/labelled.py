@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clonegate.detect.classify import Pair
-from clonegate.detect.evidence import Pairs
 from clonegate.detect.regions import inline_block
-from clonegate.detect.surroundings import Counts, commonness_of
 from clonegate.errors import ClonegateError
 from clonegate.index.tree import Index
 from clonegate.java.blocks import block_at, sides_of
@@ -26,6 +24,7 @@ class Ticket(NamedTuple):
     path: str
     lines: str
     solutions: list[str]
+    series: str  # the jobs of one series all differ; those of two may not
 
 
 def read_labels(folder: Path) -> list[Label]:
@@ -36,8 +35,15 @@ def read_labels(folder: Path) -> list[Label]:
 def read_tickets(folder: Path) -> list[Ticket]:
     entries = map(json.loads, (folder / "rewrites.jsonl").read_text(encoding="utf-8").splitlines())
     return [
-        Ticket(number, entry.get("project"), entry.get("path", ""), entry.get("lines", ""), entry["solutions"])
-        for number, entry in enumerate(entries)
+        Ticket(
+            number,
+            job.get("project"),
+            job.get("path", ""),
+            job.get("lines", ""),
+            job["solutions"],
+            job.get("series", ""),
+        )
+        for number, job in enumerate(entries)
     ]
 
 
@@ -50,15 +56,14 @@ def method_at(index: Index, path: str, lines: str) -> Method | None:
     return next((method for method in methods if method.start_line <= start and end <= method.end_line), None)
 
 
-def labelled_examples(index: Index, labels: list[Label], counts: Counts) -> Iterator[Example]:
-    """A pair that was labelled twice is two examples. `counts` are those of the whole project."""
-    found = [(row, pair) for row in labels if (pair := _pair_of(index, row))]
-    measures = commonness_of(Pairs.of([pair for _, pair in found]).shared_terms(), counts).tolist()
-    for (row, pair), measure in zip(found, measures, strict=True):
-        example = Example(*pair, row["label"], row["sample"], row["project"], row["sure"] == "1", tuple(measure))
-        yield example
-        if row.get("second_label"):
-            yield example._replace(label=row["second_label"], source=SECOND_OPINION)
+def labelled_examples(index: Index, labels: list[Label]) -> Iterator[Example]:
+    """A pair that was labelled twice is two examples."""
+    for row in labels:
+        if pair := _pair_of(index, row):
+            example = Example(*pair, row["label"], row["sample"], row["project"], row["sure"] == "1")
+            yield example
+            if row.get("second_label"):
+                yield example._replace(label=row["second_label"], source=SECOND_OPINION)
 
 
 def _pair_of(index: Index, row: Label) -> Pair | None:

@@ -24,11 +24,16 @@ from clonegate.records.methods import Method
 def has_logic(method: Method) -> bool:
     """Whether a reviewer would surely object to a copy. It errs towards no."""
     size = dict(zip(SIZES, profile_of(method).sizes, strict=True))
-    if size["is_object_method"] or size["is_constructor"] or size["cases"] > 4 or size["variety"] < 0.6:
+    if size["is_object_method"] or size["is_constructor"] or size["cases"] > 4 or _is_repetitive(method):
         return False
     decisions = size["branches"] + 2 * size["loops"] + size["catches"] - size["throws"] / 2
     worked = size["locals"] >= 2 and size["distinct_calls"] >= 4
     return size["steps"] >= 12 and size["field_write_share"] < 0.4 and (decisions >= 3 or worked)
+
+
+def _is_repetitive(method: Method) -> bool:
+    shape = analysed(method).shape
+    return len({shape[at : at + 5] for at in range(len(shape))}) < 0.6 * len(shape)
 
 
 def placed(method: Method, match: Method, others: Sequence[Method], chance: Random) -> Method:

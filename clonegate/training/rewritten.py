@@ -51,7 +51,8 @@ def rewrite_examples(
         if taken[query] < RIVALS and not (original and _may_be_clones(original, index.method(match))):
             taken[query] += 1
             other, source = index.method(match), "bystanders" if original else "strangers"
-            yield Example(_disguised(added[query], other, hosts, chance), other, "different", source, project)
+            sure = bool(original) or other.parameters != added[query].parameters  # everyday jobs do turn up again
+            yield Example(_disguised(added[query], other, hosts, chance), other, "different", source, project, sure)
 
 
 def utility_examples(

@@ -1,7 +1,8 @@
 """Examples that need no labels: transformed copies, and the neighbours of methods whose true match is known."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from random import Random
 
 import numpy as np
@@ -9,11 +10,13 @@ import numpy as np
 from clonegate.config import Settings
 from clonegate.detect.blocks import BLOCK_TOKENS
 from clonegate.detect.classify import type_of
+from clonegate.detect.screen import EVERYDAY_TOKENS
 from clonegate.features.profile import profile_of
 from clonegate.index.search import search
 from clonegate.index.tree import Index
 from clonegate.java.analysis import analysed
 from clonegate.java.blocks import body_span, cut_block
+from clonegate.java.idioms import are_plain
 from clonegate.java.random_edits import add_statement, rename_locals, spelled
 from clonegate.java.words import digest_of
 from clonegate.ragged import Array
@@ -65,6 +68,18 @@ def unrelated(methods: Sequence[Method], count: int, group: str, chance: Random)
         first, second = chance.sample(methods, 2)
         if type_of(profile_of(first), profile_of(second))[0] == "T4":
             yield Example(first, second, "different", "unrelated", group)
+
+
+def same_signatures(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:
+    """The screen passes small methods that share only plain types. Nearly all of them do different jobs."""
+    by_signature = defaultdict(list)
+    for method in chance.sample(methods, len(methods)):
+        if method.token_count <= EVERYDAY_TOKENS and are_plain(method.parameters):
+            by_signature[method.parameters, analysed(method).return_type].append(method)
+    pairs = [pair for alike in by_signature.values() for pair in pairwise(alike) if pair[0].name != pair[1].name]
+    for first, second in chance.sample(pairs, min(len(pairs), count)):
+        if type_of(profile_of(first), profile_of(second))[0] == "T4":
+            yield Example(first, second, "different", "same signatures", group)
 
 
 def pasted_blocks(methods: Sequence[Method], count: int, group: str, chance: Random) -> Iterator[Example]:

@@ -1,8 +1,9 @@
-"""The gate's pair features and classifier, fitted afresh, to stand beside the papers' recipes."""
+"""The gate's pair features with boosted trees, fitted afresh, to stand beside the papers' recipes."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 from clonegate.detect.classify import rows_of
 from clonegate.evaluation.papers.plan import Plan
@@ -10,7 +11,15 @@ from clonegate.evaluation.papers.recipe import Predictor
 from clonegate.model.bundle import default_model
 from clonegate.ragged import Array
 from clonegate.records.methods import Method
-from clonegate.training.fit_forest import fit
+
+BOOSTING = {
+    "max_iter": 220,
+    "learning_rate": 0.07,
+    "max_depth": 7,
+    "max_features": 0.12,
+    "max_bins": 63,
+    "l2_regularization": 5,
+}
 
 
 class GateFeatures:
@@ -25,5 +34,6 @@ class GateFeatures:
         return np.asarray(rows[np.argsort(order)], np.float32)
 
     def fit(self, rows: Array, labels: Array) -> Predictor:
-        predict: Predictor = fit("boosted", rows, labels, np.ones(len(labels)), self.plan.seed).predict
+        booster = HistGradientBoostingClassifier(**BOOSTING, early_stopping=False, random_state=self.plan.seed)
+        predict: Predictor = booster.fit(rows, labels).predict
         return predict
