@@ -17,7 +17,7 @@ class Trial(NamedTuple):
 class ChangedFinding(NamedTuple):
     commit: str
     finding: Finding
-    added: bool  # only the candidate reports it; otherwise only the current model does
+    added: bool  # only the candidate reports it, or is sure of it; otherwise that holds of the current model
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,9 @@ from clonegate.model.forest import Forest
 from clonegate.model.metrics import figures_of
 from clonegate.policy.decisions import Decisions
 from clonegate.records.figures import Figures
+from clonegate.records.methods import Method
 from clonegate.records.retraining import ChangedFinding, Retraining, Trial
+from clonegate.records.verdict import Finding, Verdict
 from clonegate.replay import replay
 from clonegate.snapshot.stored import Stored
 from clonegate.training.added_trees import added_trees, extended
@@ -126,19 +128,26 @@ def _objection(current: Model, candidate: Model, trials: Sequence[Trial]) -> str
 
 
 def _changed_findings(workspace: Workspace, candidate: Model, count: int) -> tuple[int, tuple[ChangedFinding, ...]]:
-    """How many commits both models could check, and the findings that only one of them makes."""
+    """How many commits both models could check, and the findings that only one of them makes, or is sure of."""
     commits = [commit for commit, _ in ordinary_changes(workspace.repository, count)][::-1]
     runs = replay(workspace, commits), replay(Workspace(workspace.repository, workspace.flags, candidate), commits)
     replayed, changes = 0, []
     for before, after in zip(*runs, strict=True):
         if before.verdict and after.verdict:
             replayed += 1
-            old, new = (
-                {f.method: f for f in reversed(verdict.findings)} for verdict in (before.verdict, after.verdict)
-            )
-            changes += [
-                ChangedFinding(before.commit, finding, method in new)
-                for method, finding in (old | new).items()
-                if (method in old) != (method in new)
-            ]
+            old, new = _strongest(before.verdict), _strongest(after.verdict)
+            for method in old | new:
+                was, becomes = (_level(findings.get(method)) for findings in (old, new))
+                if was != becomes:
+                    changes.append(
+                        ChangedFinding(before.commit, (new if becomes > was else old)[method], becomes > was)
+                    )
     return replayed, tuple(changes)
+
+
+def _strongest(verdict: Verdict) -> dict[Method, Finding]:
+    return {finding.method: finding for finding in sorted(verdict.findings, key=_level)}
+
+
+def _level(finding: Finding | None) -> int:
+    return 0 if finding is None else 1 if finding.is_note else 2
