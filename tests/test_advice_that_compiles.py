@@ -249,3 +249,21 @@ def test_a_call_of_another_superclass_differs_and_stays_in_its_constructor():
     assert "the call of `super` must stay in each constructor" in advice_for(files, "New.New", "Old.Old")
     classes = (holder(n, "public", "{ return super.f(text) * 7; }", extends=f"extends {n}Base") for n in ("New", "Old"))
     assert differs(java(*classes)).startswith("`super` is `NewBase` here and `OldBase` there")
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"), [(3, "move the constant `STEP` with it"), (4, "a parameter for `Keys.STEP` (")]
+)
+def test_constants_of_two_classes_of_one_name_need_no_type_parameter(other, expected):
+    files = {}
+    for name, package, value in (("New", "a", 3), ("Old", "b", other)):
+        user = holder(name, "public", f"{{ {WORK} return sum * Keys.STEP; }}", package)
+        files |= java(user, f"package {package}; class Keys {{ static final int STEP = {value}; }}")
+    advice = advice_for(files)
+    assert expected in advice and "type parameter" not in advice
+
+
+def test_a_later_local_of_the_same_name_does_not_change_a_type():
+    run = "{ Note note = shop.note(rows, 1); shop.send(note.text(), note.owner()); shop.file(note, rows.size()); }"
+    later = "try { while (a()) { b(); } } catch (Oops e) { String note = e.text(); throw fail(note); }"
+    assert "`String`" not in between(f"if (x()) {run} else {{ y().z(); }}", f"if (w()) {run} {later}")

@@ -63,21 +63,24 @@ def explain(
     return Explanation(shared, "; ".join(clauses), rows, (*edits, *meanings, *header))
 
 
-def told(differences: Sequence[Difference], most: int) -> list[str]:
-    """Each once, with its first line. It says when it stops."""
+def told(differences: Sequence[Difference], most: int, among_others: bool = False) -> list[str]:
+    """Each once, with its first line. It says when it stops. `among_others`, it may also recur inside another."""
     counts = Counter(difference.text for difference in differences)
     lines = {difference.text: difference.line for difference in reversed(differences)}
     clauses = []
     for text, count in counts.items():
-        where = [f"{count} times"] * (count > 1) + [f"{'from ' * (count > 1)}line {lines[text]}"] * bool(lines[text])
+        where = [f"{'at least ' * among_others}{count} times"] * (count > 1) + [
+            f"{'from ' * (count > 1)}line {lines[text]}"
+        ] * bool(lines[text])
         clauses.append(f"{text} ({' '.join(where)})" if where else text)
     return [*clauses[:most], f"and {len(clauses) - most} more"] if len(clauses) > most + 1 else clauses
 
 
 def _edits_told(edits: list[Difference], rows: Sequence[AlignedLine], one: Side, other: Side) -> list[str]:
     swaps = [edit for edit in edits if edit.kind == "swap"]
+    is_mixed = len(swaps) < len(edits)
     if len({edit.text for edit in edits}) <= MOST_TOLD or len(swaps) == len(edits):
-        clauses = told(edits, MOST_TOLD)
+        clauses = told(edits, MOST_TOLD, is_mixed)
         return [*clauses, *_calls_of_one_side(one, other, unless_in=" ".join(clauses))]
     own, others = [row.first_marks for row in rows if row.first], [row.second_marks for row in rows if row.second]
     counts = [(sum(map(bool, marks)), len(marks), where) for marks, where in ((own, "here"), (others, "there"))]
@@ -85,8 +88,8 @@ def _edits_told(edits: list[Difference], rows: Sequence[AlignedLine], one: Side,
     extent = re.sub("t?here", r"lines \g<0>", extent, count=1)
     if calls := list(_calls_of_one_side(one, other)):
         commonest = [text for text, count in Counter(swap.text for swap in swaps).most_common(1) if count > 1]
-        return [extent, *told([swap for swap in swaps if swap.text in commonest], 1), *calls]
-    return [extent, *told(edits, MOST_TOLD - 1)]
+        return [extent, *told([swap for swap in swaps if swap.text in commonest], 1, is_mixed), *calls]
+    return [extent, *told(edits, MOST_TOLD - 1, is_mixed)]
 
 
 def _calls_of_one_side(one: Side, other: Side, unless_in: str = "") -> Iterator[str]:

@@ -56,7 +56,11 @@ class Side:
 
     @cached_property
     def locals(self) -> dict[str, str]:
-        return uses_of(self.method.code).locals
+        """Of several with one name, a block means the last before its end."""
+        whole = uses_of(self.method.code).locals
+        if self.span is None or all(whole.values()):
+            return whole
+        return whole | uses_of(self.method.code, 0, analysed(self.method).characters_of(self.span)[1]).locals
 
     @property
     def static(self) -> bool:

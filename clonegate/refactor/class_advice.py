@@ -107,7 +107,7 @@ def _plain_parameters(pair: Pair) -> Parameters | None:
     if pair.here.method.kind != "method" or pair.there.method.kind != "method" or pair.contrast.share < LEAST_SHARED:
         return None
     found = parameters_for(pair)
-    is_plain = found and not found.switches and all(each.way == "parameter" and not each.calls for each in found.types)
+    is_plain = found and not found.switches and all(each.way != "interface" and not each.calls for each in found.types)
     return found if is_plain and not (pair.here.uses.this and needs_of([pair], None).this) else None
 
 

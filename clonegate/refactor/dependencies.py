@@ -41,7 +41,7 @@ def dependencies_of(pairs: Sequence[Pair], superclass: TypeAnswer | None = None)
     answers = [each for each in answers if not any(map(each.same_as, varying))]
     answers += (answer for pair in pairs for answer in _imported_by(pair.here, pair))
     answers += (each.type.own for each in generics if each.way == "interface")
-    found = sorted_out([*answers, *filter(None, [superclass])])
+    found = sorted_out(_in_the_repository(project, each) for each in (*answers, *filter(None, [superclass])))
     found.types.extend(each.bound for each in generics if isinstance(each.bound, TypeFacts))
     if needs.loggers and any("Slf4j" in each.annotations for each in pairs[0].here.owner.enclosing):
         found.libraries.extend({"org.slf4j"}.difference(found.libraries))
@@ -51,6 +51,15 @@ def dependencies_of(pairs: Sequence[Pair], superclass: TypeAnswer | None = None)
     # What only one side sees stays in a step of that side. A module that needed it could close a cycle.
     common = (each for each in found.types if project.modules.can_see(other_place[0], each.path) is not False)
     return found._replace(types=[each for each in common if each not in own])
+
+
+def _in_the_repository(project: Project, answer: TypeAnswer) -> TypeAnswer:
+    """A class that is imported is no library's merely because the build does not show the way to it."""
+    if answer.origin != "external":
+        return answer
+    ending = "/" + answer.name.replace(".", "/") + ".java"
+    paths = [path for path in project.files.named(ending.rpartition("/")[2]) if path.endswith(ending)]
+    return project.names.type(answer.name, (paths[0], 0)) if len(paths) == 1 else answer
 
 
 def dependencies_of_class(project: Project, facts: TypeFacts) -> Dependencies:

@@ -106,6 +106,8 @@ class _Users:
             goes_on = call.is_continued or call.takes_a_lambda
             if (types != [] and goes_on) or not known.issuperset(each.key for each in types or ()):
                 return "none"
+        if not calls and len(self.direct) == 1 and self._neighbours and self._is_only_called():
+            return "lambdas"  # none: it only stands before constants, which are dealt with as such
         if bound or not calls:
             return "parameter"
         if any(call.receiver == COMPUTED for call in calls):  # it may or may not be on this type

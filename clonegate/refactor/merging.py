@@ -11,7 +11,7 @@ from clonegate.records.clones import Block
 from clonegate.refactor.calls import way_to_call
 from clonegate.refactor.homes import Home, home_for, home_in_own_class, static_home
 from clonegate.refactor.loose_pairs import LoosePair
-from clonegate.refactor.obstacles import Obstacles, obstacles_of
+from clonegate.refactor.obstacles import Obstacles, obstacles_of, state_of
 from clonegate.refactor.pairs import Pair
 from clonegate.refactor.sharing import along_with, passed, shared_code
 from clonegate.refactor.twin_types import twins_of
@@ -27,7 +27,8 @@ _STRUCTURAL_NUMBERS = frozenset(("0", "1", "2"))  # indices and steps, which com
 def merge_advice(pair: Pair, block: Block | None) -> Advice:
     obstacles, loose = obstacles_of(pair), LoosePair(pair.here, pair.there)
     # Two lines may be paired by chance. Their types are then no more than a part of what differs in them.
-    obstacles = obstacles._replace(types=[each for each in obstacles.types if not _is_by_chance(loose, each)])
+    types = [each for each in obstacles.types if not _is_by_chance(loose, each)]
+    obstacles = obstacles._replace(types=types, state=state_of(loose))
     differences, call = series(unsettled(pair, obstacles.types)), _by_a_call(pair, block)
     if call and _is_one_statement(pair):
         return Advice(
@@ -132,17 +133,15 @@ def _by_a_call(pair: Pair, block: Block | None) -> str | None:
         return None
     if not pair.here.span:
         way = way_to_call(pair) if _is_rewrite(pair) else None
-        return way and f"{_replacing(pair, way)} this body"
+        return way and f"{_replacing(way)} this body"
     if block and block.whole_match and (way := way_to_call(pair)):
-        return f"{_replacing(pair, way)} the like code in {_extent(pair.here)}"
-    if block and block.whole_method and (way := way_to_call(turned := pair.turned())):
-        return (
-            f"{_replacing(turned, way)} the like code in {_extent(pair.there)} of {method_name(pair.there, pair.here)}"
-        )
+        return f"{_replacing(way)} the like code in {_extent(pair.here)}"
+    if block and block.whole_method and (way := way_to_call(pair.turned())):
+        return f"{_replacing(way)} the like code in {_extent(pair.there)} of {method_name(pair.there, pair.here)}"
     return None
 
 
-def _replacing(pair: Pair, way: tuple[str, str]) -> str:
+def _replacing(way: tuple[str, str]) -> str:
     widening, invoked = way
     return f"{code(invoked)} gives the same results, {f'{widening}, then ' * bool(widening)}call it in place of"
 

@@ -61,7 +61,7 @@ class _Destination(NamedTuple):
     def add_to(self, needs: Needs) -> None:
         pair, here = self.pair, self.pair.here
         for name, (own, other) in pair.fields.items():
-            need = self._of_field(name, own, other)
+            need = self._of_field(own, other)
             if need == "pass":
                 needs.fields.append(name)
                 needs.assigned.extend([name] * (name in here.assigned_fields))
@@ -76,7 +76,7 @@ class _Destination(NamedTuple):
         loggers = (use.receiver for use in pair.member_uses if is_logger(use.receiver))
         needs.loggers.extend(name for name in loggers if name not in here.locals and not self._has_logger(name))
 
-    def _of_field(self, name: str, own: FieldAnswer, other: FieldAnswer) -> Literal["pass", "bring", ""]:
+    def _of_field(self, own: FieldAnswer, other: FieldAnswer) -> Literal["pass", "bring", ""]:
         if own.origin == "external":
             return ""
         if own.target is None:  # a supertype outside the repository has it
@@ -84,7 +84,7 @@ class _Destination(NamedTuple):
         if own.target is other.target:
             return "" if self._has(own.target) else "pass"
         if is_shareable(own.target):
-            return "" if self._has(own.target) or self._has(other.target) else "bring"
+            return "" if self._holds(own.target) or self._holds(other.target) else "bring"
         return "pass"
 
     def _of_call(self, name: str, own: MethodsAnswer, other: MethodsAnswer) -> list[Member] | None:
@@ -98,7 +98,7 @@ class _Destination(NamedTuple):
         if own.target == other.target:
             return [] if all(map(self._has, own.target)) else None
         along = None if is_other else self._stateless(own.target)
-        is_at_hand = any(all(map(self._has, each.target or ())) for each in (own, other))
+        is_at_hand = any(all(map(self._holds, each.target or ())) for each in (own, other))
         return [] if along is not None and is_at_hand else along
 
     def _stateless(self, helpers: tuple[MethodFacts, ...]) -> list[Member] | None:
@@ -151,5 +151,10 @@ class _Destination(NamedTuple):
             is_public = all(each.visibility == "public" for each in (member, *member.owner.enclosing))
             if is_public or not here.is_own(member):  # it is imported, or could be
                 return True
+        return self._holds(member)
+
+    def _holds(self, member: Member | None) -> bool:
+        if member is None:
+            return False
         holders = self.home.enclosing if self.home and (member.static or self.inherited) else []
         return any(self.pair.project.hierarchy.is_subtype(holder, member.owner) for holder in holders)

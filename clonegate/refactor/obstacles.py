@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from clonegate.java.comparing.comparison import compared
+from clonegate.java.comparing.contrast import lines_in
 from clonegate.java.facts.type_names import is_plain_type
 from clonegate.project.namesakes import UnlikeType
 from clonegate.refactor.generics import generics_of
@@ -23,25 +23,23 @@ class Obstacles(NamedTuple):
         return self.tied_lines[0] | self.step_lines[0], self.tied_lines[1] | self.step_lines[1]
 
 
+def state_of(pair: Pair) -> list[str]:
+    needs = None if pair.is_one_class else needs_of([pair], None)
+    return [*needs.assigned, *["this"] * needs.this] if needs else []
+
+
 def obstacles_of(pair: Pair) -> Obstacles:
     words = pair.contrast.words
     used = {word.text for word in pair.contrast.shared}
     # A type that only stands in the signature or in a difference, or is primitive, is a difference like any other.
     blocking = (each for each in generics_of(pair) if each.way == "none" and not each.names.isdisjoint(used))
     generics = [each for each in blocking if not any(map(is_plain_type, each.type[:2]))]
-    state = []
-    if not pair.is_one_class:
-        needs = needs_of([pair], None)
-        state = [*needs.assigned, *["this"] * needs.this]
+    state = state_of(pair)
     names = {name for each in generics for name in each.names}.union(state)
-    comparison = compared(pair.here.method, pair.there.method, (pair.here.extent, pair.there.extent))
+    comparison = pair.comparison
     tied = {
         word for word in words if word.text in names and (word.variable is not None or word in pair.contrast.shared)
     }
-    steps = [each for each in pair.differences if each.kind != "value"]
-    step_lines = (
-        {line for each in steps for first, last in each.lines for line in range(first, last + 1)},
-        {line for each in steps for first, last in each.lines_there for line in range(first, last + 1)},
-    )
+    step_lines = lines_in(each for each in pair.differences if each.kind != "value")
     types = list({each.type.key: each.type for each in generics}.values())
     return Obstacles(types, state, comparison.lines_with(tied), step_lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from clonegate.java.analysis import analysed_code
+from clonegate.java.comparing.comparison import Compared, compared
 from clonegate.java.comparing.contrast import Difference, contrast
 from clonegate.java.comparing.member_uses import MemberUse, member_uses
 from clonegate.java.facts.declared import FieldFacts
@@ -25,6 +26,10 @@ class Pair:
         self.places = here.method.place, there.method.place
         self.is_one_class = here.owner is there.owner
         self.contrast = contrast(here.method, there.method, (here.extent, there.extent))
+
+    @property
+    def comparison(self) -> Compared:
+        return compared(self.here.method, self.there.method, (self.here.extent, self.there.extent))
 
     def turned(self) -> "Pair":
         return Pair(self.there, self.here)
@@ -93,8 +98,8 @@ class Pair:
     @cached_property
     def fields(self) -> dict[str, tuple[FieldAnswer, FieldAnswer]]:
         """Those that the shared code takes from its class or imports, other than constants whose values differ."""
-        names = (name for name in self._shared_fields if "." not in name and name not in self._other_constants)
-        return {name: (self.here.field(name), self.there.field(name)) for name in names}
+        names = (name for name in self._shared_fields if "." not in name or name in self._fields_apart)
+        return {name: self._both(name) for name in names if name not in self._other_constants}
 
     @cached_property
     def other_helpers(self) -> list[str]:
@@ -161,16 +166,20 @@ class Pair:
         field = answer.target if answer else None
         return self.project.names.constant_value(field) if field and field.constant else None
 
+    def _both(self, name: str) -> tuple[FieldAnswer, FieldAnswer]:
+        return self.here.field(name), self.there.field(name)
+
     @cached_property
-    def _other_constants(self) -> dict[str, tuple[FieldAnswer, FieldAnswer]]:
+    def _fields_apart(self) -> list[str]:
         names = () if self.is_one_class else self._shared_fields
         apart = (name for name in names if not is_one_field(self.project, name, self.places))
-        both = {name: (self.here.field(name), self.there.field(name)) for name in apart}
-        return {name: each for name, each in both.items() if self._are_other_constants(*each)}
+        return [name for name in apart if self.here.field(name).same_as(self.there.field(name)) is False]
+
+    @cached_property
+    def _other_constants(self) -> dict[str, tuple[FieldAnswer, FieldAnswer]]:
+        return {name: self._both(name) for name in self._fields_apart if self._are_other_constants(*self._both(name))}
 
     def _are_other_constants(self, own: FieldAnswer, other: FieldAnswer) -> bool:
-        if own.same_as(other) is not False:
-            return False
         if own.target is None or other.target is None:
             return True
         are_constants = own.target.constant or other.target.constant
@@ -191,7 +200,7 @@ class Pair:
                 yield written, other_written
         own, other = here.facts, there.facts
         if own and other and (not here.span or (here.flow.returns and not here.flow.in_lambda)):
-            yield (own.return_type, place), (other.return_type, other_place)
+            yield (own.return_type or "void", place), (other.return_type or "void", other_place)
         if not self.is_one_class:
             thrown = [name for name in own.throws if name in other.throws] if own and other else []
             named = (name for name in here.types if name in there.types and self.shares(name))

@@ -34,6 +34,11 @@ class Parameters(NamedTuple):
         )
 
     @property
+    def only_called(self) -> set[str]:
+        """The variables that are not passed, since lambdas stand for the calls on them."""
+        return {name for each in self.types if each.way == "lambdas" for name in each.names}
+
+    @property
     def cost(self) -> int:
         steps = len(self.lambdas) + 2 * len(self.switches)
         bulk = sum(len(each.here + each.there) for each in self.lambdas) // CHARACTERS_A_COST
@@ -53,8 +58,9 @@ def parameters_for(pair: Pair) -> Parameters | None:
     # A switched statement would stand in the helper, where neither side's own type is known.
     if "none" in ways or ways.count("interface") > 1 or (found.switches and ways) or found.steps > MOST_STEPS:
         return None
-    only_called = {name for each in found.types if each.way == "lambdas" for name in each.names}
-    return found._replace(values=[each for each in found.values if each.here.removeprefix("this.") not in only_called])
+    return found._replace(
+        values=[each for each in found.values if each.here.removeprefix("this.") not in found.only_called]
+    )
 
 
 def _openings(pair: Pair) -> Parameters | None:

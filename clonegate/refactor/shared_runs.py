@@ -6,7 +6,6 @@ from itertools import accumulate, islice
 from typing import NamedTuple
 
 from clonegate.java.analysis import analysed
-from clonegate.java.comparing.comparison import compared
 from clonegate.java.variables import variables_of
 from clonegate.project.sides import Side
 from clonegate.records.methods import Span
@@ -93,7 +92,7 @@ def _runs(steps: list[_Step]) -> Iterator[_Step]:
 
 def _alike_siblings(pair: Pair) -> Iterator[list[_Step]]:
     """For each list of statements here and each there, those that the comparison aligns."""
-    comparison = compared(pair.here.method, pair.there.method, (pair.here.extent, pair.there.extent))
+    comparison = pair.comparison
     tokens = sorted({(word.token, other.token) for word, other in comparison.counterparts.items()})
     own, others = [at for at, _ in tokens], [at for _, at in tokens]
     other_lists = [[(span, _among(others, span)) for span in spans] for spans in _statements(pair.there)]

@@ -18,7 +18,7 @@ MOST_QUOTED = 3  # more values than this go by their lines
 
 
 def sharing_advice(pair: Pair, parameters: Parameters, home: Home) -> Advice:
-    only_called = {name for each in parameters.types if each.way == "lambdas" for name in each.names}
+    only_called = parameters.only_called
     inputs = [name for name in pair.inputs if name not in only_called]
     takes = [
         listed(map(code, inputs)),
@@ -97,6 +97,8 @@ def preparation(types: Sequence[Generic]) -> str:
 
 def type_phrase(generic: Generic) -> str:
     calls = [code(f"{call.receiver}.{call.name}") for call in generic.calls]
+    if generic.way == "lambdas" and not calls:
+        return ""
     if generic.way == "lambdas":
         noun = "lambdas" if len(set(calls)) > 1 else "a lambda"
         return f"{noun} for {listed(calls)}, since the type differs ({both_types(generic.type)})"

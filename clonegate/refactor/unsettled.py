@@ -5,23 +5,21 @@ from collections.abc import Iterator
 from itertools import islice
 
 from clonegate.java.analysis import analysed
-from clonegate.java.comparing.comparison import compared
+from clonegate.java.comparing.contrast import lines_in
 from clonegate.project.namesakes import UnlikeType, unlike_types
 from clonegate.project.sides import Side
 from clonegate.refactor.obstacles import BothLines
 from clonegate.refactor.pairs import Pair
-from clonegate.refactor.wording import alternatives, both_types, code, line_list, listed, named
+from clonegate.refactor.wording import alternatives, both_types, code, listed, named, on_both_sides
 
 
 def differing_lines(pair: Pair) -> BothLines:
     """Those of the differences that matter, less the lines of them that both sides have."""
-    own, others = compared(pair.here.method, pair.there.method, (pair.here.extent, pair.there.extent)).differing_lines
+    own, others = pair.comparison.differing_lines
     types = [each for each in pair.contrast.differences if each.kind == "type" and pair.unlike_types]
     found: BothLines = set(), set()
     for each in (*pair.differences, *types):
-        ranges = [
-            {n for first, last in side for n in range(first, last + 1)} for side in (each.lines, each.lines_there)
-        ]
+        ranges = lines_in([each])
         narrowed = ranges[0] & own, ranges[1] & others
         for lines, more in zip(found, narrowed if any(narrowed) else ranges, strict=True):
             lines.update(more)
@@ -46,13 +44,9 @@ def _texts_by_line(side: Side) -> dict[int, str]:
     return texts
 
 
-def _lines(lines: BothLines) -> list[str]:
-    return [f"{line_list(own)} {where}" for own, where in zip(lines, ("here", "there"), strict=True) if own]
-
-
 def unsettled(pair: Pair, told: list[UnlikeType]) -> list[str]:
     """Every line that differs, and what differs where the lines do not show it."""
-    found = _lines(differing_lines(pair))
+    found = on_both_sides(differing_lines(pair))
     ours = {own: theirs for theirs, own in pair.contrast.names.items()}
     sides = (pair.here, pair.there, "here", ours), (pair.there, pair.here, "there", pair.contrast.names)
     for side, rival, where, partners in sides:
@@ -79,8 +73,11 @@ def unlike_at_the_edges(pair: Pair) -> Iterator[tuple[str, UnlikeType]]:
         written, other_written = here.type_of(own), there.type_of(theirs)
         if written and other_written and (unlike := next(unlike_types(pair.project, written, other_written), None)):
             yield listed(map(code, (own, theirs))), unlike
-    if here.facts and there.facts and (not here.span or here.flow.returns) and not here.facts.constructor:
-        results = (here.facts.return_type, pair.places[0]), (there.facts.return_type, pair.places[1])
+    if here.facts and there.facts and (not here.span or here.flow.returns):
+        results = (
+            (here.facts.return_type or "void", pair.places[0]),
+            (there.facts.return_type or "void", pair.places[1]),
+        )
         for unlike in islice(unlike_types(pair.project, *results), 1):
             yield "the result", unlike
 

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from clonegate.detect.explaining import quoting
-from clonegate.java.comparing.contrast import Difference
+from clonegate.java.comparing.contrast import Difference, lines_in
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.project.modules import SourceSet
 from clonegate.project.namesakes import UnlikeType
 from clonegate.project.sides import Side
-from clonegate.records.methods import Lines
 
 LONGEST_EXCERPT = 44
 
@@ -46,9 +45,11 @@ def alternatives(difference: Difference) -> str:
     if not (here and there):
         lacking = "there" if here else "here"
         return f"{quoting.code(here or there, LONGEST_EXCERPT)} ({lines_of([difference])}, nothing {lacking})"
+    if not difference.lines and here == there:
+        return f"{code(here)} (each side's own)"
     if not difference.lines or (here != there and max(len(here), len(there)) <= LONGEST_EXCERPT):
         return f"{code(here)} ({code(there)} there)"
-    own, others = (line_list(_numbers(lines)) for lines in (difference.lines, difference.lines_there))
+    own, others = map(line_list, lines_in([difference]))
     start = "" if difference.kind == "statement" else f"{quoting.code(here, LONGEST_EXCERPT)} on "
     return f"{start}{own} ({others} there)"
 
@@ -67,15 +68,13 @@ def both_types(unlike: UnlikeType) -> str:
 
 def lines_of(differences: Sequence[Difference]) -> str:
     """Such as "lines 3 and 7-9 here, line 20 there". A constant that only has one name goes by that."""
-    own = _numbers(lines for each in differences for lines in each.lines)
-    others = _numbers(lines for each in differences for lines in each.lines_there)
-    found = [f"{line_list(lines)} {where}" for lines, where in ((own, "here"), (others, "there")) if lines]
+    found = on_both_sides(lines_in(differences))
     constants = (code(each.here.rpartition(".")[2]) for each in differences if not (each.lines or each.lines_there))
     return ", ".join(filter(None, [*found, listed(constants)]))
 
 
-def _numbers(spans: Iterable[Lines]) -> set[int]:
-    return {line for first, last in spans for line in range(first, last + 1)}
+def on_both_sides(lines: tuple[set[int], set[int]]) -> list[str]:
+    return [f"{line_list(own)} {where}" for own, where in zip(lines, ("here", "there"), strict=True) if own]
 
 
 def line_list(lines: Iterable[int]) -> str:

@@ -19,13 +19,13 @@ def code(text: str, longest: int = LONGEST_QUOTE) -> str:
     return f"`{text.replace('`', chr(0x2CB))}`"
 
 
-def contrasted(text: str, other: str, longest: int = LONGEST_QUOTE) -> tuple[str, str]:
+def contrasted(text: str, other: str) -> tuple[str, str]:
     """Both quoted, and neither cut before they differ."""
     parting = differing_part(text, other).start
     start = _word_around(text, parting - LEAD)[0]
-    if max(len(text), len(other)) > longest and parting > longest // 2 and start:
+    if max(len(text), len(other)) > LONGEST_QUOTE and parting > LONGEST_QUOTE // 2 and start:
         text, other = (f"...{each[start:].lstrip(' .')}" for each in (text, other))
-    return code(text, longest), code(other, longest)
+    return code(text), code(other)
 
 
 def _word_around(text: str, at: int) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """Lifts a comparison from words to syntax: the expressions, types and statements that one helper could not share."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -34,6 +34,15 @@ class Difference(NamedTuple):
     binds: Literal["", "declares", "assigns"] = ""  # any other local that other code uses
     early: bool = False  # an expression that only reads, and that a caller could as well work out beforehand
     decides_a_type: bool = False  # the shared code calls a method on it, or puts it in a `var`
+
+
+def lines_in(differences: Iterable[Difference]) -> tuple[set[int], set[int]]:
+    """Here and there."""
+    found: tuple[set[int], set[int]] = set(), set()
+    for each in differences:
+        for lines, places in zip(found, (each.lines, each.lines_there), strict=True):
+            lines.update(*(range(first, last + 1) for first, last in places))
+    return found
 
 
 class Contrast(NamedTuple):

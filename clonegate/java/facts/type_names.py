@@ -29,12 +29,6 @@ def names_in(written: str) -> list[str]:
     return [name for name in _NAME.findall(_ANNOTATION.sub("", written)) if name not in ("extends", "super")]
 
 
-def is_same_but_for_raw(written: str, other: str) -> bool:
-    if "<" in written and "<" in other:
-        return "".join(written.split()) == "".join(other.split())
-    return erased(written) == erased(other)
-
-
 def unqualified(written: str) -> str:
     """`java.util.List<a.B>` gives `List<B>`."""
     return _NAME.sub(lambda name: name[0].rpartition(".")[2], written)

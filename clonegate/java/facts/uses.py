@@ -53,7 +53,10 @@ def uses_of(code: str, start: int = 0, end: int | None = None) -> Uses:
     if end is not None:
         first, last = (len(code[:at].encode(errors="replace")) for at in (start, end))
         found = [use for use in found if first <= use.start_byte < last]
-    declared = {use.text: use.detail for use in found if use.kind == "declared"}
+    declarations = [use for use in found if use.kind == "declared"]
+    declared = {use.text: use.detail for use in declarations}
+    if end is None:  # of two with one name, neither type holds throughout
+        declared |= {use.text: "" for use in declarations if use.detail != declared[use.text]}
     free = dict.fromkeys(use.text for use in found if use.kind == "name" and use.text.partition(".")[0] not in declared)
     assigned = {use.text for use in found if use.kind == "assigned"}
     return Uses(
