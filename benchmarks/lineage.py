@@ -16,8 +16,9 @@ from clonegate.detect.pipeline import Detector
 from clonegate.gate.change import Change
 from clonegate.git import Repository
 from clonegate.java.analysis import analysed
-from clonegate.java.random_edits import add_statement, rename_locals, spelled
+from clonegate.java.random_edits import add_statement, rename_locals
 from clonegate.java.source import decode
+from clonegate.java.spelling import spelled
 from clonegate.records.methods import Method
 from clonegate.snapshot.overlay import Overlaid
 from clonegate.snapshot.stored import Stored

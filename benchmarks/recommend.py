@@ -16,8 +16,8 @@ from pathlib import Path
 from random import Random
 
 from clonegate.java.analysis import analysed
-from clonegate.java.random_edits import spelled
 from clonegate.java.roles import Role
+from clonegate.java.spelling import spelled
 from clonegate.java.tokens import lex
 from clonegate.model.bundle import default_model
 from clonegate.policy.rules import read_settings

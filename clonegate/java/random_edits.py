@@ -6,10 +6,11 @@ from random import Random
 
 from clonegate.java.analysis import analysed, analysed_code
 from clonegate.java.roles import Role, role_of
+from clonegate.java.spelling import Tokens as Tokens
+from clonegate.java.spelling import spelled as spelled
 from clonegate.java.tokens import lex
 from clonegate.records.methods import Method, Span
 
-Tokens = list[str]
 _NAMES = """value item result tmp current data entry element count index source target buffer text key out input
     acc found next candidate total position other a b c i j k n s x y obj val res ret str list arr""".split()
 _NOISE = (
@@ -64,10 +65,6 @@ def add_statement(tokens: Tokens, lender: Method, chance: Random) -> Tokens:
     places = [span.start for siblings in analysed_code(spelled(tokens)).statements for span in siblings]
     at = chance.choice(places) if places else None
     return tokens if at is None else tokens[:at] + statement + tokens[at:]
-
-
-def spelled(tokens: Tokens) -> str:
-    return " ".join(tokens).replace("> >=", ">>=").replace("> > >", ">>>").replace("> >", ">>")
 
 
 def _simple_statements(tokens: Tokens) -> list[Span]:
