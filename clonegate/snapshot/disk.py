@@ -1,7 +1,8 @@
 """The snapshots on disk: git's working tree, and a plain folder."""
 
 import os
-from collections.abc import Iterable, Mapping
+import stat
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +22,26 @@ def read_source(file: Path) -> bytes | None:
         return None
     with file.open("rb") as opened:
         return opened.read(min(file.stat().st_size, MAX_FILE_BYTES) + 1)
+
+
+def files_below(
+    root: Path, named: str, suffixes: tuple[str, ...], tolerated: tuple[type[OSError], ...] = ()
+) -> Iterator[tuple[str, os.stat_result]]:
+    """Paths from `root`, at or below `named`, without hidden folders and symbolic links. No file is opened."""
+    if not (root / named).is_dir():
+        if named.endswith(suffixes) and stat.S_ISREG((status := (root / named).lstat()).st_mode):
+            yield named, status
+        return
+    # Strings, since a Path for each of 100,000 files would cost more than asking the system about them.
+    pending = ["" if named == "." else f"{named}/"]
+    while pending:
+        folder = pending.pop()
+        with suppress(*tolerated), os.scandir(os.path.join(root, folder)) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
+                    pending.append(f"{folder}{entry.name}/")
+                elif entry.name.endswith(suffixes) and entry.is_file(follow_symlinks=False):
+                    yield folder + entry.name, entry.stat(follow_symlinks=False)
 
 
 class Folder(Snapshot):
@@ -54,15 +75,12 @@ class Folder(Snapshot):
 
     def _list(self) -> dict[str, str]:
         """No file is opened: in place of its content, an id stands for its place, size and times."""
-        files = {}
-        for folder, subfolders, names in os.walk(self.root):
-            subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-            for file in (Path(folder, name) for name in names if name.endswith(SUFFIXES)):
-                if file.is_file() and not file.is_symlink():
-                    status = file.stat()
-                    stamp = ascii((file, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-                    files[file.relative_to(self.root).as_posix()] = blob_id(stamp.encode())
-        return files
+        return {
+            path: blob_id(
+                ascii((str(self.root), path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)).encode()
+            )
+            for path, status in sorted(files_below(self.root, ".", SUFFIXES, tolerated=(OSError,)))
+        }
 
 
 class WorkingTree(Folder):

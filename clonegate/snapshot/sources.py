@@ -16,8 +16,6 @@ from clonegate.snapshot.disk import Folder, WorkingTree
 
 @dataclass(frozen=True)
 class Sources:
-    """The files and folders that a user named, and the project that they belong to."""
-
     root: Path  # holds the settings; indexed paths start from here
     paths: tuple[str, ...]  # what was named, from `root`; "." is the root itself
     repository: Repository | None

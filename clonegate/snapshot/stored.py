@@ -30,7 +30,7 @@ class Stored(Snapshot):
         return self.blobs.read_present(self.blobs_at(list(paths)))
 
     def read(self, path: str) -> bytes | None:
-        """Who has listed the tree goes on to read many files, and starting git for each is slow."""
+        """Once the tree is listed, many reads follow, so one git process serves them all."""
         if self._files and (blob := self._files.get(path)):
             self._reader = self._reader if self._reader and self._reader.is_ours else BlobReader(self.root)
             if content := self._held.get(blob) or self._reader.read(blob):
