@@ -20,12 +20,13 @@ from clonegate.snapshot.blobs import Blobs
 class History(NamedTuple):
     by_parent: list[dict[Method, Heritage]]  # of the methods in files that differ from each parent
     before: list[Method]  # the methods that those files held in the first parent
+    after: list[Method]  # and those that they hold now, in order of place
     doubled: frozenset[Method] = frozenset()  # by a merge that kept both of the places to which one method had moved
 
     @classmethod
     def of(cls, change: Change, indexer: Indexer) -> Self:
         versions = [_versions(files, indexer, change.head.blobs) for files in change.files_by_parent.values()]
-        history = cls([_follow_by_kind(before, after) for before, after in versions], versions[0][0])
+        history = cls([_follow_by_kind(before, after) for before, after in versions], *versions[0])
         with suppress(ClonegateError):  # a partial clone lacks the files of the merge base
             if change.contested:
                 return history._replace(doubled=history._doubled(indexer.methods(change.head.blobs, change.contested)))

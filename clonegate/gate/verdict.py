@@ -1,7 +1,8 @@
 """The gate: from a change to a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
@@ -40,9 +41,9 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     skipped = _skipped(index, paths, settings.encoding)
     history = History.of(change, indexer)
     detector = Detector(index, Judge(Evidence(model), settings, index.counts))
-    checked = sorted({*paths, *(method.path for method in history.doubled)})
+    checked = {*paths, *(method.path for method in history.doubled)}
     files = [file for file in map(index.listing.find, checked) if file is not None]
-    methods = dict(pair for file in files for pair in enumerate(index.methods_in(file), int(index.first_methods[file])))
+    methods = _numbered((method for method in history.after if method.path in checked), index)
     changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
     decisions = Decisions(stored, index, partial(_is_younger, indexer.repository, change, history))
     clones = new_clones(detector, history, changed)
@@ -76,6 +77,12 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
         model=model.id,
         threshold=detector.judge.threshold,
     )
+
+
+def _numbered(methods: Iterable[Method], index: Index) -> dict[int, Method]:
+    """`methods` are all those of some files, in order. A file that the index leaves out has no numbers."""
+    by_file = groupby(methods, lambda method: method.path)
+    return dict(pair for path, own in by_file for pair in zip(index.numbers_in(path), own, strict=False))
 
 
 def _copied_classes(findings: Sequence[Finding], detector: Detector, project: LazyProject) -> tuple[CopiedClass, ...]:
