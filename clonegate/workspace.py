@@ -1,20 +1,19 @@
 """One repository's gate, for one check or for many. A change with no code waits for neither numpy nor the parser."""
 
-import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from clonegate.errors import ClonegateError
+from clonegate.config import SETTINGS_FILE, Settings
 from clonegate.gate.change import Change
 from clonegate.gate.loosening import loosened_rules
-from clonegate.gate.shortcut import reason_to_check_nothing, with_what_is_left_out
+from clonegate.gate.shortcut import reason_to_check_nothing
 from clonegate.git import Repository
 from clonegate.parallel import meanwhile
 from clonegate.policy.decision_files import decision_path
 from clonegate.policy.rules import decisions_elsewhere, read_decisions, read_settings, staging_command
-from clonegate.records.verdict import Finding, Verdict
+from clonegate.records.verdict import Verdict
+from clonegate.scope import idle_patterns, left_out_of, match_counts, patterns_of
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.disk import WorkingTree
 
@@ -27,17 +26,13 @@ class Workspace:
     """It opens the index and the model when they are first needed, and keeps them for as long as they hold."""
 
     def __init__(
-        self,
-        repository: Repository,
-        flags: Mapping[str, Any] | None = None,
-        model: "Model | None" = None,
-        rules: Snapshot | None = None,
+        self, repository: Repository, flags: Mapping[str, Any] | None = None, model: "Model | None" = None
     ) -> None:
         """`flags` and `model` override the settings."""
         self.repository, self.flags, self._given_model = repository, flags or {}, model
         self._indexer: Indexer | None = None
         self._chosen_model: tuple[Model, list[str]] | None = None
-        self._read(rules or WorkingTree(repository))
+        self._read(WorkingTree(repository))
 
     def follow(self, rules: Snapshot) -> None:
         """From now on, the settings and decisions of this snapshot apply."""
@@ -76,7 +71,7 @@ class Workspace:
         return self.check(Change.uncommitted(self.repository, files or self.rules)._replace(focus=focus))
 
     def check(self, change: Change) -> Verdict:
-        verdict = with_what_is_left_out(self._verdict_on_code(change), change, self.settings)
+        verdict = _with_what_is_left_out(self._verdict_on_code(change), change, self.settings)
         loosened = (*loosened_rules(change, self.settings), *verdict.loosened)
         notices = (*verdict.notices, *_unstaged_decisions(self.repository, verdict, change))
         return verdict._replace(loosened=loosened, notices=notices, base=change.base)
@@ -104,44 +99,14 @@ def _prepare_trees(change: Change, encoding: str) -> None:
     prepare_trees((held[file.new] for file in change.written_java_files if file.new and file.new in held), encoding)
 
 
-def real_path(file: Path) -> Path:
-    try:
-        return Path(os.path.realpath(file))
-    except ValueError:
-        raise ClonegateError(f"{str(file)!r} cannot be the name of a file", "Check the path") from None
-
-
-def path_inside(root: Path, file: Path) -> str:
-    """As git spells it. Links are followed, so none leads out of the repository."""
-    try:
-        return real_path(file).relative_to(root).as_posix()
-    except ValueError:
-        raise ClonegateError(f"{file} is outside the repository {root}", "Name a file inside it") from None
-
-
-def focus_on(files: Iterable[Path], change: Change) -> frozenset[str]:
-    """The changed paths among the files and folders that a user named."""
-    root, focus = change.head.root, set()
-    for file in files:
-        named = path_inside(root, file)
-        changed = {each.path for each in change.files if named == "." or f"{each.path}/".startswith(f"{named}/")}
-        if not changed and not file.exists():
-            raise ClonegateError(f"there is no file or folder {file}", "Check the path")
-        focus |= changed
-    return frozenset(focus)
-
-
-def only_in(paths: Collection[str], verdict: Verdict) -> Verdict:
-    def there(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-        return tuple(finding for finding in findings if finding.method.path in paths)
-
-    return verdict._replace(
-        findings=there(verdict.findings),
-        accepted=there(verdict.accepted),
-        ignored=there(verdict.ignored),
-        copied_classes=tuple(copied for copied in verdict.copied_classes if copied.copy.path in paths),
-        nothing_checked=verdict.nothing_checked and f"among the named files, {verdict.nothing_checked}",
-    )
+def _with_what_is_left_out(verdict: Verdict, change: Change, settings: Settings) -> Verdict:
+    """Adds the source files that were never opened and, where the change edits the settings, their idle patterns."""
+    written = [file.path for file in change.own_files if file.new]
+    notices = list(verdict.notices)
+    if SETTINGS_FILE in written and patterns_of(settings):
+        notices += idle_patterns(match_counts(change.head.files(), settings), settings)
+    left_out = left_out_of((path for path in written if change.focus is None or path in change.focus), settings)
+    return verdict._replace(left_out=(*left_out, *verdict.left_out), notices=tuple(dict.fromkeys(notices)))
 
 
 def _unstaged_decisions(repository: Repository, verdict: Verdict, change: Change) -> list[str]:

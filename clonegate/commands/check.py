@@ -87,7 +87,7 @@ def _subject(repository: Repository, arguments: Namespace) -> _Subject:
 
 
 def _on_disk(repository: Repository, arguments: Namespace) -> Change:
-    from clonegate.workspace import focus_on
+    from clonegate.gate.focus import focus_on
 
     if arguments.base is not None or arguments.ci:
         raise ClonegateError("`--worktree` compares with HEAD, so it takes no `--base` or `--ci`", "Leave one out")
@@ -96,7 +96,7 @@ def _on_disk(repository: Repository, arguments: Namespace) -> Change:
 
 
 def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) -> "Verdict":
-    from clonegate.workspace import Workspace, only_in
+    from clonegate.workspace import Workspace
 
     # Read even where the base's rules judge: once merged, a broken file would fail every later change.
     workspace = Workspace(repository, flags_of(arguments))
@@ -111,6 +111,8 @@ def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) ->
         Remote(repository).fetch_model(workspace.settings.model)
     verdict = workspace.check(subject.change)
     if subject.change.focus is not None:
+        from clonegate.gate.focus import only_in
+
         verdict = only_in(subject.change.focus, verdict)
     is_overruled = arguments.settings_from == "base" and verdict.loosened
     return verdict._replace(notices=(*verdict.notices, BASE_JUDGED)) if is_overruled else verdict

@@ -4,11 +4,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, flags_of
+from clonegate.gate.focus import path_inside
 from clonegate.git import Repository
 from clonegate.parallel import meanwhile
 from clonegate.report.found import render_found, render_found_json
 from clonegate.report.output import emit, notify, wants_colour
-from clonegate.workspace import Workspace, path_inside
+from clonegate.workspace import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from clonegate.config import SETTINGS_FILE, Settings
+from clonegate.config import Settings
 from clonegate.gate.change import Change
 from clonegate.git import FileChange, Repository
 from clonegate.installation import command
 from clonegate.java.source import MARKER_HINTS, MAX_FILE_BYTES, decode, have_same_tokens, reason_to_skip
-from clonegate.records.verdict import Verdict
-from clonegate.scope import idle_patterns, is_left_out, left_out_of, match_counts, patterns_of
+from clonegate.parallel import batches_of
+from clonegate.scope import is_left_out
 from clonegate.snapshot.blobs import Blobs
 
 FILES_AT_ONCE = 200
@@ -29,20 +29,10 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
     if files[0].old and all(file.old for file in files):
         # Nearly every real edit shows in the first file, so that one is compared alone.
         change.read_ahead()
-        batches = [files[:1], *(files[at : at + FILES_AT_ONCE] for at in range(1, len(files), FILES_AT_ONCE))]
+        batches = [files[:1], *batches_of(files[1:], FILES_AT_ONCE)]
         if all(_keep_their_tokens(change.head.blobs, batch, settings.encoding) for batch in batches):
             return "only comments and layout changed"
     return None
-
-
-def with_what_is_left_out(verdict: Verdict, change: Change, settings: Settings) -> Verdict:
-    """Adds the source files that were never opened and, where the change edits the settings, their idle patterns."""
-    written = [file.path for file in change.own_files if file.new]
-    notices = list(verdict.notices)
-    if SETTINGS_FILE in written and patterns_of(settings):
-        notices += idle_patterns(match_counts(change.head.files(), settings), settings)
-    left_out = left_out_of((path for path in written if change.focus is None or path in change.focus), settings)
-    return verdict._replace(left_out=(*left_out, *verdict.left_out), notices=tuple(dict.fromkeys(notices)))
 
 
 def _is_index_clean(repository: Repository, parent: str) -> bool:

@@ -9,6 +9,7 @@ from clonegate.errors import ClonegateError
 from clonegate.find.caller import new_file
 from clonegate.find.search import find
 from clonegate.gate.change import Change
+from clonegate.gate.focus import focus_on, only_in, path_inside
 from clonegate.git import Repository
 from clonegate.java.drafts import placed
 from clonegate.java.source import MAX_FILE_BYTES, decode
@@ -19,7 +20,7 @@ from clonegate.report.tool_results import check_result, find_result, patch_resul
 from clonegate.scope import is_java
 from clonegate.snapshot.disk import WorkingTree, read_source
 from clonegate.snapshot.overlay import Overlaid
-from clonegate.workspace import Workspace, focus_on, only_in, path_inside
+from clonegate.workspace import Workspace
 
 NOWHERE = "~Draft.java"  # last by path, so that of two new copies it is the draft that answers
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clonegate.errors import ClonegateError
+from clonegate.gate.focus import path_inside, real_path
 from clonegate.git import Repository
 from clonegate.java.source import FileState
 from clonegate.records.verdict import CopiedClass, Finding, Verdict, findings_in
@@ -12,7 +13,7 @@ from clonegate.scope import is_java
 from clonegate.servers.hooks.events import Event
 from clonegate.servers.hooks.ledger import Ledger
 from clonegate.servers.hooks.replies import SHOW_MESSAGES, Answer
-from clonegate.workspace import Workspace, path_inside, real_path
+from clonegate.workspace import Workspace
 
 ANY_ASSISTANT = "whoever ends a turn"
 AFTER_EDIT = "clonegate compared the edit with the rest of the repository:"

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from pygls.uris import from_fs_path, to_fs_path
 
 from clonegate.errors import ClonegateError
+from clonegate.gate.focus import path_inside, real_path
 from clonegate.git import Repository, encode_path
 from clonegate.servers.failures import explained
 from clonegate.servers.lsp.editing import Editing
-from clonegate.workspace import path_inside, real_path
 
 
 class Home(NamedTuple):
