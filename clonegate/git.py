@@ -120,6 +120,10 @@ class Repository(NamedTuple):
         listed = self.run("ls-files", "-z", "--others", "--exclude-standard", "--", *patterns)
         return [decode_path(path) for path in listed.split(b"\0")[:-1]]
 
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        listed = self.attempt("check-ignore", "-z", "--stdin", stdin=_listed(paths)) or b""
+        return set(decode_path(listed).split("\0")[:-1])
+
     def files_not_checked_out(self) -> dict[str, str]:
         """Blob ids by path, of the staged files that a sparse checkout keeps off the disk."""
         return self._staged_files("S", ()) if (self.git_dir / "info/sparse-checkout").exists() else {}
@@ -166,14 +170,13 @@ class Repository(NamedTuple):
         """The paths for which the `.gitattributes` files of `commit` set the attribute."""
         from tempfile import TemporaryDirectory
 
-        request = b"".join(encode_path(path) + b"\0" for path in paths)
         with TemporaryDirectory() as scratch:
             environment = {}
             if commit != STAGED:  # `check-attr --source` needs git 2.40
                 environment["GIT_INDEX_FILE"] = str(Path(scratch, "index"))
                 self.run("read-tree", commit, environment=environment)
             answer = self.run(
-                "check-attr", "--cached", "-z", "--stdin", attribute, stdin=request, environment=environment
+                "check-attr", "--cached", "-z", "--stdin", attribute, stdin=_listed(paths), environment=environment
             )
         values = _records(r"([^\0]+)\0[^\0]+\0([^\0]*)\0", answer)
         return {path for path, value in values if value in ("set", "true")}
@@ -191,6 +194,10 @@ def parse_raw_diff(output: bytes) -> list[FileChange]:
         if change.old != change.new:
             changes.append(change)
     return changes
+
+
+def _listed(paths: Iterable[str]) -> bytes:
+    return b"".join(encode_path(path) + b"\0" for path in paths)
 
 
 def _records(pattern: str, output: bytes) -> list[tuple[str, ...]]:

@@ -14,7 +14,7 @@ from clonegate.adoption.tool_setup import offer_assistants, offer_workflow
 from clonegate.adoption.workflow import checked_action
 from clonegate.config import SETTINGS_FILE
 from clonegate.errors import ClonegateError
-from clonegate.git import Repository, decode_path, encode_path
+from clonegate.git import Repository
 from clonegate.installation import command, shell_line
 
 
@@ -67,10 +67,8 @@ def _files_to_commit(adoption: Adoption) -> list[str]:
     """From the current folder."""
     root, git_dir = adoption.repository.root, adoption.repository.common_dir
     written = (p for p in adoption.journal.written if p.is_relative_to(root) and not p.is_relative_to(git_dir))
-    paths = sorted({path.relative_to(root).as_posix() for path in written})
-    request = b"".join(encode_path(path) + b"\0" for path in paths)
-    ignored = decode_path(adoption.repository.attempt("check-ignore", "-z", "--stdin", stdin=request) or b"")
-    return [os.path.relpath(root / path) for path in paths if path not in ignored.split("\0")]
+    paths = {path.relative_to(root).as_posix() for path in written}
+    return [os.path.relpath(root / path) for path in sorted(paths - adoption.repository.ignored(paths))]
 
 
 def _undo(adoption: Adoption) -> int:

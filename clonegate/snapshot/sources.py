@@ -9,7 +9,7 @@ from typing import Self
 
 from clonegate.config import SETTINGS_FILE
 from clonegate.errors import ClonegateError
-from clonegate.git import Repository
+from clonegate.git import Repository, decode_path
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.disk import Folder, WorkingTree
 
@@ -48,5 +48,5 @@ def _repository_of(folder: Path, paths: Sequence[Path]) -> Repository | None:
     """Git knows nothing of what it ignores, so an ignored path is a plain folder too."""
     if not (repository := Repository.around(folder)):
         return None
-    request = b"".join(os.fsencode(path) + b"\0" for path in paths if path != repository.root)
-    return None if repository.attempt("check-ignore", "-z", "--stdin", stdin=request) else repository
+    named = (decode_path(os.fsencode(path)) for path in paths if path != repository.root)
+    return None if repository.ignored(named) else repository

@@ -9,7 +9,7 @@ from pygls.uris import from_fs_path, to_fs_path
 
 from clonegate.errors import ClonegateError
 from clonegate.gate.focus import path_inside, real_path
-from clonegate.git import Repository, encode_path
+from clonegate.git import Repository
 from clonegate.servers.failures import explained
 from clonegate.servers.lsp.editing import Editing
 
@@ -72,7 +72,7 @@ class Desk:
         if repository is None:
             raise ClonegateError("files outside a git repository are not checked", "Run `git init` in their project")
         path = path_inside(repository.root, file)
-        if repository.attempt("check-ignore", "-z", "--stdin", stdin=encode_path(path) + b"\0"):
+        if repository.ignored([path]):
             raise ClonegateError("files that git ignores are not checked", "They never reach a commit")
         return Home(self._editing_of(repository), path)
 
