@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from clonegate.index.terms import FAMILY_SHIFT, Family, family_weights, is_fingerprint
+from clonegate.index.queries import Queries
+from clonegate.index.terms import FAMILY_SHIFT, Family, is_fingerprint
 from clonegate.index.tree import Index
 from clonegate.parallel import in_threads
 from clonegate.progress import track
-from clonegate.ragged import Array, Ragged, is_among, numbered, offsets_of, ranks_in_runs, run_starts
+from clonegate.ragged import Array, Ragged, is_among, offsets_of, ranks_in_runs, run_starts
 
-# A query uses its rarest terms until they list this many methods, so its cost does not grow with the repository.
-POSTINGS_BUDGET = 2500
 SHORTLIST = 30
 LEAST_SHARE_OF_OWN = 0.1
 BLOCK_SHORTLIST = 8
@@ -51,12 +50,6 @@ class Candidates(NamedTuple):
 _Shortlist = Callable[[Array, Ragged, Array, Array], Candidates]
 
 
-class _Queries(NamedTuple):
-    columns: Ragged  # for each query, the positions of its terms among `postings`
-    weights: Array  # by column
-    postings: Ragged  # by column
-
-
 def search(
     index: Index,
     queries: Array,
@@ -70,7 +63,7 @@ def search(
     are never matches.
     """
 
-    def prepare(some: Array) -> _Queries:
+    def prepare(some: Array) -> Queries:
         prepared = _prepare(index, some, lambda terms: ~is_fingerprint(terms))
         listed = prepared.postings.values
         comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
@@ -90,7 +83,7 @@ def search(
 def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candidates:
     """For each query, the methods that may hold a block of it, or whose body it may hold."""
 
-    def prepare(some: Array) -> _Queries:
+    def prepare(some: Array) -> Queries:
         prepared = _prepare(index, some, is_fingerprint)
         return prepared._replace(weights=np.ones_like(prepared.weights))
 
@@ -108,7 +101,7 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
 def search_hosts(index: Index, queries: Array, hidden: Sequence[int]) -> Candidates:
     """For each query, the methods that hold the most of it, whatever else they hold."""
 
-    def prepare(some: Array) -> _Queries:
+    def prepare(some: Array) -> Queries:
         return _prepare(index, some, lambda terms: is_among(terms >> FAMILY_SHIFT, _HOSTED))
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:
@@ -160,24 +153,12 @@ def _may_be_best(found: Candidates, most: int) -> Array:
     return np.asarray(keys <= by_query[found.queries - first])
 
 
-def _prepare(index: Index, queries: Array, is_used: Callable[[Array], Array]) -> _Queries:
+def _prepare(index: Index, queries: Array, is_used: Callable[[Array], Array]) -> Queries:
     terms = index.terms(queries)
-    terms = terms.keep(is_used(terms.values))
-    vocabulary, positions = numbered(terms.values)
-    counts = index.counts(vocabulary)
-    columns = within_budget(Ragged(terms.offsets, positions), counts, POSTINGS_BUDGET)
-    used, renumbered = numbered(columns.values)
-    weights = term_weights(vocabulary[used], counts[used], len(index))
-    return _Queries(Ragged(columns.offsets, renumbered), weights, index.postings(vocabulary[used]))
+    return Queries.of(terms.keep(is_used(terms.values)), index.counts, index.postings, len(index))
 
 
-def term_weights(terms: Array, counts: Array, method_count: int) -> Array:
-    # Whole numbers, so that sums are exact in any order. The extra methods keep weights sane in a tiny repository.
-    weights: Array = np.ceil(np.log((method_count + 1000) / counts) ** 2).astype(np.int32) * family_weights(terms)
-    return weights
-
-
-def _in_parts(index: Index, queries: Array, prepare: Callable[[Array], _Queries], shortlist: _Shortlist) -> Candidates:
+def _in_parts(index: Index, queries: Array, prepare: Callable[[Array], Queries], shortlist: _Shortlist) -> Candidates:
     """Memory holds the postings of one part for each thread, however many the queries are."""
 
     def search_part(part: Array) -> Candidates:
@@ -188,7 +169,7 @@ def _in_parts(index: Index, queries: Array, prepare: Callable[[Array], _Queries]
     return Candidates.join(list(track(results, len(parts), f"searching for {len(queries):,} methods")))
 
 
-def _multiply(index: Index, queries: Array, prepared: _Queries, shortlist: _Shortlist) -> Candidates:
+def _multiply(index: Index, queries: Array, prepared: Queries, shortlist: _Shortlist) -> Candidates:
     columns, weights, postings = prepared
     matrix = _as_matrix(postings, len(index)) if len(queries) >= SCIPY_FROM else None
 
@@ -213,18 +194,6 @@ def _candidates(index: Index, queries: Array, hits: Ragged, sums: Array, least: 
     are_peers = index.in_tests(queries)[positions] == index.in_tests(found.matches)
     wanted = np.flatnonzero((found.queries != found.matches) & are_peers)
     return found.keep(wanted), positions[wanted]
-
-
-def within_budget(columns: Ragged, counts: Array, budget: int) -> Ragged:
-    """Each list's rarest columns, until their counts pass the budget. A term of the query alone finds nothing."""
-    columns = columns.keep(counts[columns.values] > 1)
-    by_rarity = np.argsort(counts, kind="stable")
-    ranks = np.empty(len(counts), np.int64)
-    ranks[by_rarity] = np.arange(len(counts))
-    owners = columns.owners()
-    ordered = by_rarity[np.sort(owners << 32 | ranks[columns.values]) & 0xFFFFFFFF]
-    spent = offsets_of(counts[ordered])
-    return Ragged(columns.offsets, ordered).keep(spent[:-1] - spent[columns.offsets[owners]] < budget)
 
 
 def product(columns: Ragged, weights: Array, postings: Ragged) -> tuple[Ragged, Array]:

@@ -1,6 +1,6 @@
 """Several indexed projects as one, with files and methods numbered on from each to the next."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from clonegate.config import Settings
-from clonegate.git import encode_path
 from clonegate.index.folders import index_sources
 from clonegate.index.listing import Listing
 from clonegate.index.tree import Index
@@ -111,14 +110,9 @@ def _is_walked(inner: Path, folder: Path) -> bool:
 
 
 def _files_below(listing: Listing, paths: Sequence[str]) -> Array:
-    """The listing is in path order, so a folder's files are one run: from `folder/` up to `folder0`."""
-
-    def position(path: str) -> int:
-        return bisect_left(range(len(listing)), encode_path(path), key=lambda file: encode_path(listing.path(file)))
-
     below = np.full(len(listing), "." in paths)
-    for path in paths:
-        below[position(f"{path}/") : position(f"{path}0")] = True
+    for files in map(listing.under, paths):
+        below[files.start : files.stop] = True
     return below
 
 

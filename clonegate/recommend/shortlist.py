@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clonegate.index.search import POSTINGS_BUDGET, Candidates, best_of, product, term_weights, within_budget
+from clonegate.index.queries import POSTINGS_BUDGET, Queries
+from clonegate.index.search import Candidates, best_of, product
 from clonegate.index.terms import is_fingerprint
-from clonegate.ragged import Array, Ragged, numbered, ranks_in_runs, run_starts
+from clonegate.ragged import Array, Ragged, ranks_in_runs, run_starts
 from clonegate.recommend.pool import Pool
 
 SHORTLIST = 1000
@@ -58,13 +59,11 @@ def _best_files(pool: Pool, totals: Array, name: str) -> Array:
 
 def _hits(pool: Pool, terms: Ragged) -> tuple[Candidates, Array]:
     """The weight that each pair shares, in order of query and match, and the most that each query could share."""
-    vocabulary, positions = numbered(terms.values)
-    counts = pool.counts(vocabulary) + 1  # the search counts a query among the holders of its terms
     budget = min(max(POSTINGS_OF_A_CLASS // terms.size, LEAST_POSTINGS), POSTINGS_BUDGET)
-    columns = within_budget(Ragged(terms.offsets, positions), counts, budget)
-    used, renumbered = numbered(columns.values)
-    columns, postings = Ragged(columns.offsets, renumbered), pool.postings(vocabulary[used])
-    weights = term_weights(vocabulary[used], counts[used], len(pool.files)) * (postings.lengths() > 0)
+    # The search counts a query among the holders of its terms.
+    prepared = Queries.of(terms, lambda wanted: pool.counts(wanted) + 1, pool.postings, len(pool.files), budget)
+    columns, postings = prepared.columns, prepared.postings
+    weights = prepared.weights * (postings.lengths() > 0)
     matches, sums = product(columns, weights, postings)
     queries = matches.owners()
     norms = np.sqrt(terms.keep(~is_fingerprint(terms.values)).lengths()).astype(np.float32)
