@@ -18,6 +18,7 @@ from clonegate.records.policy import Decision
 from clonegate.records.verdict import Finding, Verdict
 from clonegate.report.decisions import render_accepted, render_next_step
 from clonegate.report.output import emit
+from clonegate.report.wording import first_few
 from clonegate.scan.survey import Survey
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.sources import Sources
@@ -165,6 +166,6 @@ def _unknown(wanted: str, current: list[_Subject]) -> ClonegateError:
     problem = f"no finding, clone group or decision has the ID `{wanted}`"
     if not current:
         return ClonegateError(problem, "There are no clones to accept; stage the change or check out its branch")
-    listed = ", ".join(f"{subject.id} (`{subject.name}`)" for subject in current[:MOST_LISTED])
-    more = f" and {len(current) - MOST_LISTED:,} more that `clonegate scan` lists" if len(current) > MOST_LISTED else ""
-    return ClonegateError(problem, f"The current ones are {listed}{more}")
+    listed = first_few((f"{subject.id} (`{subject.name}`)" for subject in current), MOST_LISTED)
+    where = " that `clonegate scan` lists" if len(current) > MOST_LISTED else ""
+    return ClonegateError(problem, f"The current ones are {listed}{where}")

@@ -7,11 +7,13 @@ from typing import Literal, NamedTuple
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
 from clonegate.records.methods import Method, Skipped
+from clonegate.records.parts import Part, parts_of
 from clonegate.records.patches import Offer
 from clonegate.records.policy import Budget, Decision
 
 # Why a finding is shown, yet counts against no budget. A doubtful one is only a note; the others are warnings.
 Exemption = Literal["test", "migration", "variant", "doubtful"]
+Level = Literal["error", "warning", "note"]
 
 
 class Details(NamedTuple):
@@ -52,6 +54,11 @@ class Finding(NamedTuple):
         return self.details().offer
 
     @property
+    def parts(self) -> tuple[Part, Part]:
+        """Its own side, and that of its best match."""
+        return parts_of(self.method, self.best.method, self.best.block)
+
+    @property
     def is_note(self) -> bool:
         return not self.counted and self.exemption == "doubtful"
 
@@ -76,6 +83,10 @@ class CopiedClass(NamedTuple):
     originals: tuple[Match, ...]  # those matches
     differs: str
     advice: Advice
+
+    @property
+    def best(self) -> Match:
+        return self.originals[0]
 
 
 def findings_in(item: Finding | CopiedClass) -> tuple[Finding, ...]:
@@ -160,6 +171,9 @@ class Verdict(NamedTuple):
         """The likeliest first. A reader who is told of a method's sure matches is spared its doubtful ones."""
         told = {finding.method for finding in self.findings if not finding.is_note}
         return sorted((note for note in self.findings if note.method not in told), key=lambda note: -note.best.score)
+
+    def level_of(self, item: Finding | CopiedClass) -> Level:
+        return "note" if findings_in(item)[0].is_note else "error" if self.fails_on(item) else "warning"
 
     def fails_on(self, item: Finding | CopiedClass) -> bool:
         """Whether it is an error rather than a warning."""

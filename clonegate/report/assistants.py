@@ -6,7 +6,7 @@ from clonegate.installation import command
 from clonegate.records.verdict import CopiedClass, Finding, MissedTwins, Verdict
 from clonegate.report.check.concise import finding_line
 from clonegate.report.check.wording import missed_twin
-from clonegate.report.wording import printable
+from clonegate.report.wording import and_more, printable
 
 MOST_FINDINGS = 5
 MOST_LINES = 10
@@ -15,8 +15,8 @@ LONGEST_LINE = 800  # assistants cut a message at about 10,000 characters
 
 def finding_lines(items: Sequence[Finding | CopiedClass], verdict: Verdict) -> list[str]:
     lines = [finding_line(item, verdict) for item in items[:MOST_FINDINGS]]
-    if (more := len(items) - MOST_FINDINGS) > 0:
-        lines.append(f"... and {more:,} more; `{command()} check --worktree --format concise` lists them")
+    if len(items) > MOST_FINDINGS:
+        lines += and_more(len(items), MOST_FINDINGS, f"; `{command()} check --worktree --format concise` lists them")
     return lines
 
 
@@ -31,8 +31,7 @@ def loosening_line(phrase: str) -> str:
 def as_message(lines: Iterable[str]) -> str:
     """Names and paths come from the sources, so none may start a line of its own."""
     shown = [shortened(line) for line in lines]
-    more = [f"... and {len(shown) - MOST_LINES:,} more lines"] if len(shown) > MOST_LINES else []
-    return "\n".join([*shown[:MOST_LINES], *more])
+    return "\n".join([*shown[:MOST_LINES], *and_more(len(shown), MOST_LINES, " lines")])
 
 
 def shortened(line: str) -> str:

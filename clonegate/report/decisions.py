@@ -7,7 +7,7 @@ from typing import Any
 from clonegate.records.policy import Decision, Suppression
 from clonegate.report.documents import dump, method_json
 from clonegate.report.styled import Line, as_text, plain
-from clonegate.report.wording import counted, location
+from clonegate.report.wording import and_more, counted, location
 
 MOST_METHODS_SHOWN = 6
 STYLES = {"active": "bold", "expired": "bold red", "stale": "bold yellow"}
@@ -65,8 +65,7 @@ def _entry(suppression: Suppression) -> Iterator[Line]:
 
 
 def _shortened(places: list[str]) -> list[str]:
-    more = [f"... and {len(places) - MOST_METHODS_SHOWN:,} more"] if len(places) > MOST_METHODS_SHOWN else []
-    return [f"  {place}" for place in (*places[:MOST_METHODS_SHOWN], *more)]
+    return [f"  {place}" for place in (*places[:MOST_METHODS_SHOWN], *and_more(len(places), MOST_METHODS_SHOWN))]
 
 
 def _summary(suppressions: Sequence[Suppression]) -> str:

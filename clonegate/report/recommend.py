@@ -7,7 +7,7 @@ from clonegate.records.methods import Method
 from clonegate.records.recommend import Answer, Likeness, Query, Recommendation, shown_path
 from clonegate.report.documents import dump, method_json
 from clonegate.report.styled import Line, as_text, plain
-from clonegate.report.wording import counted
+from clonegate.report.wording import and_more, counted, first_few
 
 TYPE_NAMES = {
     Likeness.NT1: "identical or renamed",
@@ -83,12 +83,10 @@ def _recommendation(rank: int, found: Recommendation, query: Query) -> Iterator[
         own, other = (pair.method, query.name), (pair.match, found.name)
         names = " ~ ".join(f"{_name(method, owner)}:{method.code_line}" for method, owner in (own, other))
         yield [(f"     {pair.type.name}", "yellow"), (f"  {names}", "")]
-    if len(found.matches) > MOST_MATCHES:
-        yield plain(f"     ... and {len(found.matches) - MOST_MATCHES:,} more")
+    yield from (plain(f"     {line}") for line in and_more(len(found.matches), MOST_MATCHES))
     longest_first = sorted(found.further, key=lambda method: -method.token_count)
     if offered := list(dict.fromkeys(_name(method, found.name) for method in longest_first)):
-        more = f" and {len(offered) - MOST_FURTHER:,} more" if len(offered) > MOST_FURTHER else ""
-        yield plain(f"   also offers {', '.join(offered[:MOST_FURTHER])}{more}")
+        yield plain(f"   also offers {first_few(offered, MOST_FURTHER)}")
     yield []
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from clonegate.installation import NAME
 from clonegate.records.methods import Lines, Method
+from clonegate.records.parts import Part, parts_of
 from clonegate.records.verdict import CopiedClass, Finding, JavaClass, MissedTwins, Verdict, findings_in
 from clonegate.report.check import wording
 from clonegate.report.ci.alerts import Alert, Alerts, Place, place_of, ranked, width_of
@@ -39,12 +40,12 @@ def _clone(item: Finding | CopiedClass, verdict: Verdict) -> Alert:
         related: tuple[Place, ...] = (_class_place(item.original, [match.method for match in item.originals]),)
     else:
         title = f"{'Possible' if item.is_note else 'New'} clone of {item.best.method.qualified_name}"
-        place = place_of(item.method, item.best.block.lines if item.best.block else None)
-        related = tuple(place_of(m.method, m.block.match_lines if m.block else None) for m in item.matches)
+        place = place_of(item.parts[0])
+        related = tuple(place_of(parts_of(item.method, match.method, match.block)[1]) for match in item.matches)
     return Alert(
         rule=wording.rule(item),
         id=item.id,
-        level="note" if first.is_note else "error" if verdict.fails_on(item) else "warning",
+        level=verdict.level_of(item),
         title=title,
         headline=wording.headline(item),
         place=place,
@@ -86,8 +87,8 @@ def _missed_twin(missed: MissedTwins) -> Alert:
         level="note",
         title=f"A clone of {method.qualified_name} lacks this edit",
         headline=wording.missed_twin(missed),
-        place=place_of(method),
+        place=place_of(Part(method)),
         line=missed.line,
         width=width_of(method, missed.line),
-        related=tuple(place_of(twin, Lines(line, line)) for twin, line in missed.twins),
+        related=tuple(place_of(Part(twin, Lines(line, line))) for twin, line in missed.twins),
     )

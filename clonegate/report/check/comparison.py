@@ -7,7 +7,7 @@ from clonegate.records.clones import Comparison
 from clonegate.report.check.excerpt import DIFFERING, styled
 from clonegate.report.excerpts import marked, source_lines, strokes_under
 from clonegate.report.styled import Line, as_text, plain
-from clonegate.report.wording import TYPE_NAMES, location
+from clonegate.report.wording import TYPE_NAMES, and_more, location
 
 MOST_ROWS = 300
 
@@ -42,5 +42,4 @@ def _lines(comparison: Comparison) -> Iterator[Line]:
         if strokes or other_strokes:
             left_width = sum(len(text) for text, _ in left) + len(middle)
             yield plain(f"{'':>{digits}} {strokes:<{left_width}}{other_strokes}", DIFFERING)
-    if len(explanation.alignment) > MOST_ROWS:
-        yield plain(f"... and {len(explanation.alignment) - MOST_ROWS:,} more lines")
+    yield from map(plain, and_more(len(explanation.alignment), MOST_ROWS, " lines"))

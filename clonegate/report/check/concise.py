@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from clonegate.installation import command
 from clonegate.records.methods import Method
+from clonegate.records.parts import Part
 from clonegate.records.verdict import CopiedClass, Finding, Verdict, findings_in
 from clonegate.report.check import wording
 from clonegate.report.excerpts import indentation_of
-from clonegate.report.wording import printable
+from clonegate.report.wording import part_location, printable
 
 
 def render_concise(verdict: Verdict) -> str:
@@ -15,26 +16,22 @@ def render_concise(verdict: Verdict) -> str:
 
 
 def finding_line(item: Finding | CopiedClass, verdict: Verdict) -> str:
-    first = findings_in(item)[0]
-    level = "note" if first.is_note else "error" if verdict.fails_on(item) else "warning"
-    return f"{_position(first.method, start_of(item))}: {level}: {message(item, verdict)} [{wording.rule(item)}]"
+    own = findings_in(item)[0].parts[0]
+    return (
+        f"{_position(own.method, own.line)}: {verdict.level_of(item)}: {message(item, verdict)} [{wording.rule(item)}]"
+    )
 
 
 def message(item: Finding | CopiedClass, verdict: Verdict) -> str:
     """What it repeats, with that method's signature and place, then the way out. Never how to silence it."""
-    match = item.originals[0] if isinstance(item, CopiedClass) else item.best
-    place = f"{match.method.path}:{match.block.match_lines.start if match.block else match.method.code_line}"
+    match = item.best
+    place = part_location(Part(match.method, match.block and match.block.match_lines))
     headline = wording.headline(item)
     if isinstance(item, Finding) and match.method.kind in ("method", "constructor"):
         start, name, rest = headline.rpartition(f" `{match.method.qualified_name}`")
         headline = f"{start} `{match.method.signature}`{rest}" if name else headline
     fix = wording.how_to_fix(item, verdict, command())
     return f"{headline} ({place}): {wording.remedy(item)}{f'; fix: {fix}' if fix else ''}"
-
-
-def start_of(item: Finding | CopiedClass) -> int:
-    first = findings_in(item)[0]
-    return first.best.block.lines.start if first.best.block else first.method.code_line
 
 
 def _position(method: Method, line: int) -> str:

@@ -8,6 +8,7 @@ from clonegate.records.methods import Lines, Method
 from clonegate.records.verdict import Finding
 from clonegate.report.excerpts import CUT, Pieces, marked, source_lines, strokes_under
 from clonegate.report.styled import Line, plain
+from clonegate.report.wording import part_location
 
 MOST_LINES = 8  # of one side, below its signature
 MOST_DIFFERING_ROWS = 6
@@ -38,17 +39,16 @@ def excerpts(finding: Finding, with_source: bool) -> Iterator[Line]:
     label = "rewritten" if finding.edited else "added"
     label = "pasted" if block and not block.whole_method else label
     marks = {row.first: row.first_marks for row in rows if row.first}
-    own = _Side(finding.method, block.lines if block else None, marks, "-->", "^", f"{label} in this change")
+    own = _Side(*finding.parts[0], marks, "-->", "^", f"{label} in this change")
     marks = {row.second: row.second_marks for row in rows if row.second}
-    match = _Side(finding.best.method, block.match_lines if block else None, marks, ":::", "-", "the match")
+    match = _Side(*finding.parts[1], marks, ":::", "-", "the match")
     differing = _differing(rows, finding)
     chosen = (
         _filled([row.first for row in differing if row.first], own),
         [*list(match.marks)[: bool(block)], *(row.second for row in differing if row.second)],
     )
-    for side, numbers in zip((own, match), chosen, strict=True):
-        start = side.block.start if side.block else side.method.code_line
-        yield [(f"{margin}{side.arrow} ", GUTTER), (f"{side.method.path}:{start}", "")]
+    for side, part, numbers in zip((own, match), finding.parts, chosen, strict=True):
+        yield [(f"{margin}{side.arrow} ", GUTTER), (part_location(part), "")]
         if with_source:
             yield from _source(side, sorted({side.method.code_line, *numbers}), margin)
 

@@ -10,7 +10,7 @@ from clonegate.report.check import wording
 from clonegate.report.check.document import verdict_json
 from clonegate.report.documents import dump
 from clonegate.report.styled import Line, as_text, plain
-from clonegate.report.wording import counted, location
+from clonegate.report.wording import and_more, counted, location
 
 MOST_FINDINGS_SHOWN = 5
 
@@ -55,12 +55,11 @@ def _commit(result: Replayed) -> Iterator[Line]:
         yield [("stopped", "bold red"), title]
         told = [item for item in result.verdict.told if findings_in(item)[0].counted]
         for item in told[:MOST_FINDINGS_SHOWN]:
-            best = item.originals[0] if isinstance(item, CopiedClass) else item.best
+            best = item.best
             rating = "" if isinstance(item, CopiedClass) else f" ({best.type}, score {best.score:.2f})"
             yield plain(f"  {wording.headline(item)}{rating}")
             yield plain(f"    {location(findings_in(item)[0].method)} and {location(best.method)}")
-        if len(told) > MOST_FINDINGS_SHOWN:
-            yield plain(f"  ... and {len(told) - MOST_FINDINGS_SHOWN:,} more")
+        yield from (plain(f"  {line}") for line in and_more(len(told), MOST_FINDINGS_SHOWN))
         yield from (plain(f"  {wording.outcome(result.verdict)}"), [])
 
 

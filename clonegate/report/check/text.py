@@ -8,7 +8,7 @@ from clonegate.records.verdict import CopiedClass, Finding, Verdict, findings_in
 from clonegate.report.check import wording
 from clonegate.report.check.excerpt import GUTTER, excerpts, margin_of
 from clonegate.report.styled import Line, as_text, plain
-from clonegate.report.wording import location
+from clonegate.report.wording import and_more, location
 
 MOST_WITH_SOURCE = 3
 MOST_SHOWN_IN_FULL = 10
@@ -32,8 +32,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[Line]:
     yield from _notes(verdict)
     for missed in verdict.missed_twins[:MOST_SHOWN_IN_FULL]:
         yield plain(f"notice[missed-twin]: {wording.missed_twin(missed)}")
-    if (unshown := len(verdict.missed_twins) - MOST_SHOWN_IN_FULL) > 0:
-        yield plain(f"... and {unshown:,} more with missed twins; `--format json` lists them all")
+    yield from _rest(len(verdict.missed_twins), MOST_SHOWN_IN_FULL, " with missed twins")
     yield from skipped_lines(verdict.skipped)
     for notice in verdict.notices:
         yield plain(f"notice: {notice}")
@@ -47,8 +46,7 @@ def skipped_lines(files: Sequence[Skipped]) -> Iterator[Line]:
         by_reason.setdefault(skipped.reason, []).append(skipped)
     shown = [skipped for alike in by_reason.values() for skipped in alike[:MOST_SKIPPED_ALIKE]][:MOST_LISTED]
     yield from (plain(f"skipped: {skipped.path}: {skipped.reason}") for skipped in shown)
-    if len(files) > len(shown):
-        yield plain(f"... and {len(files) - len(shown):,} more skipped; `--format json` lists them all")
+    yield from _rest(len(files), len(shown), " skipped")
 
 
 def _listed(
@@ -58,8 +56,11 @@ def _listed(
         yield from _in_full(item, verdict, command(), findings_in(item)[0].counted and number < MOST_WITH_SOURCE)
     for item in items[in_full:most]:
         yield [*_title(item, verdict), (f" at {location(findings_in(item)[0].method)} (id {item.id})", "")]
-    if len(items) > most:
-        yield plain(f"... and {len(items) - most:,} more{which}; `--format json` lists them all")
+    yield from _rest(len(items), most, which)
+
+
+def _rest(count: int, most: int, which: str) -> Iterator[Line]:
+    return map(plain, and_more(count, most, f"{which}; `--format json` lists them all"))
 
 
 def _notes(verdict: Verdict) -> Iterator[Line]:
@@ -71,8 +72,11 @@ def _notes(verdict: Verdict) -> Iterator[Line]:
 
 
 def _title(item: Finding | CopiedClass, verdict: Verdict) -> Line:
-    level, style = ("error", "bold red") if verdict.fails_on(item) else ("warning", "bold yellow")
-    return [(f"{level}[{wording.rule(item)}]", style), (f": {wording.headline(item)}", "bold")]
+    level = verdict.level_of(item)
+    return [
+        (f"{level}[{wording.rule(item)}]", "bold red" if level == "error" else "bold yellow"),
+        (f": {wording.headline(item)}", "bold"),
+    ]
 
 
 def _in_full(item: Finding | CopiedClass, verdict: Verdict, program: str, with_source: bool) -> Iterator[Line]:
@@ -81,7 +85,7 @@ def _in_full(item: Finding | CopiedClass, verdict: Verdict, program: str, with_s
     yield _title(item, verdict)
     if isinstance(item, CopiedClass):
         yield [(f"{margin}--> ", GUTTER), (location(first.method), "")]
-        yield [(f"{margin}::: ", GUTTER), (location(item.originals[0].method), "")]
+        yield [(f"{margin}::: ", GUTTER), (location(item.best.method), "")]
         methods, remarks = wording.methods_of(item), []
     else:
         yield from excerpts(item, with_source)

@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from clonegate.records.methods import Lines, Method, Skipped
+from clonegate.records.parts import Part
 from clonegate.records.patches import Patch
-from clonegate.records.verdict import Finding
+from clonegate.records.verdict import Finding, Level
 from clonegate.report.excerpts import indentation_of
 
-Level = Literal["error", "warning", "note"]
 Rule = Literal["new-clone", "copied-class", "possible-clone", "missed-twin", "clone", "max-total"]
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 
@@ -75,8 +75,8 @@ def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def place_of(method: Method, lines: Lines | None = None) -> Place:
-    return Place(method.qualified_name, method.path, lines or Lines(method.start_line, method.end_line))
+def place_of(part: Part) -> Place:
+    return Place(part.method.qualified_name, part.method.path, part.lines)
 
 
 def width_of(method: Method, line: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from clonegate.report.ci.alerts import Alert, Alerts
-from clonegate.report.wording import counted, printable
+from clonegate.report.wording import and_more, counted, printable
 
 MOST_OF_A_LEVEL = 10  # GitHub drops a step's further annotations
 MOST_LOGGED = 200
@@ -45,8 +45,7 @@ def _lines(alerts: Alerts, shown_line: LineFinder) -> Iterator[str]:
         yield from (_annotation(alert, alerts, shown_line) for alert in items[:room])
         for alert in items[room:MOST_LOGGED]:
             yield printable(f"{level}[{alert.rule}]: {alert.place.path}:{alert.line}: {' '.join(alert.message[:2])}")
-        if len(items) > MOST_LOGGED:
-            yield f"... and {len(items) - MOST_LOGGED:,} more"
+        yield from and_more(len(items), MOST_LOGGED)
     yield from (printable(f"skipped: {file.path}: {file.reason}") for file in alerts.skipped[:MOST_LOGGED])
     yield printable(alerts.summary)
 

@@ -17,7 +17,7 @@ from clonegate.records.scan import Group, Hosted, Link, Scan, Since, TotalBudget
 from clonegate.report.ci.links import uri_of
 from clonegate.report.excerpts import source_lines
 from clonegate.report.scan import wording
-from clonegate.report.wording import TYPE_NAMES, printable
+from clonegate.report.wording import TYPE_NAMES, part_location, printable
 
 PAGE = Path(__file__).parent
 SCRIPTS = (
@@ -96,7 +96,7 @@ def _budget(budget: TotalBudget) -> dict[str, Any]:
         "limit": budget.max_total,
         "cause": _shown(wording.budget_cause(budget)) if budget.excess else None,
         "pairs": [
-            {"id": link.id, "text": _shown(f"{wording.link_headline(link)} ({wording.part_location(link.part)})")}
+            {"id": link.id, "text": _shown(f"{wording.link_headline(link)} ({part_location(link.part)})")}
             for link in links
         ],
     }

@@ -7,9 +7,10 @@ from clonegate.config import SETTINGS_FILE
 from clonegate.installation import NAME
 from clonegate.records.methods import Lines
 from clonegate.records.scan import Group, Link, Scan, TotalBudget
-from clonegate.report.ci.alerts import Alert, Alerts, Level, Place, place_of, ranked, width_of
+from clonegate.records.verdict import Level
+from clonegate.report.ci.alerts import Alert, Alerts, Place, place_of, ranked, width_of
 from clonegate.report.scan import wording
-from clonegate.report.wording import TYPE_NAMES, counted
+from clonegate.report.wording import TYPE_NAMES, counted, first_few, part_location
 
 MOST_CAUSES = 10
 
@@ -40,7 +41,7 @@ def _changes(scan: Scan) -> Iterator[str]:
 
 def _broken(budget: TotalBudget, level: Level) -> Alert:
     links = budget.cause.links if budget.cause else ()
-    named = (f"`{link.part.method.qualified_name}` at {wording.part_location(link.part)}" for link in links)
+    named = (f"`{link.part.method.qualified_name}` at {part_location(link.part)}" for link in links)
     return Alert(
         rule="max-total",
         id=f"max-total:{','.join(budget.paths)}",
@@ -50,8 +51,8 @@ def _broken(budget: TotalBudget, level: Level) -> Alert:
         place=Place("max-total", SETTINGS_FILE, Lines(1, 1)),
         line=1,
         width=1,
-        related=tuple(place_of(*link.part) for link in links[:MOST_CAUSES]),
-        details=(wording.budget_cause(budget) + (f": {wording.first_few(named, MOST_CAUSES)}" if links else ""),),
+        related=tuple(place_of(link.part) for link in links[:MOST_CAUSES]),
+        details=(wording.budget_cause(budget) + (f": {first_few(named, MOST_CAUSES)}" if links else ""),),
     )
 
 
@@ -91,10 +92,10 @@ def _copy(link: Link, scan: Scan, note: str) -> Alert:
         level="warning" if link.counted else "note",
         title=f"Clone of {link.match.method.qualified_name}",
         headline=wording.link_headline(link),
-        place=place_of(*link.part),
+        place=place_of(link.part),
         line=link.part.line,
         width=width_of(link.part.method, link.part.line),
-        related=(place_of(*link.match),),
+        related=(place_of(link.match),),
         details=(
             f"{link.type} ({TYPE_NAMES[link.type]}), score {link.score:.2f}",
             note,

@@ -10,9 +10,8 @@ from clonegate.records.scan import MOST_COPIES, Group, Scan, Since, TotalBudget,
 from clonegate.report.check.text import skipped_lines
 from clonegate.report.excerpts import clipped
 from clonegate.report.scan import wording
-from clonegate.report.scan.wording import part_location
 from clonegate.report.styled import Line, as_text, plain
-from clonegate.report.wording import counted, location
+from clonegate.report.wording import and_more, counted, location, part_location
 
 MOST_COLUMNS = 4
 LONGEST_VALUE = 36
@@ -126,8 +125,7 @@ def _budget(budget: TotalBudget, scan: Scan, top: int | None) -> Iterator[Line]:
 
 
 def _more(count: int, most: int | None, margin: str) -> Iterator[Line]:
-    if most and count > most:
-        yield plain(f"{margin}... and {count - most:,} more")
+    return (plain(margin + line) for line in and_more(count, most))
 
 
 def _member(part: Part) -> Line:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from clonegate.installation import shell_line
-from clonegate.records.parts import Part
+from clonegate.records.methods import Method
 from clonegate.records.scan import MOST_COPIES, Cause, Group, GroupChange, Link, Scan, Since, TotalBudget
-from clonegate.report.wording import TYPE_NAMES, counted
+from clonegate.report.wording import TYPE_NAMES, counted, first_few
 
 MOST_NAMED = 3
 CHANGE_KINDS = ("appeared", "grew", "shrank", "went")
@@ -15,15 +15,6 @@ CHANGE_KINDS = ("appeared", "grew", "shrank", "went")
 def command_for(scan: Scan, program: str, verb: str, id_: str) -> str:
     words = [verb, id_, *scan.flags, *(["--reason", "TEXT"] if verb == "accept" else [])]
     return f"{program} {shell_line(words)}"
-
-
-def first_few(names: Iterable[str], most: int = MOST_NAMED) -> str:
-    listed = list(names)
-    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")
-
-
-def part_location(part: Part) -> str:
-    return f"{part.method.path}:{part.line}"
 
 
 def group_headline(group: Group) -> str:
@@ -54,13 +45,17 @@ def advised_link(group: Group, scan: Scan) -> Link | None:
 
 
 def change_headline(change: GroupChange) -> str:
-    group, names = change.group, first_few(f"`{method.qualified_name}`" for method in change.methods)
+    group, names = change.group, _names(change.methods)
     if change.kind in ("appeared", "went"):
         methods = dict.fromkeys([*change.methods, *(part.method for part in group.parts)])
-        return f"{'a block in ' * group.is_block}{first_few(f'`{method.qualified_name}`' for method in methods)}"
+        return f"{'a block in ' * group.is_block}{_names(methods)}"
     stayed = next((part for part in group.parts if part.method not in change.methods), group.original).method
     verb = "joined" if change.kind == "grew" else "left"
     return f"{names} {verb} the group of {'a block of ' * group.is_block}`{stayed.qualified_name}`"
+
+
+def _names(methods: Iterable[Method]) -> str:
+    return first_few((f"`{method.qualified_name}`" for method in methods), MOST_NAMED)
 
 
 def since_summary(since: Since, scan: Scan) -> str:
@@ -79,7 +74,7 @@ def budget_cause(budget: TotalBudget) -> str:
         already = ", already over" if cause.cloned > budget.max_total else ""
         return f"the count was {cause.cloned:,} at {cause.since}{already}; these clones came since"
     files = Counter(method.path for method in budget.cloned).most_common()
-    most = first_few(f"{path} ({count:,})" for path, count in files)
+    most = first_few((f"{path} ({count:,})" for path, count in files), MOST_NAMED)
     why = _not_the_code(cause, budget) if cause else "no earlier commit is at hand to compare with"
     return f"{why}; most of the cloned methods are in {most}"
 
