@@ -10,10 +10,11 @@ from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RENAMED_WRAP, RETRY, REWRITT
 from test_pasted_blocks import BLOCK, HANDLER, IMPORTER, holding
 from workspace import java_class, path_of
 
-from clonegate.detect.clone import Clone
 from clonegate.features.profile import profile_of
 from clonegate.java import analysis, syntax
 from clonegate.java.analysis import AnalysedMethod, analysed, decoded_bytes
+from clonegate.java.blocks import own_span
+from clonegate.java.comparing.comparison import compared
 from clonegate.java.methods import parse_file, parse_snippet
 from clonegate.java.source_map import SourceMap
 
@@ -101,6 +102,7 @@ def test_a_statement_leads_back_to_the_bytes_of_its_file():
     assert content[start:end] == b"line.append('\\u0020');"
 
 
-def test_a_clone_maps_its_locals_one_to_one():
-    clone = Clone(parse_snippet(RENAMED_WRAP), parse_snippet(WRAP), 1, "T2")
-    assert clone.names == {"prose": "text", "columns": "width", "rows": "lines", "row": "line", "piece": "word"}
+def test_a_comparison_maps_its_locals_one_to_one():
+    pair = parse_snippet(RENAMED_WRAP), parse_snippet(WRAP)
+    names = compared(*pair, tuple(map(own_span, pair))).names
+    assert names == {"prose": "text", "columns": "width", "rows": "lines", "row": "line", "piece": "word"}

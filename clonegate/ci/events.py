@@ -1,7 +1,6 @@
 """The change that a CI job should judge, from a named base or from GitHub's event."""
 
 import json
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,7 +64,7 @@ class Event:
         raise ClonegateError(f"the {self.name} event has no `{path}`", _NAME_IT)
 
 
-def named_range(remote: Remote, base: str, head: str, environment: Mapping[str, str] = os.environ) -> Range:
+def named_range(remote: Remote, base: str, head: str, environment: Mapping[str, str]) -> Range:
     """A base that already holds the commit, as `main` does on a push to main, gives way to the event's own."""
     event = environment.get("GITHUB_EVENT_NAME") if head == "HEAD" else None
     commit = remote.repository.commit(head)

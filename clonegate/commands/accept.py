@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from clonegate.commands.lookup import changes_with_ids
-from clonegate.commands.options import add_settings, flags_of, settings_of, working_files
+from clonegate.commands.options import FINDING_SETTINGS, add_settings, flags_of, settings_of, working_files
 from clonegate.errors import ClonegateError
 from clonegate.index.folders import index_sources
 from clonegate.index.tree import Index
@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--until", metavar="YYYY-MM-DD|never", help="the last day on which the decision holds")
     parser.add_argument("--base", metavar="REF", help="the ID came from `check --base REF`")
     parser.add_argument("--head", metavar="REF", help="with --base: as for `check`")
-    add_settings(parser, ("types", "threshold", "min-tokens", "exclude", "tests", "encoding", "model"))
+    add_settings(parser, FINDING_SETTINGS)
 
 
 def run(arguments: Namespace) -> int:

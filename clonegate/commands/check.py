@@ -80,7 +80,7 @@ def _subject(repository: Repository, arguments: Namespace) -> _Subject:
         from clonegate.ci.remote import Remote
 
         remote = Remote(repository)
-        found = event_range(remote, os.environ) if base is None else named_range(remote, base, head)
+        found = event_range(remote, os.environ) if base is None else named_range(remote, base, head, os.environ)
         return _Subject(found.change(remote), found.target, partial(found.shown_line, remote))
     change = Change.for_hook(repository, os.environ) if base is None else Change.since(repository, base, head)
     return _Subject(change, change.base or change.parent)

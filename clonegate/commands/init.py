@@ -12,8 +12,8 @@ from clonegate.adoption.journal import Journal
 from clonegate.adoption.state import Adoption
 from clonegate.adoption.tool_setup import offer_assistants, offer_workflow
 from clonegate.adoption.workflow import checked_action
+from clonegate.commands.options import require_commits
 from clonegate.config import SETTINGS_FILE
-from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.installation import command, shell_line
 
@@ -34,8 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.commits < 0:
-        raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 0 or more")
+    require_commits(arguments, least=0)
     action = arguments.action and checked_action(arguments.action)
     repository = Repository.discover(Path.cwd())
     adoption = Adoption(repository, Dialogue(repository.root, arguments.yes), Journal(repository))

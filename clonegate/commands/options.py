@@ -24,6 +24,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "model": {"metavar": "FILE|branch:NAME", "help": "a model made by `clonegate train`"},
 }
 PAIR_SETTINGS = ("types", "threshold", "min-tokens", "encoding", "model")
+FINDING_SETTINGS = ("types", "threshold", "min-tokens", "exclude", "tests", "encoding", "model")
 INDEX_SETTINGS = ("exclude", "tests", "encoding")
 
 
@@ -54,6 +55,11 @@ def head_of(arguments: Namespace) -> str:
     if arguments.base is None and arguments.head is not None:
         raise ClonegateError("`--head` needs `--base`", "Name the branch to compare with, as in `--base main`")
     return "HEAD" if arguments.head is None else str(arguments.head)
+
+
+def require_commits(arguments: Namespace, least: int) -> None:
+    if arguments.commits < least:
+        raise ClonegateError(f"`--commits` cannot be {arguments.commits}", f"Set it to a whole number, {least} or more")
 
 
 def working_files() -> Snapshot:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from clonegate.commands.options import add_output, add_settings, flags_of
+from clonegate.commands.options import add_output, add_settings, flags_of, require_commits
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.replay import recent_commits, replay
@@ -20,8 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.commits < 1:
-        raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 1 or more")
+    require_commits(arguments, least=1)
     repository = Repository.discover(Path.cwd())
     workspace = Workspace(repository, flags_of(arguments))
     commits = recent_commits(repository, arguments.commits, arguments.head)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, flags_of
+from clonegate.commands.options import FINDING_SETTINGS, add_output, add_settings, flags_of
 from clonegate.detect.evidence import Evidence
 from clonegate.detect.judge import Judge
 from clonegate.detect.pipeline import Detector
@@ -17,7 +17,7 @@ from clonegate.workspace import Workspace
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_output(parser)
-    add_settings(parser, (*PAIR_SETTINGS, "exclude", "tests"))
+    add_settings(parser, FINDING_SETTINGS)
 
 
 def run(arguments: Namespace) -> int:

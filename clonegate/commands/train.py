@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clonegate.commands.extras import require_train_extra
-from clonegate.commands.options import add_output, add_settings, flags_of, settings_of
+from clonegate.commands.options import add_output, add_settings, flags_of, require_commits, settings_of
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.publishing.branch import DEFAULT_BRANCH
@@ -52,8 +52,7 @@ def run(arguments: Namespace) -> int:
 def _retrain(arguments: Namespace) -> str:
     if arguments.data or arguments.classifier:
         raise ClonegateError("`--data` and `--classifier` need `--sources`", "Leave them out to train on a repository")
-    if arguments.commits < 0:
-        raise ClonegateError(f"`--commits` cannot be {arguments.commits}", "Set it to a whole number, 0 or more")
+    require_commits(arguments, least=0)
     repository = Repository.discover(Path.cwd())
     settings = settings_of(WorkingTree(repository), arguments)
     stored = settings_of(WorkingTree(repository), Namespace()).model

@@ -27,13 +27,6 @@ class Clone(NamedTuple):
         pair = self.method, self.match
         return pair if self.block is None else sides_of(self.block, pair)
 
-    @property
-    def names(self) -> dict[str, str]:
-        """The match's name for each local of the method, one to one."""
-        from clonegate.java.comparing.comparison import compared  # a check without findings needs none of it
-
-        return compared(self.method, self.match, self.spans).names
-
     def as_match(self) -> Match:
         return Match(self.match, self.type, self.score, self.block)
 

@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clonegate.errors import ClonegateError
+from clonegate.java.methods import parse_snippet
+from clonegate.progress import track
+from clonegate.records.methods import Method
 
 LAYOUT = "See docs/reference/evaluate.md for the layout"
 
@@ -23,6 +26,11 @@ class LabelledPair(NamedTuple):
 class Dataset(NamedTuple):
     code: dict[str, str]  # by method id
     pairs: list[LabelledPair]
+
+    def methods(self) -> dict[str, Method | None]:
+        """Those that the pairs name, in order of id. None for a snippet that holds no method."""
+        names = sorted({name for pair in self.pairs for name in (pair.a, pair.b)})
+        return {name: parse_snippet(self.code[name], f"{name}.java") for name in track(names, len(names), "parsing")}
 
 
 def read_dataset(folder: Path) -> Dataset:

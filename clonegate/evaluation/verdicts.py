@@ -6,16 +6,13 @@ from clonegate.config import Settings
 from clonegate.detect.evidence import Evidence, Pairs
 from clonegate.detect.judge import Judge
 from clonegate.evaluation.datasets import Dataset
-from clonegate.java.methods import parse_snippet
 from clonegate.model.bundle import Model
-from clonegate.progress import track
 from clonegate.ragged import Array
 
 
 def reported_by_gate(dataset: Dataset, model: Model, settings: Settings) -> tuple[Array, list[str]]:
     """Whether each pair is reported, and the ids of the snippets that hold no method, whose pairs are not."""
-    names = sorted({name for pair in dataset.pairs for name in (pair.a, pair.b)})
-    methods = {name: parse_snippet(dataset.code[name], f"{name}.java") for name in track(names, len(names), "parsing")}
+    methods = dataset.methods()
     # Sorted, so that a method's pairs fall in one batch and it is profiled once.
     order = sorted(range(len(dataset.pairs)), key=dataset.pairs.__getitem__)
     pairs = {}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from clonegate.index.tree import Index
 from clonegate.java.facts.type_names import erased
 from clonegate.java.javadoc import first_sentence
+from clonegate.java.modifiers import is_private, is_static
 from clonegate.java.source import MAX_FILE_BYTES, decode
 from clonegate.records.found import Found
 from clonegate.records.methods import Method
@@ -48,7 +49,7 @@ def with_inherited_summaries(results: list[Found], index: Index, files: Snapshot
 
 def _files_above(method: Method, index: Index) -> list[str]:
     """Nearer supertypes first."""
-    if method.kind != "method" or {"static", "private"}.intersection(method.modifiers.split()):
+    if method.kind != "method" or is_static(method) or is_private(method):
         return []
     return [path for name in index.ancestors_of(method) if (path := index.file_declaring(name, method.path))]
 

@@ -8,6 +8,7 @@ from clonegate.find.query import Query, Vectors
 from clonegate.index.labels import WORD_BITS, Field, folder_words
 from clonegate.index.terms import FAMILY_SHIFT, Family
 from clonegate.index.tree import Index
+from clonegate.java.modifiers import is_static
 from clonegate.ragged import Array, locate, numbered
 from clonegate.records.methods import Method
 
@@ -92,13 +93,13 @@ def signals_of(index: Index, query: Query, vectors: Vectors, listed: Shortlist) 
     signals = _word_signals(*_words_of(index, listed.methods, methods), query, vectors, listed)
     # Most small methods are accessors or only pass a call on. The useful ones are static, or say what they are for.
     smallness = np.log(FULL_SIZE / np.minimum([method.token_count for method in methods], FULL_SIZE))
-    is_static = np.array(["static" in method.modifiers for method in methods])
+    are_static = np.array(list(map(is_static, methods)))
     return signals | {
         "in its file": listed.in_file,
         "small": smallness,
-        "small and static": smallness * is_static,
+        "small and static": smallness * are_static,
         "small and well described": smallness * signals["outside the code"] ** 2,
-        "static": is_static,
+        "static": are_static,
         "constructor": np.array([method.kind == "constructor" for method in methods]),
     }
 

@@ -10,8 +10,6 @@ from scipy.sparse.csgraph import connected_components
 from clonegate.errors import ClonegateError
 from clonegate.evaluation.datasets import Dataset
 from clonegate.evaluation.papers.plan import Plan
-from clonegate.java.methods import parse_snippet
-from clonegate.progress import track
 from clonegate.ragged import Array
 from clonegate.records.methods import Method
 
@@ -39,10 +37,8 @@ def joined(parts: Sequence[Pairs]) -> Pairs:
 
 def read_pairs(dataset: Dataset, methods: list[Method], min_lines: int) -> Pairs:
     """Appends the set's methods to `methods`. Pairs with a snippet that is too short or no method are left out."""
-    names = sorted({name for pair in dataset.pairs for name in (pair.a, pair.b)})
     numbers = {}
-    for name in track(names, len(names), "parsing"):
-        method = parse_snippet(dataset.code[name], f"{name}.java")
+    for name, method in dataset.methods().items():
         if method and method.end_line - method.start_line + 1 >= min_lines:
             numbers[name] = len(methods)
             methods.append(method)
