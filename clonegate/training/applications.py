@@ -24,9 +24,10 @@ def clone_with(head: str, folder: Path) -> Repository:
     return repository
 
 
-def files_at(repository: Repository, commit: str) -> dict[str, bytes]:
-    """Without test code, from which no pair was drawn."""
-    blobs = {path: blob for path, blob in repository.files(commit).items() if is_java(path) and not is_test(path)}
+def files_at(repository: Repository, commit: str, *, with_tests: bool = False) -> dict[str, bytes]:
+    """No labelled pair was drawn from test code."""
+    files = repository.files(commit).items()
+    blobs = {path: blob for path, blob in files if is_java(path) and (with_tests or not is_test(path))}
     return dict(zip(blobs, repository.read_blobs(list(blobs.values())), strict=True))
 
 

@@ -6,12 +6,14 @@ import numpy as np
 
 from clonegate.model.bundle import Model, save_model
 from clonegate.model.metrics import figures_by_kind, figures_of
+from clonegate.model.sieves import save_sieves, sieves_path
 from clonegate.ragged import Array
 from clonegate.records.figures import Figures
 from clonegate.training.corpus import gather
 from clonegate.training.examples import Example, Table
 from clonegate.training.fit_lexicon import fit_lexicon
 from clonegate.training.fit_model import REFERENCE, fit_model
+from clonegate.training.fit_sieves import fit_sieves, training_indexes
 
 REVIEW_LIKE = ("neighbours", "close")  # drawn without asking any model
 COMMIT_LIKE = ("findings", "near", "far", "recent")  # the best matches of new methods
@@ -20,7 +22,7 @@ ONE_REFERENCE_IN = 14
 
 
 def build_default(sources: Path, data: Path, output: Path, classifier: str, seed: int) -> tuple[Model, list[Figures]]:
-    """The figures are of examples whose project was left out. The examples are saved beside the model."""
+    """The figures are of examples whose project was left out. Examples and sieves are saved beside the model."""
     corpus = gather(sources, data, seed)
     lexicon = fit_lexicon(corpus.methods, seed)
     shipped = Table.of(_with_references(corpus.examples), lexicon)
@@ -28,6 +30,7 @@ def build_default(sources: Path, data: Path, output: Path, classifier: str, seed
     model, scores = fit_model("default", lexicon, table, classifier, seed)
     shipped.save(examples_path(output))
     save_model(model, output)
+    save_sieves(fit_sieves(model, training_indexes(sources, data), seed), model, sieves_path(output))
     return model, held_out_figures(table, scores, model)
 
 

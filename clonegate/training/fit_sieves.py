@@ -28,7 +28,7 @@ from clonegate.training.labelled import read_labels, read_tickets
 from clonegate.training.rewritten import ADDED, as_files
 from clonegate.training.sources import find_release, java_files
 
-STRETCHES, STRETCH = 30, 60  # of neighbouring methods in each project, which share many of their matches
+STRETCHES, STRETCH = 25, 60  # of neighbouring methods in each project, which share many of their matches
 # The network learns whether a score reaches each step. These weights make the steps' log-odds about those of the score.
 STEPS, STEP_WEIGHTS = (0.1, 0.3, 0.5, 0.7, 0.85), (0, 0, 0.2, 0.2, 0.2)
 UNITS, EPOCHS = 64, 15
@@ -57,10 +57,8 @@ def training_indexes(sources: Path, data: Path) -> Iterator[Index]:
     tickets, heads = read_tickets(data), read_heads(data)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for project in sorted({row["project"] for row in read_labels(data)}):
-            place = find_release(project, sources)
-            files = (
-                files_at(clone_with(heads[project], place), heads[project]) if project in heads else java_files(place)
-            )
+            place, head = find_release(project, sources), heads.get(project)
+            files = files_at(clone_with(head, place), head, with_tests=True) if head else java_files(place)
             rewrites = as_files({ticket.number: ticket.solutions for ticket in tickets if ticket.project == project})
             yield index_contents(files | rewrites, Path(scratch, project))
 
