@@ -8,7 +8,7 @@ from zlib import crc32
 
 import numpy as np
 
-from clonegate.features.profile import Profile
+from clonegate.features.profile import Profile, sentence_of
 from clonegate.ragged import Array, Ragged, locate, offsets_of
 
 WEIGHT_STEPS = 16  # weights are stored as whole sixteenths, so their sums are exact in any order
@@ -45,7 +45,7 @@ class Lexicon:
         weights = [dict(zip(bag, flat, strict=False)) for bag in terms]
         getters = [bag.__getitem__ for bag in weights]
         totals: list[list[float]] = [list(map(sum, map(map, getters, profile.bags))) for profile in profiles]
-        texts = [words for profile in profiles for words in (set(profile.sentence), profile.bag("name_words"))]
+        texts = [words for profile in profiles for words in _texts(profile)]
         means = self._sums(texts).reshape(len(profiles), 2, self.word_vectors.shape[1])
         means /= np.sqrt((means * means).sum(axis=2, keepdims=True)) + 1e-9
         return Weighed(profiles, weights, totals, means)
@@ -69,3 +69,7 @@ class Lexicon:
         sums, filled = np.zeros((len(texts), self.word_vectors.shape[1])), np.flatnonzero(np.diff(offsets))
         sums[filled] = np.add.reduceat(weighted, offsets[filled])
         return sums
+
+
+def _texts(profile: Profile) -> tuple[Collection[str], Collection[str]]:
+    return set(sentence_of(profile.bag("step_set"))), profile.bag("name_words")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from clonegate.java.analysis import analysed
 from clonegate.java.duties import Duty, duty_of, with_receivers
 from clonegate.java.idioms import BRANCH, LOOP, OBJECT_METHODS, TYPE_FAMILIES
-from clonegate.java.logic import Logic
 from clonegate.java.modifiers import is_annotated, is_private, is_public, is_static, overrides
 from clonegate.java.roles import Role, shape_of
+from clonegate.java.steps import Logic
 from clonegate.java.words import symbol, words_of
 from clonegate.records.methods import Method
 
@@ -45,7 +45,7 @@ class Profile(NamedTuple):
     statements: frozenset[str]  # the pieces of the "body" sequence between semicolons and braces
     typed_calls: set[str]
     returns: str
-    sentence: list[str]  # the steps as words, for Word2Vec
+    steps: list[str]
 
     def sequence(self, name: str) -> str:
         return self.sequences[SEQUENCES.index(name)]
@@ -58,7 +58,9 @@ class Profile(NamedTuple):
 def profile_of(method: Method) -> Profile:
     analysis = analysed(method)
     logic, kept = analysis.logic, analysis.significant[:MOST_TOKENS]
-    tokens, roles = list(map(analysis.tokens.__getitem__, kept)), list(map(analysis.scoped_roles.__getitem__, kept))
+    tokens, roles = analysis.tokens, analysis.scoped_roles
+    if len(kept) < len(tokens):
+        tokens, roles = list(map(tokens.__getitem__, kept)), list(map(roles.__getitem__, kept))
     steps = logic.steps[:MOST_TOKENS]
     by_role: list[list[str]] = [[] for _ in _ROLES]
     for token, role in dict.fromkeys(zip(tokens, roles, strict=True)):
@@ -92,7 +94,7 @@ def profile_of(method: Method) -> Profile:
         frozenset([piece for piece in pieces if len(piece) >= LEAST_STATEMENT]),
         logic.typed_calls,
         logic.returns,
-        list(chain.from_iterable(map(_step_words, steps))),
+        steps,
     )
 
 
@@ -107,6 +109,11 @@ def _words(names: Iterable[str]) -> Iterable[str]:
     return chain.from_iterable(map(words_of, names))
 
 
+def sentence_of(steps: Iterable[str]) -> Iterable[str]:
+    """The steps as words, for Word2Vec."""
+    return chain.from_iterable(map(_step_words, steps))
+
+
 @lru_cache(maxsize=1 << 16)
 def _step_words(step: str) -> tuple[str, ...]:
     return (words_of(step[2:])[:4] or (step[:8],)) if step[1:2] == ":" else (step,)
@@ -116,7 +123,7 @@ def _sizes(method: Method, logic: Logic, tokens: list[str], duties: str, body_st
     counts, steps, statements = logic.counts, logic.steps, len(logic.statements) or 1
     return (
         *(method.token_count, len(steps), steps.count(LOOP), steps.count(BRANCH), counts["depth"]),
-        len({step for step in steps if step.startswith("c:")}),
+        len([step for step in set(steps) if step.startswith("c:")]),
         *(len(logic.locals) - counts["formal_parameter"], len(logic.statements), counts["formal_parameter"]),
         *(counts["switch_label"], steps.count("throw"), steps.count("catch")),
         duties.count(Duty.OWN_CALL, body_start),

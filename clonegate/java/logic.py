@@ -13,7 +13,7 @@ from tree_sitter import Node
 from clonegate.java import idioms
 from clonegate.java.expression_logic import ExpressionReader, by_node_type, type_name
 from clonegate.java.idioms import BRANCH, ELEMENT, LENGTH, LOOP
-from clonegate.java.steps import Logic as Logic
+from clonegate.java.steps import Logic
 from clonegate.java.syntax import member_of, text_of
 
 _CONDITIONS = ("binary_expression", "unary_expression", "instanceof_expression")

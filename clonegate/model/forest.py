@@ -8,7 +8,7 @@ import numpy as np
 from clonegate.ragged import Array
 
 MOST_DEPTH = 64
-ROWS_AT_ONCE = 32  # so that the walk stays in the processor's cache
+ROWS_AT_ONCE = 64  # so that the walk stays in the processor's cache
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from gensim.models import Word2Vec
 
 from clonegate.features.lexicon import UNSEEN_WEIGHT, WEIGHT_STEPS, Lexicon, term_hashes
-from clonegate.features.profile import profile_of
+from clonegate.features.profile import profile_of, sentence_of
 from clonegate.java.words import stable_hash
 from clonegate.parallel import batches_of, map_batches
 from clonegate.ragged import Array
@@ -77,7 +77,8 @@ def _read_batch(methods: Sequence[Method]) -> tuple[list[list[str]], Counter[int
     sentences = []
     counts: Counter[int] = Counter()
     for profile in map(profile_of, methods):
-        sentences.append([*sorted(profile.bag("name_words")), *profile.sentence, *sorted(profile.bag("local_names"))])
+        name, local_names = (sorted(profile.bag(bag)) for bag in ("name_words", "local_names"))
+        sentences.append([*name, *sentence_of(profile.steps), *local_names])
         for number, bag in enumerate(profile.bags):
             counts.update(term_hashes(number, bag))
     return sentences, counts

@@ -28,7 +28,7 @@ from clonegate.training.labelled import read_labels, read_tickets
 from clonegate.training.rewritten import ADDED, as_files
 from clonegate.training.sources import find_release, java_files
 
-STRETCHES, STRETCH = 25, 60  # of neighbouring methods in each project, which share many of their matches
+STRETCHES, STRETCH = 30, 60  # of neighbouring methods in each project, which share many of their matches
 # The network learns whether a score reaches each step. These weights make the steps' log-odds about those of the score.
 STEPS, STEP_WEIGHTS = (0.1, 0.3, 0.5, 0.7, 0.85), (0, 0, 0.2, 0.2, 0.2)
 UNITS, EPOCHS = 64, 15
