@@ -139,9 +139,8 @@ def _changed_findings(workspace: Workspace, candidate: Model, count: int) -> tup
             for method in old | new:
                 was, becomes = (_level(findings.get(method)) for findings in (old, new))
                 if was != becomes:
-                    changes.append(
-                        ChangedFinding(before.commit, (new if becomes > was else old)[method], becomes > was)
-                    )
+                    surer = new if becomes > was else old
+                    changes.append(ChangedFinding(before.commit, surer[method], surer is new))
     return replayed, tuple(changes)
 
 
