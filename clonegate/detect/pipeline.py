@@ -36,11 +36,10 @@ class Detector:
     def method(self) -> Callable[[int], Method]:
         return lru_cache(maxsize=None)(self.index.method)
 
-    def whole_candidates(self, queries: Array, hidden: Sequence[int] = ()) -> Candidates:
-        """`hidden` methods are never matches."""
-        large = self.index.column("token_counts", queries) >= self.settings.min_tokens
-        queries = queries[large & ~self.index.column("is_initializer", queries)]
-        return search(self.index, queries, self.settings.min_tokens, partial(screen, self.index), hidden)
+    def whole_candidates(self, queries: Array, hidden: Sequence[int] = (), within: range | None = None) -> Candidates:
+        """The last two limit the matches, as in `search`."""
+        queries = queries[self.index.are_comparable(queries, self.settings.min_tokens)]
+        return search(self.index, queries, self.settings.min_tokens, partial(screen, self.index), hidden, within)
 
     def block_candidates(self, queries: Array) -> Candidates:
         queries = queries[self.index.column("token_counts", queries) >= self.settings.min_tokens]

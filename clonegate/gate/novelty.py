@@ -63,9 +63,8 @@ def _beside_crowded(detector: Detector, written: Mapping[int, Method], clones: l
     crowded = [number for number, method in written.items() if company[method] >= FULL_HOUSE][:MOST_SEARCHED_AGAIN]
     found: list[Clone] = []
     for folder, numbers in islice(groupby(crowded, lambda number: dirname(written[number].path)), MOST_FOLDERS):
-        files, first_methods = detector.index.listing.under(folder), detector.index.first_methods
-        hidden = [*range(first_methods[files.start]), *range(first_methods[files.stop], first_methods[-1]), *written]
-        found += detector.whole_clones(detector.whole_candidates(np.array(list(numbers), np.int64), hidden))
+        queries, beside = np.array(list(numbers), np.int64), detector.index.numbers_under(folder)
+        found += detector.whole_clones(detector.whole_candidates(queries, hidden=list(written), within=beside))
     known = {places_of(clone.method, clone.match) for clone in clones}
     return [clone for clone in found if places_of(clone.method, clone.match) not in known]
 

@@ -56,19 +56,22 @@ def search(
     min_tokens: int,
     then: Callable[[Candidates], Candidates] = lambda found: found,
     hidden: Sequence[int] = (),
+    within: range | None = None,
 ) -> Candidates:
     """Each query's nearest comparable methods, best first; ties go to the earlier path and line.
 
     `then` filters each block of queries at once, so that memory holds only what survives. `hidden` methods
-    are never matches.
+    are never matches, nor are those that are not `within` a range.
     """
 
     def prepare(some: Array) -> Queries:
         prepared = _prepare(index, some, lambda terms: ~is_fingerprint(terms))
         listed = prepared.postings.values
-        comparable = (index.column("token_counts", listed) >= min_tokens) & ~index.column("is_initializer", listed)
+        comparable = index.are_comparable(listed, min_tokens)
         if hidden:
             comparable &= ~is_among(listed, hidden)
+        if within is not None:
+            comparable &= (within.start <= listed) & (listed < within.stop)
         return prepared._replace(postings=prepared.postings.keep(comparable))
 
     def shortlist(block: Array, hits: Ragged, sums: Array, own_sums: Array) -> Candidates:

@@ -53,6 +53,16 @@ class Index:
     def in_tests(self, methods: Array) -> Array:
         return self.listing.in_tests.take(self.files_of(methods))
 
+    def are_comparable(self, methods: Array, min_tokens: int) -> Array:
+        """Marks those that are compared as wholes."""
+        return np.asarray(
+            (self.column("token_counts", methods) >= min_tokens) & ~self.column("is_initializer", methods)
+        )
+
+    def numbers_under(self, folder: str) -> range:
+        files = self.listing.under(folder)
+        return range(self.first_methods[files.start], self.first_methods[files.stop])
+
     def numbers_in(self, path: str) -> range:
         file = self.listing.find(path)
         return range(0) if file is None else range(self.first_methods[file], self.first_methods[file + 1])
