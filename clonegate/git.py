@@ -98,6 +98,11 @@ class Repository(NamedTuple):
     def merge_bases(self, one: str, other: str) -> list[str]:
         return (self.attempt("merge-base", "--all", "--end-of-options", one, other) or b"").decode().split()
 
+    def edges(self, commit: str, *known: str) -> list[str]:
+        """Where its history meets that of the `known` revisions, newest first. Itself, if they hold it."""
+        listed = self.run("rev-list", "--boundary", commit, "--not", *known, "--").decode().split()
+        return [line[1:] for line in listed if line.startswith("-")] if listed else [commit]
+
     def merge_heads(self) -> list[str]:
         """The other parents of the merge being committed, if it is one."""
         merge_head = self.git_dir / "MERGE_HEAD"

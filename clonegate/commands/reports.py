@@ -48,13 +48,14 @@ def reports_of(arguments: Namespace) -> list[Report]:
 
 def render_for_ci(name: str, alerts: "Alerts", commit: str | None, shown_line: "LineFinder | None" = None) -> str:
     """`commit` holds the code that the alerts point to, if any commit does."""
-    from clonegate.report.ci import github, gitlab, links, markdown, sarif
+    from clonegate.ci.hosting import permalink_root
+    from clonegate.report.ci import github, gitlab, markdown, sarif
 
     renderers: dict[str, Callable[[Alerts], str]] = {
         "github": partial(github.render_annotations, shown_line=shown_line),
         "sarif": sarif.render_sarif,
         "gitlab": gitlab.render_code_quality,
-        "markdown": partial(markdown.render_markdown, link_root=commit and links.permalink_root(os.environ, commit)),
+        "markdown": partial(markdown.render_markdown, link_root=commit and permalink_root(os.environ, commit)),
         "outputs": github.render_outputs,
     }
     return renderers[name](alerts)

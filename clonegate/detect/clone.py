@@ -19,7 +19,7 @@ class Clone(NamedTuple):
     @property
     def spans(self) -> tuple[Span, Span]:
         """The tokens of each side that are alike."""
-        return (self.block.span, self.block.match_span) if self.block else (own_span(self.method), own_span(self.match))
+        return self.block.spans if self.block else (own_span(self.method), own_span(self.match))
 
     @property
     def sides(self) -> tuple[Method, Method]:

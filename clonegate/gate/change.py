@@ -44,17 +44,13 @@ class Change(NamedTuple):
         if merge_bases := repository.merge_bases(f"{base}^{{commit}}", commit):
             return cls.between(repository, merge_bases, commit)._replace(base=base)
         repository.commit(base)  # which fails if the ref is unknown
-        raise ClonegateError(
-            f"`{base}` and `{head}` have no common commit here",
-            "In a shallow clone, fetch more history with `git fetch --unshallow`",
-        )
+        raise no_common_commit(base, head)
 
     @classmethod
     def pushed(cls, repository: Repository, base: str, head: str, remote: str) -> Self:
         """What `head` adds to `base` and to every other branch that the remote is known to have."""
-        commit, known = repository.commit(head), (repository.commit(base), f"--remotes={remote}")
-        listed = repository.run("rev-list", "--boundary", commit, "--not", *known, "--").decode().split()
-        edges = [line[1:] for line in listed if line.startswith("-")] if listed else [commit]
+        commit = repository.commit(head)
+        edges = repository.edges(commit, repository.commit(base), f"--remotes={remote}")
         newest = repository.run("merge-base", "--independent", *edges).decode().split() if edges else []
         return cls.between(repository, newest, commit)
 
@@ -114,6 +110,13 @@ class Change(NamedTuple):
     def written_java_files(self) -> list[FileChange]:
         written = (file for file in self.own_files if file.new and is_java(file.path))
         return [file for file in written if self.focus is None or file.path in self.focus]
+
+
+def no_common_commit(base: str, head: str) -> ClonegateError:
+    return ClonegateError(
+        f"`{base}` and `{head}` have no common commit here",
+        "In a shallow clone, fetch more history with `git fetch --unshallow`",
+    )
 
 
 def _contested(repository: Repository, parents: list[str]) -> list[tuple[str, str]]:

@@ -95,5 +95,4 @@ def _copied_class(copies: Copies, detector: Detector, project: Project) -> Copie
 def _explanation(finding: Finding, match: Match, detector: Detector, project: Project) -> Explanation:
     if match is finding.best:
         return finding.explanation
-    spans = (match.block.span, match.block.match_span) if match.block else None
-    return explain(detector.model.lexicon, finding.method, match.method, spans, project)
+    return explain(detector.model.lexicon, finding.method, match.method, match.block and match.block.spans, project)

@@ -20,6 +20,10 @@ class Block(NamedTuple):
     whole_match: bool  # the run is the match's body, perhaps without a final `return`, so the match could be called
     whole_method: bool = False  # the same, the other way round
 
+    @property
+    def spans(self) -> tuple[Span, Span]:
+        return self.span, self.match_span
+
     def turned(self) -> "Block":
         return Block(self.match_lines, self.lines, self.match_span, self.span, self.whole_method, self.whole_match)
 

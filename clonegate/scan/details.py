@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
+from clonegate.ci.hosting import hosted
 from clonegate.features.lexicon import Lexicon
 from clonegate.forks import shared_out
 from clonegate.parallel import batches_of, map_batches
@@ -14,7 +15,6 @@ from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
 from clonegate.records.patches import Offer
 from clonegate.records.scan import MOST_COPIES, Group, Link, Scan, ValueTable
-from clonegate.scan.hosting import hosted
 from clonegate.scan.notebook import content_of, key_of
 from clonegate.scan.savings import values_of
 from clonegate.scan.survey import Survey
@@ -65,8 +65,7 @@ class _Reader:
     def explanation(self, link: Link) -> Explanation:
         from clonegate.detect.explain import explain
 
-        spans = (link.cut.span, link.cut.match_span) if link.cut else None
-        return explain(self.lexicon, *link.methods, spans, self.project)
+        return explain(self.lexicon, *link.methods, link.cut and link.cut.spans, self.project)
 
 
 def for_top(scan: Scan, survey: Survey, top: int | None, *, only_text: bool) -> Scan:

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 from clonegate.ci.remote import Remote
 from clonegate.errors import ClonegateError
+from clonegate.gate.change import no_common_commit
 from clonegate.git import Repository
 from clonegate.index.indexer import Indexer
 from clonegate.java.source import FileState
@@ -42,10 +43,7 @@ class Past:
         else:
             bases = self.repository.merge_bases(self.repository.commit(ref), head)
         if not bases:
-            raise ClonegateError(
-                f"`{ref}` and `HEAD` have no common commit here",
-                "In a shallow clone, fetch more history with `git fetch --unshallow`",
-            )
+            raise no_common_commit(ref, "HEAD")
         return bases[0]
 
     def since(self, ref: str, scan: Scan) -> Scan:

@@ -1,4 +1,4 @@
-"""Where the scanned sources can be read on the web."""
+"""Where the sources can be read on the web."""
 
 import re
 from collections.abc import Mapping
@@ -32,12 +32,21 @@ def hosted(repository: Repository, files: Snapshot, environment: Mapping[str, st
         commit = head
     else:
         found = _of_remote((repository.attempt("config", "remote.origin.url") or b"").decode(errors="replace").strip())
-        commit = found and head and _newest_pushed(repository, head)
+        commit = found and head and next(iter(repository.edges(head, "--remotes=origin")), None)
     if not (found and commit):
         return None
-    project, (word, lines) = found[0], _HOSTS[found[1]]
     changed = frozenset(change.path for change in files.changes_from(commit))
-    return Hosted(quote(f"{project}/{word}/{commit}", safe=":/"), lines, changed)
+    return Hosted(_root(*found, commit), _HOSTS[found[1]][1], changed)
+
+
+def permalink_root(environment: Mapping[str, str], commit: str) -> str | None:
+    """Where the CI system that runs this job shows the commit's files."""
+    found = _in_ci(environment)
+    return found and _root(*found, commit)
+
+
+def _root(project: str, host: str, commit: str) -> str:
+    return quote(f"{project}/{_HOSTS[host][0]}/{commit}", safe=":/")
 
 
 def _in_ci(environment: Mapping[str, str]) -> tuple[str, str] | None:
@@ -52,8 +61,3 @@ def _of_remote(url: str) -> tuple[str, str] | None:
     host = found["site"] or found["server"] or found["alias"]
     kind = next((word for word in _HOSTS if word in host.lower()), None)
     return (f"{found['web'] or 'https'}://{host}/{found['project']}", kind) if kind else None
-
-
-def _newest_pushed(repository: Repository, head: str) -> str | None:
-    listed = repository.run("rev-list", "--boundary", head, "--not", "--remotes=origin", "--").decode().split()
-    return next((line[1:] for line in listed if line.startswith("-")), None) if listed else head
