@@ -21,7 +21,7 @@ from typing import NamedTuple
 from measure import CLONEGATE, machine, print_table, typical
 from scratch import Scratch, scratch_repository
 
-from clonegate.java.methods import read_file
+from clonegate.java.methods import parse_file
 from clonegate.java.tokens import lex, without_comments
 from clonegate.scope import is_test
 
@@ -120,7 +120,7 @@ def subject_in(scratch: Scratch) -> tuple[Path, list[str]]:
         file for file in files[len(files) * 3 // 4 :] if "\npublic class " in file.read_text(errors="replace")
     )
     others = random.Random(0).sample([file for file in files if file != target], min(len(files) - 1, 300))
-    methods = (method for file in others for method in read_file(file, "", "utf-8").methods)
+    methods = (method for file in others for method in parse_file("", file.read_bytes(), "utf-8").methods)
     wanted = (m for m in methods if m.kind == "method" and 80 <= m.token_count <= 160 and "for (" in m.code)
     return target, [f"private {without_comments(method.code)}" for method in wanted]
 

@@ -9,6 +9,7 @@ from clonegate.config import Settings
 from clonegate.errors import ClonegateError
 from clonegate.records.verdict import LeftOut
 
+GENERATED_ATTRIBUTE = "linguist-generated"
 OTHER_LANGUAGES = {"kt": "Kotlin file", "scala": "Scala file", "groovy": "Groovy file"}
 
 # Only folders above the packages say what a file is for: `src/main/java/org/acme/test` is a package.
@@ -42,6 +43,10 @@ _IN_SOURCE_ROOT = re.compile(
 
 def is_java(path: str) -> bool:
     return path.endswith(".java")
+
+
+def is_attributes(path: str) -> bool:
+    return path.rpartition("/")[2] == ".gitattributes"
 
 
 def is_left_out(path: str, settings: Settings) -> bool:

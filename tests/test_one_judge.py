@@ -12,7 +12,7 @@ from workspace import java_class, path_of
 
 from clonegate.features.profile import profile_of
 from clonegate.java import analysis, syntax
-from clonegate.java.analysis import AnalysedMethod, analysed, decoded_bytes
+from clonegate.java.analysis import AnalysedMethod, analysed
 from clonegate.java.blocks import own_span
 from clonegate.java.comparing.comparison import compared
 from clonegate.java.methods import parse_file, parse_snippet
@@ -98,7 +98,8 @@ def test_a_statement_leads_back_to_the_bytes_of_its_file():
     content = ("\ufeff/* é */" + java_class("A", WRAP.replace("' '", "'\\u0020'"))).replace("\n", "\r\n").encode()
     [method] = parse_file("A.java", content, "utf-8").methods
     span = analysed(method).statements[-1][0]
-    start, end = map(SourceMap(content, "utf-8").original_offset, decoded_bytes(method, span))
+    before = (method.modifiers + method.code[:at] for at in analysed(method).characters_of(span))
+    start, end = (SourceMap(content, "utf-8").original_offset(method.start_byte + len(b.encode())) for b in before)
     assert content[start:end] == b"line.append('\\u0020');"
 
 

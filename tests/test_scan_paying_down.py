@@ -15,7 +15,7 @@ from workspace import assert_refused, java_class, path_of, run_clonegate
 
 from clonegate.java.methods import parse_snippet
 from clonegate.records.parts import Part
-from clonegate.scan.hosting import _of_remote
+from clonegate.ci.hosting import _of_remote
 from clonegate.scan.savings import Member, savings_of, values_of
 
 

@@ -5,13 +5,13 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, settings_of, working_files
+from clonegate.commands.options import PAIR_SETTINGS, add_output, add_settings, read_named, settings_of, working_files
 from clonegate.detect.compare import compare
 from clonegate.detect.evidence import Evidence
 from clonegate.detect.judge import Judge
 from clonegate.errors import ClonegateError
 from clonegate.index.indexer import Indexer
-from clonegate.java.methods import read_file
+from clonegate.java.methods import parse_named
 from clonegate.project.project import Project
 from clonegate.publishing.choice import choose_model
 from clonegate.records.methods import Method
@@ -64,8 +64,8 @@ def _method_at(place: str, root: Path, encoding: str) -> Method:
     if not (parts := _PLACE.fullmatch(place)):
         raise ClonegateError(f"`{place}` is not FILE:LINE", "Name a line of the method, as in src/Cart.java:88")
     line, file = int(parts[2]), Path(os.path.abspath(parts[1]))
-    shown = file.relative_to(root) if file.is_relative_to(root) else file
-    methods = read_file(file, shown.as_posix(), encoding).methods
+    shown = (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
+    methods = parse_named(shown, read_named(file, shown, "Check the path"), encoding).methods
     if around := [method for method in methods if method.start_line <= line <= method.end_line]:
         return around[-1]  # the innermost
     nearest = min(methods, key=lambda method: abs(method.start_line - line), default=None)

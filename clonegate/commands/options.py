@@ -8,6 +8,7 @@ from typing import Any
 from clonegate.config import RULES, Settings
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
+from clonegate.java.source import MAX_FILE_BYTES
 from clonegate.policy.rules import read_settings
 from clonegate.snapshot.base import Snapshot
 from clonegate.snapshot.disk import Folder, WorkingTree
@@ -60,6 +61,15 @@ def head_of(arguments: Namespace) -> str:
 def require_commits(arguments: Namespace, least: int) -> None:
     if arguments.commits < least:
         raise ClonegateError(f"`--commits` cannot be {arguments.commits}", f"Set it to a whole number, {least} or more")
+
+
+def read_named(file: Path, shown: str, next_step: str) -> bytes:
+    """Of a Java file that is too large, only enough to tell."""
+    try:
+        with file.open("rb") as opened:
+            return opened.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise ClonegateError(f"cannot read {shown}: {error.strerror}", next_step) from None
 
 
 def working_files() -> Snapshot:

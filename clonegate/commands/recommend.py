@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, settings_of
+from clonegate.commands.options import INDEX_SETTINGS, add_output, add_settings, read_named, settings_of
 from clonegate.errors import ClonegateError
 from clonegate.java.source import MAX_FILE_BYTES
 from clonegate.publishing.choice import choose_model
@@ -42,7 +42,11 @@ def run(arguments: Namespace) -> int:
     if arguments.top < 1:
         raise ClonegateError(f"`--top` cannot be {arguments.top}", f"Set it to a number from 1 to {SHORTLIST:,}")
     file = None if arguments.file in (None, "-") else Path(arguments.file)
-    content = _read(file) if file else _read_standard_input(was_asked=arguments.file == "-")
+    content = (
+        read_named(file, str(file), "Name a Java file")
+        if file
+        else _read_standard_input(was_asked=arguments.file == "-")
+    )
     pools = [_pool_at(folder) for folder in arguments.pool]
     own = _own_project(file)
     settings = settings_of(own.files, arguments)
@@ -59,14 +63,6 @@ def run(arguments: Namespace) -> int:
     is_json = arguments.format == "json"
     emit(render_json(answer) if is_json else render_text(answer, wants_colour(arguments.output)), arguments.output)
     return 0
-
-
-def _read(file: Path) -> bytes:
-    try:
-        with file.open("rb") as opened:
-            return opened.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise ClonegateError(f"cannot read {file}: {error.strerror}", "Name a Java file") from None
 
 
 def _read_standard_input(was_asked: bool) -> bytes:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from clonegate.ci.remote import Remote
-from clonegate.commands.options import PAIR_SETTINGS, add_settings, flags_of, settings_of, working_files
+from clonegate.commands.options import FINDING_SETTINGS, add_settings, flags_of, settings_of, working_files
 from clonegate.commands.reports import Report, add_reports, failure_reported, render_for_ci, reports_of
 from clonegate.config import SETTINGS_FILE, Settings
 from clonegate.errors import ClonegateError
@@ -48,7 +48,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--since", type=_day, metavar="YYYY-MM-DD", help="with --history: start on this day")
     parser.add_argument("--ci", action="store_true", help="fetch the model, files and history that the clone lacks")
     add_reports(parser, FORMATS)
-    add_settings(parser, (*PAIR_SETTINGS, "exclude", "tests", "mode"))
+    add_settings(parser, (*FINDING_SETTINGS, "mode"))
 
 
 def run(arguments: Namespace) -> int:

@@ -37,7 +37,7 @@ def _revealed(file: FileChange, new: Index, blobs: Blobs, encoding: str) -> list
     number = new.listing.find(file.path)
     if number is None:
         return methods_in(file.old)
-    if new.states[number] not in (FileState.PARSED, FileState.PARTLY_PARSED):
+    if not FileState(new.states[number]).is_read:
         return []
     hidden = {method.signature for method in methods_in(file.new)} if new.generated_counts[number] else set()
     hidden -= {method.signature for method in new.methods_in(number)}

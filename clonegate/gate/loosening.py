@@ -10,10 +10,12 @@ from clonegate.git import FileChange
 from clonegate.policy.decision_files import is_decision_file, parse_decision
 from clonegate.records.methods import Method
 from clonegate.records.policy import Decision
+from clonegate.scope import GENERATED_ATTRIBUTE, is_attributes
 
 MOST_NAMED = 3
 _TESTS_BY_STRICTNESS = ("skip", "warn", "fail")
 _MARKERS_BY_STRICTNESS = ("allow", "reason", "forbid")
+_MARKING = {GENERATED_ATTRIBUTE.encode(), f"{GENERATED_ATTRIBUTE}=true".encode()}
 _NEVER = "9999-12-31"
 
 
@@ -28,7 +30,7 @@ def loosened_rules(change: Change, settings: Settings) -> Iterator[str]:
             decisions.append(file)
         elif file.path == settings.model:
             yield f"replaces the model {file.path}"
-        elif file.path.rpartition("/")[2] == ".gitattributes":
+        elif is_attributes(file.path):
             before, after = (_generated_rules(content) for content in _versions(change, file))
             if after - before:
                 yield f"marks more files as generated in {file.path}"
@@ -76,7 +78,7 @@ def _settings_in(content: bytes) -> Settings:
 
 def _generated_rules(content: bytes) -> set[bytes]:
     lines = (line.split() for line in content.splitlines() if not line.startswith(b"#"))
-    return {words[0] for words in lines if {b"linguist-generated", b"linguist-generated=true"} & set(words)}
+    return {words[0] for words in lines if not _MARKING.isdisjoint(words)}
 
 
 def _is_widened(change: Change, file: FileChange) -> bool:

@@ -19,11 +19,18 @@ from clonegate.index.tree import Index
 from clonegate.java.source import FileState
 from clonegate.java.words import digest_of
 from clonegate.records.methods import Method
-from clonegate.scope import idle_patterns, is_java, is_left_out, match_counts, patterns_of
+from clonegate.scope import (
+    GENERATED_ATTRIBUTE,
+    idle_patterns,
+    is_attributes,
+    is_java,
+    is_left_out,
+    match_counts,
+    patterns_of,
+)
 from clonegate.snapshot.base import Snapshot, patched
 from clonegate.snapshot.blobs import Blobs
 
-GENERATED_ATTRIBUTE = "linguist-generated"
 MOST_PATCHED_FILES = 150  # beyond this, listing the tree again is cheaper than patching on every check
 MOST_LISTINGS = 16
 
@@ -120,7 +127,7 @@ class Indexer:
         return None
 
     def _list(self, files: dict[str, str], commit: str) -> _Base:
-        attributes = {path: blob for path, blob in files.items() if _is_attributes(path)}
+        attributes = {path: blob for path, blob in files.items() if is_attributes(path)}
         contents = Blobs(self.repository, {}).read_present(attributes).values()
         marks_generated = any(GENERATED_ATTRIBUTE.encode() in content for content in contents)
         paths = self._in_scope(filter(is_java, files), commit, marks_generated)
@@ -141,9 +148,5 @@ def absent_file_error(path: str) -> ClonegateError:
     )
 
 
-def _is_attributes(path: str) -> bool:
-    return path.rpartition("/")[2] == ".gitattributes"
-
-
 def _touch_attributes(changes: Iterable[FileChange]) -> bool:
-    return any(_is_attributes(change.path) for change in changes)
+    return any(is_attributes(change.path) for change in changes)

@@ -121,9 +121,3 @@ def analysed_code(code: str, outer_locals: tuple[str, ...] = ()) -> AnalysedMeth
 
 
 _shared_analysis = lru_cache(maxsize=4096)(AnalysedMethod)
-
-
-def decoded_bytes(method: Method, span: Span) -> tuple[int, int]:
-    """Where the span stands in the decoded file. A `SourceMap` leads from there to the file's own bytes."""
-    start, end = (len((method.modifiers + method.code[:at]).encode()) for at in analysed(method).characters_of(span))
-    return method.start_byte + start, method.start_byte + end

@@ -1,5 +1,7 @@
 """Runs of a method's statements, cut out as methods of their own so that they can be compared like any other."""
 
+from bisect import bisect_left, bisect_right
+
 from clonegate.java.analysis import analysed
 from clonegate.java.words import digest_of
 from clonegate.records.clones import Block
@@ -27,8 +29,13 @@ def sides_of(block: Block, pair: tuple[Method, Method]) -> tuple[Method, Method]
 
 
 def block_at(method: Method, lines: Lines) -> Method:
-    """The block of the method's tokens on these lines."""
-    return cut_block(method, analysed(method).span_of_lines(*(line - method.code_line for line in lines)))
+    return cut_block(method, span_at(method, lines))
+
+
+def span_at(method: Method, lines: Lines) -> Span:
+    """The method's tokens on these lines of its file."""
+    token_lines, first = analysed(method).lines, method.code_line
+    return Span(bisect_left(token_lines, lines.start - first), bisect_right(token_lines, lines.end - first))
 
 
 def lines_of(method: Method, span: Span) -> Lines:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from clonegate.java.analysis import analysed
+from clonegate.java.blocks import span_at
 from clonegate.records.methods import Lines
 from clonegate.records.parts import Part
 
@@ -11,7 +12,7 @@ MOST_LEFT = 50  # tokens
 
 def is_covered(part: Part, stretches: Sequence[Lines]) -> bool:
     analysis, first = analysed(part.method), part.method.code_line
-    span = analysis.span_of_lines(*(line - first for line in part.block)) if part.block else analysis.body
+    span = span_at(part.method, part.block) if part.block else analysis.body
     lines = [first + line for line in analysis.lines[span.start : span.end]]
     left = sum(not any(start <= line <= end for start, end in stretches) for line in lines)
     return left < MOST_LEFT and 2 * left < len(lines)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -81,15 +80,10 @@ def _outline(source: bytes) -> _Tree:
     return _Tree(outline_of(source) or parse(source), is_kept=False)
 
 
-def read_file(file: Path, path: str, encoding: str) -> ParsedFile:
-    """Of a file that the user named, so that skipping it is an error. Methods are given `path`."""
-    try:
-        with file.open("rb") as opened:
-            content = opened.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise ClonegateError(f"cannot read {path}: {error.strerror}", "Check the path") from None
+def parse_named(path: str, content: bytes, encoding: str) -> ParsedFile:
+    """Of a file that the user named, so that skipping it is an error."""
     parsed = parse_file(path, content, encoding)
-    if parsed.state not in (FileState.PARSED, FileState.PARTLY_PARSED):
+    if not parsed.state.is_read:
         raise ClonegateError(f"{path} is skipped: {parsed.state.reason}", "Name another file, or set `encoding`")
     return parsed
 

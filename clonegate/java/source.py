@@ -33,6 +33,10 @@ class FileState(IntEnum):
     ABSENT = 6
 
     @property
+    def is_read(self) -> bool:
+        return self in (FileState.PARSED, FileState.PARTLY_PARSED)
+
+    @property
     def reason(self) -> str:
         return _REASONS[self]
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from clonegate.java.analysis import AnalysedMethod, analysed
+from clonegate.java.blocks import span_at
 from clonegate.java.roles import Role
 from clonegate.records.methods import Span
 from clonegate.records.parts import Part
@@ -48,7 +49,7 @@ def steps_of(part: Part) -> list[Step]:
     """Of a block, or of a method's body."""
     analysis = analysed(part.method)
     if part.block:
-        span = analysis.span_of_lines(*(line - part.method.code_line for line in part.block))
+        span = span_at(part.method, part.block)
     else:
         span = Span(analysis.body.start, len(analysis.tokens) - bool(analysis.body.start))
     return _steps_in(analysis, span)

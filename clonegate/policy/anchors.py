@@ -9,7 +9,7 @@ import numpy as np
 from clonegate.index.terms import terms_of_code
 from clonegate.index.tree import Index
 from clonegate.java.analysis import AnalysedMethod, analysed, analysed_code
-from clonegate.java.blocks import lines_of
+from clonegate.java.blocks import lines_of, span_at
 from clonegate.java.roles import Role
 from clonegate.java.words import stable_hash
 from clonegate.records.methods import Method, Span
@@ -35,7 +35,7 @@ def anchor_of(part: Part, namesakes_before: int) -> Anchor:
     telling = sorted(names, key=lambda name: (name not in unmasked, -len(name), name))[:MOST_NAMES]
     block = None
     if part.block:
-        span = analysis.span_of_lines(*(line - method.code_line for line in part.block))
+        span = span_at(method, part.block)
         block = StoredBlock(span.start, span.size, _sketch(_phrases(method.code)[span.start : span.end]))
     sketch = _sketch(_phrases(method.code))
     return Anchor(method.path, method.signature, " ".join(sorted(telling)), sketch, namesakes_before, block)

@@ -5,16 +5,14 @@ from pathlib import PurePosixPath
 
 from clonegate.errors import ClonegateError
 from clonegate.java.mending import WRAPPER, mended
-from clonegate.java.methods import ParsedFile, parse_file, parse_text
+from clonegate.java.methods import ParsedFile, parse_named, parse_text
 from clonegate.java.source import FileState, decode
 from clonegate.records.methods import Method
 from clonegate.records.recommend import Query
 
 
 def query_of(path: str, content: bytes, encoding: str) -> Query:
-    parsed = parse_file(path, content, encoding)
-    if parsed.state not in (FileState.PARSED, FileState.PARTLY_PARSED):
-        raise ClonegateError(f"{path} is skipped: {parsed.state.reason}", "Name another file, or set `encoding`")
+    parsed = parse_named(path, content, encoding)
     is_whole = parsed.state == FileState.PARSED
     if not is_whole:
         parsed = max(parse_text(path, mended(decode(content, encoding))), parsed, key=_method_count)
