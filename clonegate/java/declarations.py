@@ -7,17 +7,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
-from clonegate.java.syntax import JAVA, text_of
+from clonegate.java.node_kinds import FIELDS, TYPE_DECLARATIONS
+from clonegate.java.syntax import COMMENTS, JAVA, text_of
 from clonegate.java.tokens import lex
 from clonegate.records.methods import MethodKind
 
-_TYPES = (
-    "class_declaration",
-    "interface_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "annotation_type_declaration",
-)
+_TYPES = (*TYPE_DECLARATIONS, "annotation_type_declaration")
 MEMBER_KINDS: dict[str, MethodKind] = {
     "method_declaration": "method",
     "constructor_declaration": "constructor",
@@ -27,12 +22,12 @@ MEMBER_KINDS: dict[str, MethodKind] = {
     "field_declaration": "initializer",
     "constant_declaration": "initializer",
 }
-_VALUES = ("field_declaration", "constant_declaration", "enum_constant")  # these hold code only in lambdas
+_VALUES = (*FIELDS, "enum_constant")  # these hold code only in lambdas
 MOSTLY_LAMBDAS = 0.5
 LARGE_LAMBDA = 32  # tokens
 _CLASS_BODIES = ("class_body", "enum_body_declarations")  # where a bare block is an initializer
 _BODIES = frozenset([*_CLASS_BODIES, "enum_body", "interface_body", "annotation_type_body"])
-_BESIDE_THE_CODE = frozenset(["line_comment", "block_comment", "package_declaration", "import_declaration"])
+_BESIDE_THE_CODE = frozenset([*COMMENTS, "package_declaration", "import_declaration"])
 # From a `new` to the first thing that could open a class body or hide one, or else to the end of its statement.
 _CREATION = re.compile(rb"""new\b(?:[^;{"'/]++|"(?:[^"\\\n]++|\\.)++"|/(?![/*]))*+(;?)""")
 _LOCAL_TYPE = re.compile(rb"(?:class|enum|record|interface)[\s/]")

@@ -4,11 +4,11 @@ from bisect import bisect_left
 from itertools import accumulate
 from typing import NamedTuple
 
+from clonegate.java.node_kinds import STATEMENT_LISTS
 from clonegate.java.roles import Role
 from clonegate.java.syntax import member_of, parts_of
 from clonegate.records.methods import Span
 
-_STATEMENT_LISTS = ("block", "constructor_body", "switch_block_statement_group")
 _STYLE = frozenset(("final", "{", "}", ";", "else", "this", ".", "(", ")"))  # what tidying adds and removes
 
 
@@ -30,7 +30,7 @@ def statement_lists(code: str, offsets: list[int]) -> list[list[Span]]:
     pending = nodes[::-1]
     while pending:
         node = pending.pop()
-        is_list, spans, holders = node.type in _STATEMENT_LISTS, [], []
+        is_list, spans, holders = node.type in STATEMENT_LISTS, [], []
         for child in parts_of(node):
             start, end = child.start_byte - start_byte, child.end_byte - start_byte
             if is_list and child.type != "switch_label":

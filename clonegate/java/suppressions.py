@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from clonegate.java.node_kinds import FIELDS, METHODS, TYPE_DECLARATIONS
 from clonegate.java.regions import comment_at, stretches
 from clonegate.java.source import MARKER_HINTS
 from clonegate.java.syntax import COMMENTS, text_of
@@ -28,19 +29,7 @@ _REGIONS = (
 # IntelliJ's, Sonar's under any repository's prefix, and PMD's.
 _ANNOTATION = rb'"((?:[\w-]+:)?(?:DuplicatedCode|Duplicates|DuplicatedBlocks|S4144)|CPD-START|CPD-END)"'
 _TRAILING_COMMENT = rb"[ \t]*/[/*]" + _REASON.removeprefix(rb"\b")
-_SILENCEABLE = (
-    "method_declaration",
-    "constructor_declaration",
-    "compact_constructor_declaration",
-    "static_initializer",
-    "field_declaration",
-    "constant_declaration",
-    "class_declaration",
-    "interface_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "enum_constant",
-)
+_SILENCEABLE = (*METHODS, *FIELDS, *TYPE_DECLARATIONS, "static_initializer", "enum_constant")
 _TYPE_BODIES = ("class_body", "interface_body", "enum_body", "enum_body_declarations")
 
 

@@ -18,7 +18,7 @@ from clonegate.java.syntax import parts_of, text_of
 from clonegate.records.methods import Lines, Method, Span
 
 _LEAST_LIKENESS = 0.4  # of two statements, to be taken for one that was edited
-_STATEMENT_LISTS = ("block", "constructor_body")
+_BLOCKS = ("block", "constructor_body")
 _PLAIN_STATEMENTS = ("expression_statement", "local_variable_declaration")
 
 
@@ -134,7 +134,7 @@ class _Walk:
 
     def _paired_parts(self, here: Node, there: Node) -> list[_Found] | None:
         """None if the two differ as wholes."""
-        if here.type in _STATEMENT_LISTS or there.type in _STATEMENT_LISTS:
+        if here.type in _BLOCKS or there.type in _BLOCKS:
             is_lambda = here.parent is not None and here.parent.type == "lambda_expression"
             return None if is_lambda and here.type != there.type else self._paired_statements(here, there)
         if start_from_other_classes(here, there):
@@ -145,7 +145,7 @@ class _Walk:
         return None if parts is None else [_Found("statement", (own,), (other,)) for own, other in parts]
 
     def _paired_statements(self, here: Node, there: Node) -> list[_Found]:
-        own, others = (parts_of(node) if node.type in _STATEMENT_LISTS else [node] for node in (here, there))
+        own, others = (parts_of(node) if node.type in _BLOCKS else [node] for node in (here, there))
         if len(own) == len(others) == 1:
             return [_Found("statement", (own[0],), (others[0],))]
         words, other_words = list(map(self._one.words_of, own)), list(map(self._other.words_of, others))

@@ -5,6 +5,7 @@ from typing import Literal
 from tree_sitter import Node
 
 from clonegate.java.facts.uses import dotted_name, uses_of
+from clonegate.java.node_kinds import LOOPS, OWN_FLOW, TRIES
 from clonegate.java.syntax import parts_of, text_of
 from clonegate.java.tokens import lex
 
@@ -18,8 +19,7 @@ _CALLS = ("method_invocation", "object_creation_expression", "method_reference")
 _READERS = ("get", "is", "has", "size", "length", "name", "empty")
 _FACTORIES = ("of", "asList", "singleton", "singletonList")
 _CONDITIONAL = frozenset(
-    """if_statement for_statement enhanced_for_statement while_statement do_statement switch_expression try_statement
-    try_with_resources_statement synchronized_statement ternary_expression lambda_expression class_body""".split()
+    (*LOOPS, *TRIES, *OWN_FLOW, "if_statement", "switch_expression", "synchronized_statement", "ternary_expression")
 )
 _HEADED = {"if_statement": "condition", "enhanced_for_statement": "value", "switch_expression": "condition"}
 _LITERALS = ("true", "false", "text_block")

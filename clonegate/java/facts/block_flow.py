@@ -9,16 +9,15 @@ from tree_sitter import Node
 from clonegate.java.analysis import analysed
 from clonegate.java.facts.uses import uses_of
 from clonegate.java.facts.values import on_one_line
+from clonegate.java.node_kinds import JUMPS, LOOPS, OWN_FLOW, TRIES
 from clonegate.java.syntax import member_of, parts_of, text_of
 from clonegate.java.variables import variables_of
 from clonegate.records.methods import Method, Span
 
-_LOOPS = frozenset(("for", "while", "do"))  # whose next round may read what this one set
+_LOOP_WORDS = frozenset(("for", "while", "do"))  # whose next round may read what this one set
 _PLAIN_ENDS = ("", "null", "true", "false", "break", "continue")
-_OWN_FLOW = ("lambda_expression", "class_body")
-_LOOP_NODES = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
 _JUMP_WORDS = frozenset(("return", "break", "continue", "yield"))
-_JUMPS = ("return_statement", "break_statement", "continue_statement", "yield_statement")
+_EXITS = (*JUMPS, "return_statement")
 _HOLD_NO_JUMP = ("expression_statement", "local_variable_declaration", "parenthesized_expression")
 
 
@@ -55,7 +54,7 @@ def flow_of(method: Method, span: Span) -> BlockFlow:
         name
         for name in written
         if name in declared
-        and (declared[name] in read_later or not _LOOPS.isdisjoint(tokens[declared[name] : span.start]))
+        and (declared[name] in read_later or not _LOOP_WORDS.isdisjoint(tokens[declared[name] : span.start]))
     )
     exits = (
         tuple(dict.fromkeys(_exits_in(statements))) if _JUMP_WORDS.intersection(tokens[span.start : span.end]) else ()
@@ -117,10 +116,10 @@ def _exits_in(statements: list[Node]) -> Iterator[str]:
         node, in_loop, in_switch = pending.pop()
         kind = node.type
         is_caught = (in_loop or (in_switch and kind != "continue_statement")) and kind != "return_statement"
-        if kind in _JUMPS and (not is_caught or (kind != "yield_statement" and node.named_child_count)):
+        if kind in _EXITS and (not is_caught or (kind != "yield_statement" and node.named_child_count)):
             yield on_one_line(text_of(node)).removesuffix(";").rstrip()
-        elif kind not in _OWN_FLOW and kind not in _HOLD_NO_JUMP:
-            inside = in_loop or kind in _LOOP_NODES, in_switch or kind == "switch_expression"
+        elif kind not in OWN_FLOW and kind not in _HOLD_NO_JUMP:
+            inside = in_loop or kind in LOOPS, in_switch or kind == "switch_expression"
             pending += ((part, *inside) for part in reversed(parts_of(node)))
 
 
@@ -131,7 +130,7 @@ def _always_leaves(statement: Node | None) -> bool:
     parts = parts_of(statement)
     if statement.type == "if_statement":
         return all(_always_leaves(statement.child_by_field_name(name)) for name in ("consequence", "alternative"))
-    if statement.type in ("try_statement", "try_with_resources_statement"):
+    if statement.type in TRIES:
         return all(_always_leaves(part) for part in parts if part.type in ("block", "catch_clause"))
     if statement.type in ("block", "catch_clause", "synchronized_statement"):
         return bool(parts) and _always_leaves(parts[-1])
@@ -145,9 +144,9 @@ def caught_around(method: Method, token: int) -> tuple[list[str], bool]:
     node: Node | None = member.nodes[0].descendant_for_byte_range(byte, byte + 1)
     caught: list[str] = []
     while node and node != member.nodes[0] and (parent := node.parent):
-        if parent.type in _OWN_FLOW:
+        if parent.type in OWN_FLOW:
             return caught, False
-        if parent.type.startswith("try_") and node.type not in ("catch_clause", "finally_clause"):
+        if parent.type in TRIES and node.type not in ("catch_clause", "finally_clause"):
             parameters = (parts_of(clause)[0] for clause in parts_of(parent) if clause.type == "catch_clause")
             alternatives = (part for each in parameters for part in parts_of(each) if part.type == "catch_type")
             caught += (text_of(name) for each in alternatives for name in parts_of(each))

@@ -15,6 +15,7 @@ from clonegate.java.facts.declared import (
     TypeFacts,
     TypeKind,
 )
+from clonegate.java.node_kinds import ANNOTATIONS, FIELDS, METHODS
 from clonegate.java.syntax import COMMENTS, parse, parts_of, text_of
 
 _KINDS: dict[str, TypeKind] = {
@@ -24,9 +25,6 @@ _KINDS: dict[str, TypeKind] = {
     "record_declaration": "record",
     "annotation_type_declaration": "annotation",
 }
-_METHODS = ("method_declaration", "constructor_declaration", "compact_constructor_declaration")
-_FIELDS = ("field_declaration", "constant_declaration")
-_ANNOTATIONS = ("annotation", "marker_annotation")
 _DEPRECATED_TAG = re.compile(rb"^[\s/*]*@deprecated\b", re.MULTILINE)
 _CONSTANT = frozenset(("public", "static", "final"))
 _DEEPEST_NESTING = 32
@@ -51,7 +49,7 @@ class _Scope(NamedTuple):
 
 
 def read_facts(path: str, text: str) -> FileFacts:
-    source = text.replace("\0", "\\0").encode(errors="replace")  # as `parse_file` does, so that offsets agree
+    source = text.encode(errors="replace")
     root = parse(source)
     package = next((_dotted_name(node) for node in root.named_children if node.type == "package_declaration"), "")
     imports = tuple(_import(node) for node in root.named_children if node.type == "import_declaration")
@@ -87,7 +85,7 @@ def _is_anonymous_body(node: Node) -> bool:
 
 def _heading(path: str, node: Node, scope: _Scope, implied: frozenset[str] = frozenset()) -> _Heading:
     written = [part for child in node.children[:1] if child.type == "modifiers" for part in child.children]
-    names = (text_of(part.child_by_field_name("name")) for part in written if part.type in _ANNOTATIONS)
+    names = (text_of(part.child_by_field_name("name")) for part in written if part.type in ANNOTATIONS)
     annotations = tuple(name.rpartition(".")[2] for name in names)
     modifiers = frozenset(part.type for part in written if not part.is_named)
     return _Heading(
@@ -162,9 +160,9 @@ def _add_components(node: Node, record: TypeFacts, heading: _Heading) -> None:
 
 def _add_member(node: Node, owner: TypeFacts, scope: _Scope) -> _Scope:
     """Gives the scope of the code in the member."""
-    constant = node.type == "enum_constant" or (node.type in _FIELDS and _is_interface(owner))
+    constant = node.type == "enum_constant" or (node.type in FIELDS and _is_interface(owner))
     heading = _heading(owner.path, node, scope, _CONSTANT if constant else _implied_for_method(node, owner))
-    if node.type in _METHODS:
+    if node.type in METHODS:
         owner.methods.append(_method(node, owner, heading))
     elif node.type == "enum_constant":
         name = text_of(node.child_by_field_name("name"))

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
+from clonegate.java.node_kinds import ASSIGNMENTS
 from clonegate.java.syntax import member_of, parts_of, text_of
 
 _DECLARING = frozenset(
@@ -95,7 +96,7 @@ def _told_by(node: Node, at: int) -> list[_Use]:
         return [_Use(at, "call", text_of(name), text_of(receiver), len(parts_of(arguments)) if arguments else 0)]
     if node.type == "method_reference":
         return [_Use(at, "call", text_of(node.children[-1]), text_of(node.children[0]))]
-    if node.type in ("assignment_expression", "update_expression"):
+    if node.type in ASSIGNMENTS:
         return [_Use(at, "assigned", dotted_name(target)) for target in parts_of(node)[:1]]
     return [_Use(at, "declared", *each) for each in _declared_by(node).items()]
 
