@@ -69,9 +69,8 @@ def told(differences: Sequence[Difference], most: int, among_others: bool = Fals
     lines = {difference.text: difference.line for difference in reversed(differences)}
     clauses = []
     for text, count in counts.items():
-        where = [f"{'at least ' * among_others}{count} times"] * (count > 1) + [
-            f"{'from ' * (count > 1)}line {lines[text]}"
-        ] * bool(lines[text])
+        where = [f"{'at least ' * among_others}{count} times"] if count > 1 else []
+        where += [f"{'from ' * (count > 1)}line {lines[text]}"] if lines[text] else []
         clauses.append(f"{text} ({' '.join(where)})" if where else text)
     return [*clauses[:most], f"and {len(clauses) - most} more"] if len(clauses) > most + 1 else clauses
 

@@ -21,7 +21,7 @@ def with_reach(results: list[Found], files: Snapshot, path: str, encoding: str) 
         facts = project.files.facts(path)
     if not (facts and facts.types):
         return results
-    place = path, facts.types[0].end_byte - 1
+    place = facts.types[0].inside
 
     def reach(found: Found) -> bool | None:
         if found.method.kind == "lambda":

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from clonegate.index.tree import Index
-from clonegate.java.facts.type_names import erased
+from clonegate.java.facts.type_names import simple_name
 from clonegate.java.javadoc import first_sentence
 from clonegate.java.modifiers import is_private, is_static
 from clonegate.java.source import MAX_FILE_BYTES, decode
@@ -59,10 +59,6 @@ def _overrides(method: Method, declared: "MethodFacts") -> bool:
     if declared.name != method.name or len(declared.parameters) != len(own):
         return False
     variables = {*declared.type_parameters, *declared.owner.type_parameters}
-    pairs = zip(map(_simple, own), (_simple(parameter.type) for parameter in declared.parameters), strict=True)
+    pairs = zip(map(simple_name, own), (simple_name(parameter.type) for parameter in declared.parameters), strict=True)
     is_inherited = not declared.static and declared.visibility != "private"
     return is_inherited and all(mine == theirs or theirs.rstrip("[]") in variables for mine, theirs in pairs)
-
-
-def _simple(written: str) -> str:
-    return erased(written).rpartition(".")[2]

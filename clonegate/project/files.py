@@ -1,5 +1,6 @@
 """The files of one tree, each read and parsed only when it is asked for."""
 
+import posixpath
 import re
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,6 +10,7 @@ from typing import Protocol
 from clonegate.java.facts.declared import FileFacts, MethodFacts, Place, TypeFacts
 from clonegate.java.facts.reading import read_facts
 from clonegate.java.source import MAX_FILE_BYTES, decode
+from clonegate.scope import is_java
 
 MOST_FILES_SEARCHED = 6000
 _MOST_REMEMBERED = 2000
@@ -39,6 +41,11 @@ def inside(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
 
 
+def below(top: str, relative: str) -> str:
+    folder = posixpath.normpath(posixpath.join(top, relative))
+    return "" if folder == "." else folder
+
+
 def folders_above(path: str) -> list[str]:
     """Nearest first, down to "", the top of the repository."""
     folders = [folder_of(path)]
@@ -53,6 +60,7 @@ class Files:
         self.encoding = encoding
         self._facts: dict[str, FileFacts | None] = {}
         self._searched: dict[str, str] = {}
+        self._under: dict[str, list[str]] = {}
 
     @cached_property
     def paths(self) -> Mapping[str, str]:
@@ -65,6 +73,19 @@ class Files:
     def in_folder(self, folder: str) -> list[str]:
         """The Java files directly in it."""
         return self.java_folders.get(folder, [])
+
+    def under(self, root: str) -> list[str]:
+        """The Java files in it, at any depth."""
+        if root not in self._under:
+            prefix, folders = f"{root}/" if root else "", self.java_folders.items()
+            self._under[root] = [path for folder, paths in folders if f"{folder}/".startswith(prefix) for path in paths]
+        return self._under[root]
+
+    def in_package(self, package: str, own_folder: str) -> list[str]:
+        """The Java files of a folder that is known to hold the package, and of all that are named for it."""
+        ending = "/" + package.replace(".", "/")
+        folders = (each for each in self.java_folders if each == own_folder or f"/{each}".endswith(ending))
+        return [path for folder in folders for path in self.in_folder(folder)]
 
     def read(self, path: str) -> bytes | None:
         """None for a file that is absent or too large to parse."""
@@ -125,7 +146,7 @@ class Files:
 def _java_folders(paths: tuple[str, ...]) -> dict[str, list[str]]:
     folders = defaultdict(list)
     for path in paths:
-        if path.endswith(".java"):
+        if is_java(path):
             folders[folder_of(path)].append(path)
     return dict(folders)
 

@@ -21,6 +21,10 @@ class Hierarchy:
         """None if none is written."""
         return self.supertypes(facts)[0] if facts.superclass else None
 
+    def lineage(self, facts: TypeFacts) -> list[TypeFacts]:
+        """The type, and then its ancestors."""
+        return self._types.lineage(facts)
+
     def ancestors(self, facts: TypeFacts) -> list[TypeFacts]:
         """Those in the repository: classes before interfaces, nearer ones first."""
         return self._types.lineage(facts)[1:]
@@ -69,8 +73,6 @@ class Hierarchy:
     def _may_extend(self, facts: TypeFacts) -> list[str]:
         if facts.local or facts.kind == "enum" or facts.visibility == "private":
             return [facts.path]
-        folders = list(self._files.java_folders)
         if facts.visibility == "package":
-            ending = "/" + facts.package.replace(".", "/")
-            folders = [each for each in folders if f"/{each}".endswith(ending) or each == folder_of(facts.path)]
-        return [path for folder in folders for path in self._files.in_folder(folder)]
+            return self._files.in_package(facts.package, folder_of(facts.path))
+        return self._files.under("")

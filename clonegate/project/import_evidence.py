@@ -12,23 +12,15 @@ class ImportEvidence:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._found: dict[tuple[str, str, str], bool] = {}
-        self._under: dict[str, list[str]] = {}
 
     def imports(self, path: str, root: str, other_root: str) -> bool:
         """Whether this file, or one of its nearest neighbours in `root`, imports a type that only `other_root` has."""
         key = folder_of(path), root, other_root
         if key not in self._found:
             nearness = cache(lambda folder: len(posixpath.commonpath([key[0], folder])))
-            nearest = sorted(self.files_under(root), key=lambda other: -nearness(folder_of(other)))
+            nearest = sorted(self._files.under(root), key=lambda other: -nearness(folder_of(other)))
             self._found[key] = any(self._imports_from(file, other_root) for file in nearest[:MOST_FILES_READ])
         return self._found[key] or self._imports_from(path, other_root)
-
-    def files_under(self, root: str) -> list[str]:
-        if root not in self._under:
-            prefix = f"{root}/" if root else ""
-            folders = self._files.java_folders.items()
-            self._under[root] = [path for folder, paths in folders if f"{folder}/".startswith(prefix) for path in paths]
-        return self._under[root]
 
     def _imports_from(self, path: str, root: str) -> bool:
         facts = self._files.facts(path)

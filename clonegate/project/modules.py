@@ -92,7 +92,7 @@ class Modules:
         shared = sorted(shared, key=lambda entry: not _FOR_SHARED_CODE.search(entry[0]))[:MOST_UPSTREAM]
         shared.sort(key=lambda entry: (not _FOR_SHARED_CODE.search(entry[0]), -len(self.class_path(*entry).entries)))
         roots = (inside(folder, f"src/{name}/java") for folder, name in shared)
-        upstream = [self.source_set(f"{root}/_") for root in roots if self._evidence.files_under(root)]
+        upstream = [self.source_set(f"{root}/_") for root in roots if self._files.under(root)]
         return [
             found
             for found in dict.fromkeys([*sides, *upstream])
@@ -101,7 +101,7 @@ class Modules:
 
     def uses_library(self, source_set: SourceSet, package: str) -> bool:
         """Whether a sample of its files names the package, so that it is known to be compiled with that library."""
-        paths = self._evidence.files_under(source_set.root)
+        paths = self._files.under(source_set.root)
         return bool(self._files.mentioning(package, paths[:: len(paths) // MOST_FILES_SAMPLED + 1]))
 
     def build_of(self, folder: str) -> Build | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, Place, TypeFacts
-from clonegate.java.facts.type_names import erased
+from clonegate.java.facts.type_names import simple_name
 from clonegate.java.facts.values import parts_of_value
 from clonegate.project.answers import Answer
 from clonegate.project.files import Files
@@ -56,7 +56,7 @@ class Names:
         return self._unqualified(name, place, self.methods_of)
 
     def field_of(self, owner: TypeFacts, name: str) -> FieldAnswer:
-        for above in (owner, *self._hierarchy.ancestors(owner)):
+        for above in self._hierarchy.lineage(owner):
             for field in above.fields:
                 if field.name == name and _is_member(field, owner):
                     return Answer("repository", field, f"{above.qualified_name}.{name}")
@@ -65,7 +65,7 @@ class Names:
     def methods_of(self, owner: TypeFacts, name: str) -> MethodsAnswer:
         """Its own and the inherited ones, less those that are overridden."""
         found: dict[tuple[str, ...], MethodFacts] = {}
-        for above in (owner, *self._hierarchy.ancestors(owner)):
+        for above in self._hierarchy.lineage(owner):
             for method in above.methods:
                 if method.name == name and not method.constructor and _is_member(method, owner):
                     found.setdefault(parameter_types(method), method)
@@ -132,7 +132,7 @@ class Names:
 
 def parameter_types(method: MethodFacts) -> tuple[str, ...]:
     """By their simple names, without type arguments."""
-    return tuple(erased(parameter.type).rpartition(".")[2] for parameter in method.parameters)
+    return tuple(simple_name(parameter.type) for parameter in method.parameters)
 
 
 def _is_member(member: Member, heir: TypeFacts) -> bool:

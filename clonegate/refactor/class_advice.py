@@ -75,9 +75,8 @@ def _one_class(pair: Pair) -> Advice | None:
         or not own.in_static_context
     ):
         return None
-    inside_other = other.path, other.end_byte - 1
     unlike = (
-        each for name in types_named_by(project, own) for each in unlike_types(project, name, (name[0], inside_other))
+        each for name in types_named_by(project, own) for each in unlike_types(project, name, (name[0], other.inside))
     )
     if not all(each.own.target and own.holds(each.own.target.place) for each in unlike):
         return None

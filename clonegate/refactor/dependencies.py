@@ -72,7 +72,7 @@ def types_named_by(project: Project, declared: TypeFacts | Member) -> list[Writt
     uses = uses_of(file.text_of(declared) if file else "")
     firsts = (name.partition(".")[0] for name in uses.names)
     names = dict.fromkeys([*uses.types, *(name for name in firsts if role_of(name) is Role.TYPE)])
-    return [(name, (declared.path, declared.end_byte - 1)) for name in names]
+    return [(name, declared.inside) for name in names]
 
 
 def written_in(pair: Pair) -> Iterator[Written]:

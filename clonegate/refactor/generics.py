@@ -148,7 +148,7 @@ class _Users:
     def _bound(self, calls: tuple[MemberUse, ...]) -> TypeFacts | str:
         own, other, hierarchy = self._own, self._other, self._pair.project.hierarchy
         if own and other:
-            shared = (above for above in (own, *hierarchy.ancestors(own)) if hierarchy.is_subtype(other, above))
+            shared = (above for above in hierarchy.lineage(own) if hierarchy.is_subtype(other, above))
             return next((above for above in shared if all(self._has(above, call.name) for call in calls)), "")
         # As `List` is that of `ArrayList`.
         names = sorted((answer.name for answer in self._type[2:]), key=lambda name: len(name.rpartition(".")[2]))

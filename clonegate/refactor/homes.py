@@ -107,10 +107,10 @@ def _in_superclass(pairs: Sequence[Pair]) -> Home | None:
         return None
     libraries = ""
     if not is_a_side and not (source_set == here.source_set and found.package == here.owner.package):
-        dependencies, inside_it = dependencies_of(pairs), (found.path, found.end_byte - 1)
+        dependencies = dependencies_of(pairs)
         if types_unseen_by(project, source_set, dependencies) or not _is_accessible(pairs, found):
             return None
-        if not all(project.access.to_type(each, inside_it) for each in dependencies.types):
+        if not all(project.access.to_type(each, found.inside) for each in dependencies.types):
             return None
         if source_set not in (here.source_set, there.source_set):
             libraries = libraries_for(project, source_set, dependencies)
@@ -123,8 +123,8 @@ def _is_accessible(pairs: Sequence[Pair], home: TypeFacts) -> bool:
     if pairs[0].here.owner.package != pairs[0].there.owner.package:
         return True
     called = (pair.here.callees(*use[:2]) for pair in pairs for use in pair.member_uses if use.receiver)
-    access, place = pairs[0].project.access, (home.path, home.end_byte - 1)
-    return all(any(access.to_member(each, place) for each in overloads) for overloads in called if overloads)
+    access = pairs[0].project.access
+    return all(any(access.to_member(each, home.inside) for each in overloads) for overloads in called if overloads)
 
 
 def _in_new_superclass(pairs: Sequence[Pair], constructors: bool) -> Home | None:

@@ -83,7 +83,7 @@ def _control(method: Method) -> list[str]:
 def _likeness(method: Method, match: Match) -> float:
     """Of the parts that are alike, times the share of the method that they are."""
     whole = Span(0, method.token_count), Span(0, match.method.token_count)
-    span, match_span = (match.block.span, match.block.match_span) if match.block else whole
+    span, match_span = match.block.spans if match.block else whole
     similarity = Indel.normalized_similarity(_masked(method, span), _masked(match.method, match_span))
     return similarity * span.size / method.token_count
 

@@ -238,5 +238,5 @@ def pair_of(project: Project, method: Method, match: Match) -> Pair | None:
     owner, other_owner = project.files.type_at(method.place), project.files.type_at(match.method.place)
     if owner is None or other_owner is None:
         return None
-    span, other_span = (match.block.span, match.block.match_span) if match.block else (None, None)
+    span, other_span = match.block.spans if match.block else (None, None)
     return Pair(Side(project, method, owner, span), Side(project, match.method, other_owner, other_span))

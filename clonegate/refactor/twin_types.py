@@ -28,10 +28,7 @@ def twins_of(pair: Pair, unlike: Sequence[UnlikeType]) -> Twins:
         if len(twins) > MOST_MERGED or sides != (pair.here.source_set, pair.there.source_set):
             return nowhere
         for name, place in (*types_named_by(project, own), *types_named_by(project, other)):
-            meant, both = (
-                project.names.type(name, place),
-                [(name, (each.path, each.end_byte - 1)) for each in (own, other)],
-            )
+            meant, both = project.names.type(name, place), [(name, own.inside), (name, other.inside)]
             if meant.target and (own.holds(meant.target.place) or other.holds(meant.target.place)):
                 continue
             if twin := next((each for each in unlike_types(project, *both) if each.are_twins), None):

@@ -5,7 +5,7 @@ from itertools import accumulate, chain, dropwhile, groupby, pairwise
 
 from clonegate.detect.explaining.quoting import LONGEST_QUOTE, code, contrasted, listed
 from clonegate.java.comparing.pairing import Hunk, Keys, Pairing, is_movable
-from clonegate.java.comparing.sides import Side
+from clonegate.java.comparing.sides import Side, holds_run
 from clonegate.java.phrases import Phrase, Word, is_balanced, quoted
 from clonegate.java.roles import PUNCTUATION, Role
 from clonegate.records.clones import Difference
@@ -21,7 +21,7 @@ def code_edits(pairings: Sequence[Pairing], one: Side, other: Side) -> list[Diff
     moved = _on_both_sides(runs, one, other)
     # A statement may also have moved alone, out of a stretch that differs.
     alone = {keys for keys in _on_both_sides(pairings, one, other) if is_movable(keys)}
-    if alone := {keys for keys in alone if not any(_holds(run, keys) for run in moved)}:
+    if alone := {keys for keys in alone if not any(holds_run(run, keys) for run in moved)}:
         runs = list(_runs(pairings, one, other, alone))
         moved |= alone
     found: list[Difference] = []
@@ -222,11 +222,11 @@ def _unpaired(own: Phrase, others: Phrase, one: Side, other: Side) -> Difference
     shown = words[: max(sum(length < LONGEST_QUOTE for length in lengths), 1)]  # all that a reader can check
     texts, quote = [word.text for word in shown], code(quoted(words))
     # Where a block was cut is no difference between the methods.
-    if _holds(rival.outside, texts):
+    if holds_run(rival.outside, texts):
         return Difference("code", f"{quote} is inside {side.title} and outside {rival.title}", line)
     rival_keys, rival_texts = rival.keys_of(tuple(rival.words)), [word.text for word in rival.words]
     if any(
-        _holds(rival_keys, side.keys_of(part)) or _holds(rival_texts, [word.text for word in part])
+        holds_run(rival_keys, side.keys_of(part)) or holds_run(rival_texts, [word.text for word in part])
         for part in (shown, *_statements_in(shown))
     ):
         return Difference("code", f"{side.title} has {quote} in a place where the other does not", line)
@@ -240,7 +240,3 @@ def _statements_in(words: Phrase) -> Iterator[Phrase]:
     """And heads, but none so short that it stands everywhere."""
     ends = [at + 1 for at, word in enumerate(words) if word.text in (";", "{", "}")]
     return (words[start:end] for start, end in pairwise([0, *ends]) if end - start > 2 * CONTEXT_WORDS)
-
-
-def _holds(items: Sequence[str], run: Sequence[str]) -> bool:
-    return "\0".join(("", *run, "")) in "\0".join(("", *items, ""))

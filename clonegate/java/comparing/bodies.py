@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from clonegate.java.analysis import analysed
 from clonegate.java.blocks import cut_block, own_span
-from clonegate.java.comparing.sides import Side
+from clonegate.java.comparing.sides import Side, holds_run
 from clonegate.java.phrases import Phrase, Word
 from clonegate.java.syntax import member_of
 from clonegate.java.variables import is_assigned, variables_of
@@ -55,7 +55,7 @@ class Body:
         return any(is_assigned(self._tokens, word.token) for word in outer)
 
     def holds(self, keys: tuple[str, ...]) -> bool:
-        return "\0".join(("", *keys, "")) in "\0".join(("", *self.keys_of(self.node), ""))
+        return holds_run(self.keys_of(self.node), keys)
 
     def _position(self, byte: int) -> int:
         size = max(byte - self._start_byte, 0)

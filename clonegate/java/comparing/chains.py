@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import LCSseq
 from tree_sitter import Node
 
-from clonegate.java.facts.type_names import erased
+from clonegate.java.facts.type_names import simple_name
 from clonegate.java.facts.uses import dotted_name
 from clonegate.java.syntax import text_of
 
@@ -30,7 +30,7 @@ def start_from_other_classes(here: Node, there: Node) -> bool:
 
 def _class_of(root: Node | None) -> str:
     if root and root.type == "object_creation_expression":
-        return erased(text_of(root.child_by_field_name("type"))).rpartition(".")[2]
+        return simple_name(text_of(root.child_by_field_name("type")))
     name = dotted_name(root).rpartition(".")[2]
     return name if name[:1].isupper() and not name.isupper() else ""
 

@@ -1,6 +1,7 @@
 """The two sides of a pair, with keys that are equal where their words mean the same."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -117,3 +118,7 @@ def _partners(one: Side, other: Side, kept: set[str]) -> dict[int, int]:
             partners[variable] = partner
             taken.add(partner)
     return partners
+
+
+def holds_run(items: Sequence[str], run: Sequence[str]) -> bool:
+    return "\0".join(("", *run, "")) in "\0".join(("", *items, ""))

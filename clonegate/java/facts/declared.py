@@ -49,6 +49,11 @@ class Declaration:
     def place(self) -> Place:
         return self.path, self.start_byte
 
+    @property
+    def inside(self) -> Place:
+        """Its last byte, where all that it declares is in scope."""
+        return self.path, self.end_byte - 1
+
     def holds(self, place: Place) -> bool:
         return place[0] == self.path and self.start_byte <= place[1] < self.end_byte
 

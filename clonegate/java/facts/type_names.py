@@ -19,6 +19,11 @@ def erased(written: str) -> str:
     return "".join(text.split()).replace("...", "[]")
 
 
+def simple_name(written: str) -> str:
+    """`java.util.List<K>[]` gives `List[]`."""
+    return erased(written).rpartition(".")[2]
+
+
 def element_of(written: str) -> str:
     """The name alone, without type arguments and array brackets."""
     return erased(written).partition("[")[0]

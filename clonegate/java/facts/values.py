@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from clonegate.java.facts.declared import FieldFacts
-from clonegate.java.facts.type_names import erased, is_plain_type
+from clonegate.java.facts.type_names import is_plain_type, simple_name
 from clonegate.java.roles import Role, role_of
 from clonegate.java.tokens import lex, without_comments
 from clonegate.java.variables import is_assigned
@@ -14,6 +14,7 @@ _UNCHANGING = frozenset(
     URI DateTimeFormatter Class Comparator ObjectMapper Gson TypeReference Type Random SecureRandom""".split()
 )
 _GIVING_A_BASIC_TYPE = r"(?:as|get|getAs|to|parse|read|next)(Int|Integer|Long|Double|Float|Boolean|String|Text)\("
+_LITERAL_TYPES = {Role.STRING: "String", Role.NUMBER: "Number"}
 _SAME_BASIC_TYPE = {"Integer": "Int", "Text": "String"}
 _FROZEN = ("of", "copyOf", "asList", "unmodifiable", "singleton", "empty", "valueOf")
 
@@ -22,7 +23,7 @@ def is_shareable(constant: FieldFacts) -> bool:
     """Whether two with one initializer could be one. Two caches that both start empty could not."""
     tokens = lex(constant.initializer or "")
     makers = [token for token, after in pairwise(tokens) if token == "new" or after == "("]
-    is_value = is_plain_type(constant.type) or erased(constant.type).rpartition(".")[2] in _UNCHANGING
+    is_value = is_plain_type(constant.type) or simple_name(constant.type) in _UNCHANGING
     return constant.constant and bool(tokens) and (is_value or not makers or makers[0].startswith(_FROZEN))
 
 
@@ -61,14 +62,7 @@ def basic_type_of(expression: str) -> str:
     """What a literal, or the name of a last call such as `asLong`, tells of its type. "" if it tells nothing."""
     tokens = lex(expression)
     if len(tokens) == 1:
-        role = role_of(tokens[0])
-        return (
-            "String"
-            if role is Role.STRING
-            else "Boolean"
-            if tokens[0] in ("true", "false")
-            else "Number" * (role is Role.NUMBER)
-        )
+        return "Boolean" if tokens[0] in ("true", "false") else _LITERAL_TYPES.get(role_of(tokens[0]), "")
     named = re.fullmatch(_GIVING_A_BASIC_TYPE, "".join(links_of(expression)[-1:]))
     return _SAME_BASIC_TYPE.get(named[1], named[1]) if named else ""
 

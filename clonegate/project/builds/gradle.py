@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from clonegate.project.builds.declared import MAIN, TEST, Build, Dependency
-from clonegate.project.builds.gradle_settings import absolute, below, projects_of
+from clonegate.project.builds.gradle_settings import absolute, projects_of
 from clonegate.project.builds.scripts import Statement, statements_of, strings_in, without_strings
-from clonegate.project.files import Files, folder_of, folders_above, inside
+from clonegate.project.files import Files, below, folder_of, folders_above, inside
 
 _SUFFIXES = (".gradle", ".gradle.kts")
 _REFERENCE = re.compile(

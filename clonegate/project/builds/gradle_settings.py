@@ -1,9 +1,9 @@
 """Which folder each project of a Gradle build is in, from `settings.gradle`."""
 
-import posixpath
 import re
 
 from clonegate.project.builds.scripts import Statement, strings_in
+from clonegate.project.files import below
 
 _INCLUDE = re.compile(r"include\b")
 _PROJECT = r"""(?:findP|p)roject\s*\(\s*["']([\w:.-]+)["']\s*\)(?:\?|!!)?"""
@@ -34,11 +34,6 @@ def projects_of(statements: list[Statement], top: str) -> dict[str, str]:
 
 def absolute(path: str) -> str:
     return ":" + path.lstrip(":")
-
-
-def below(top: str, relative: str) -> str:
-    folder = posixpath.normpath(posixpath.join(top, relative))
-    return "" if folder == "." else folder
 
 
 def _affixed(path: str, prefix: str, suffix: str) -> str:

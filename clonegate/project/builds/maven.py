@@ -8,7 +8,7 @@ from functools import cached_property
 
 from clonegate.project.builds.declared import MAIN, TEST, Build, Dependency
 from clonegate.project.builds.poms import Declared, Fields, Pom, read_pom
-from clonegate.project.files import Files, folder_of, inside
+from clonegate.project.files import Files, below, folder_of, inside
 
 _PROPERTY = re.compile(r"\$\{([^${}]*)\}")
 _MOST_PARENTS, _MOST_EXPANSIONS, _LONGEST_VALUE = 20, 8, 300
@@ -159,8 +159,7 @@ class Maven:
             return None
         name = pom.parent.get("artifactId")
         relative = (pom.parent.get("relativePath") or "..").removesuffix("pom.xml")
-        beside = posixpath.normpath(posixpath.join(folder, relative))
-        beside = "" if beside == "." else beside
+        beside = below(folder, relative)
         if self.is_module(beside) and ((above := self._pom(beside)) is None or above.fields.get("artifactId") == name):
             return beside
         named = self._by_artifact.get(name or "", [])

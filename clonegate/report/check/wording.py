@@ -9,7 +9,7 @@ from clonegate.installation import shell_line
 from clonegate.records.clones import Match
 from clonegate.records.methods import PARTLY_CHECKED, Method
 from clonegate.records.verdict import CopiedClass, Exemption, Finding, MissedTwins, Spending, Verdict, findings_in
-from clonegate.report.wording import TYPE_NAMES, counted
+from clonegate.report.wording import TYPE_NAMES, counted, first_few
 
 MOST_NAMED_MATCHES = 3
 MOST_NAMED_METHODS = 12
@@ -79,7 +79,7 @@ def further_matches(finding: Finding) -> str | None:
     methods = [finding.method, *(match.method for match in finding.matches)]
     others = (match for match in finding.matches if not match.method.overlaps(finding.best.method))
     names = list(dict.fromkeys(_named(match, *methods) for match in others))
-    return f"also like {_some(names, MOST_NAMED_MATCHES)}" if names else None
+    return f"also like {first_few(names, MOST_NAMED_MATCHES)}" if names else None
 
 
 def methods_of(copied: CopiedClass) -> str:
@@ -88,11 +88,7 @@ def methods_of(copied: CopiedClass) -> str:
         return f"`{method.name}` (line {method.code_line}{f', from `{original.name}`' * is_renamed})"
 
     pairs = zip(copied.findings, copied.originals, strict=True)
-    return _some([named(finding.method, match.method) for finding, match in pairs], MOST_NAMED_METHODS)
-
-
-def _some(items: list[str], most: int) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
+    return first_few([named(finding.method, match.method) for finding, match in pairs], MOST_NAMED_METHODS)
 
 
 def remedy(item: Finding | CopiedClass) -> str:
@@ -136,10 +132,10 @@ def unshown_notes(verdict: Verdict) -> str | None:
 
 
 def missed_twin(missed: MissedTwins) -> str:
-    shown = missed.twins[:MOST_NAMED_TWINS]
-    named = ", ".join(f"`{twin.qualified_name}` ({twin.path}:{line})" for twin, line in shown)
-    more = f" and {len(missed.twins) - len(shown)} more" if len(missed.twins) > len(shown) else ""
-    clones = f"clone {named} still has" if len(missed.twins) == 1 else f"clones {named}{more} still have"
+    named = first_few(
+        (f"`{twin.qualified_name}` ({twin.path}:{line})" for twin, line in missed.twins), MOST_NAMED_TWINS
+    )
+    clones = f"clone {named} still has" if len(missed.twins) == 1 else f"clones {named} still have"
     edited = f"`{missed.method.qualified_name}` was edited ({missed.method.path}:{missed.line})"
     return f"{edited}, but its {clones} the old code"
 
