@@ -13,9 +13,9 @@ from test_pasted_blocks import BLOCK
 from test_scan import HOST, OTHER_HOST
 from workspace import assert_refused, java_class, path_of, run_clonegate
 
+from clonegate.ci.hosting import _of_remote
 from clonegate.java.methods import parse_snippet
 from clonegate.records.parts import Part
-from clonegate.ci.hosting import _of_remote
 from clonegate.scan.savings import Member, savings_of, values_of
 
 
