@@ -121,7 +121,7 @@ def test_a_scan_offers_no_guessed_name_and_the_advised_command_takes_one(repo, c
     assert b"static boolean passes(" in contents(repo)[path_of("Luhn")]
 
 
-@pytest.mark.parametrize("name", ["", "class", "a.b", "Two Words", "Dates.", "../Dates"])
+@pytest.mark.parametrize("name", ["", "_", "class", "a.b", "Two Words", "Dates.", "../Dates"])
 def test_a_name_that_java_would_not_take_is_refused(repo, capsys, name):
     code, printed = fix(repo, capsys, "0badc0de", "--name", name)
     assert code == 2 and "cannot name a helper" in printed

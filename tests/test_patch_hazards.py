@@ -12,6 +12,7 @@ A case in `fixes/*.txt` starts with `### TITLE` and some settings, and then has 
 
 import re
 from pathlib import Path
+from random import Random
 
 import pytest
 from programs import behaviours, modules_in, needs_javac
@@ -90,7 +91,8 @@ class Case:
 
 
 TEXTS = (file.read_text() for file in sorted(Path(__file__).with_name("fixes").glob("*.txt")))
-CASES = [Case(text) for whole in TEXTS for text in whole.split("### ")[1:]]
+CASE_TEXTS = [text for whole in TEXTS for text in whole.split("### ")[1:]]
+CASES = list(map(Case, CASE_TEXTS))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.title)
@@ -106,6 +108,16 @@ def test_the_clone_is_patched_or_declined_as_expected(case):
     assert result.action == action, text
     assert [wanted for wanted in case.all("has") if wanted.replace("\\n", "\n") not in text] == [], text
     assert [unwanted for unwanted in case.all("lacks") if unwanted in text] == [], text
+
+
+@pytest.mark.parametrize("name", ["вычислить", "$", "_1"])
+def test_a_name_without_words_is_no_trouble(name):
+    results = []
+    for text in Random(name).sample(CASE_TEXTS, 80):
+        renamed = re.sub(r"\b[fxh]\b", lambda found: name + "$" * "fxh".index(found[0]), text)
+        results.append(Case(renamed).planned())
+    patches = [result for result in results if isinstance(result, Patch)]
+    assert len(patches) > 30 and not any(file.path.endswith("/Utils.java") for each in patches for file in each.files)
 
 
 @needs_javac

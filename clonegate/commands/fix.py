@@ -95,7 +95,7 @@ def _naming(arguments: Namespace) -> Naming:
         return Naming()
     if len(arguments.ids) != 1:
         raise ClonegateError("`--name` is for one clone", f"Give its ID: `{command()} fix ID --name NAME`")
-    found = re.fullmatch(r"([A-Z]\w*)?(?:(?(1)\.)([a-z_]\w*))?", arguments.name, re.ASCII)
+    found = re.fullmatch(r"([A-Z]\w*)?(?:(?(1)\.)([^\WA-Z]\w*))?", arguments.name)
     if not (arguments.name and found and all(map(is_usable, filter(None, found.groups())))):
         raise ClonegateError(
             f"`{arguments.name}` cannot name a helper", "Give a name such as `parseDate`, `Dates.parseDate` or `Dates`"

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from clonegate.java.facts.declared import Declaration
 from clonegate.java.rewriting.atoms import literal_type, looks_like_type
-from clonegate.java.rewriting.files import JavaFile, ancestors_of, descendants_of
+from clonegate.java.rewriting.files import JavaFile, ancestors_of
 from clonegate.java.syntax import parts_of, text_of
 
 _ASSIGNING = ("assignment_expression", "update_expression")
@@ -27,7 +27,6 @@ class Argument(NamedTuple):
     end: int
     name: str | None  # if it is a bare name
     literal: bool
-    assigns: bool
 
 
 class Reference(NamedTuple):
@@ -56,8 +55,7 @@ def references_to(file: JavaFile, name: str) -> list[Reference]:
 
 def _argument(node: Node) -> Argument:
     name = text_of(node) if node.type == "identifier" else None
-    assigns = any(part.type in _ASSIGNING for part in descendants_of([node]))
-    return Argument(*node.byte_range, name, literal_type(node) is not None, assigns)
+    return Argument(*node.byte_range, name, literal_type(node) is not None)
 
 
 def assignments_after_construction(file: JavaFile, field: Declaration) -> list[int]:

@@ -31,7 +31,7 @@ def class_names(sites: Sequence[Site], method: str) -> list[Suggestion]:
     ending = "Utils" if len(family) == 1 and is_particular and not is_one_package else "Support"
     is_evident = is_one_package or len(family) > 1
     by_family = [_named(family, ending, is_evident)] if family else []
-    by_subject = list(_by_subject(sites[-1], words_in(method)))
+    by_subject = list(_by_subject(sites[-1], words_in(method) or ["shared"]))
     is_family_first = is_one_package and len(family) > 1
     return best_first([*by_family, *by_subject] if is_family_first else [*by_subject[:1], *by_family, *by_subject[1:]])
 
@@ -96,7 +96,7 @@ def _by_subject(site: Site, words: Words) -> Iterator[Suggestion]:
     written = [site.outcome.type, *(local.type for local in site.stretch.inputs[:1])]
     is_text = written[-1] == "String" and written[0] in ("String", "boolean")
     subject = ["text"] if is_text else singular(main_input(site) or product_of(site))
-    yield _named(subject[-2:] or words_in(site.owner.package)[-1:], "Utils", False)
+    yield _named(subject[-2:] or words_in(site.owner.package)[-1:] or ["shared"], "Utils", False)
 
 
 def _shared_with_a_type(site: Site, nouns: Words) -> Words:

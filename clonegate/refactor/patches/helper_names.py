@@ -192,7 +192,7 @@ def _from_code(sites: Sequence[Site]) -> Iterator[Suggestion]:
 def _from_last_effect(site: Site) -> Iterator[Suggestion]:
     """Code often prepares one call, and can be named for that."""
     for call in [call for call in effects(site) if not call.simple_name.startswith(("set", "put", "add"))][-1:]:
-        first, *rest = words_in(call.simple_name)
+        first, *rest = words_in(call.simple_name) or [""]
         if first in VERBS - {"append", "accept", "run", "call", "apply", "increment", "reset"}:
             yield guessed([first, *(rest or main_input(site) or product_of(site))])
             yield from [guessed(["do", first, *rest])] if call.kind is Kind.CALL else []

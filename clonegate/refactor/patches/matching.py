@@ -126,7 +126,7 @@ def _shared_name(
     assumed: Assumed,
 ) -> Name | None:  # fmt: skip
     if any(atom.kind not in _NAMED for atom in atoms):
-        return _spelled_out(sources, template, position, atoms)
+        return _spelled_out(template, position, atoms)
     meanings = tuple(scope.meaning(atom) for atom, scope in zip(atoms, template.scopes, strict=True))
     if len(set(keys)) == 1:
         return Name(position, atoms, meanings)
@@ -161,7 +161,7 @@ def _is_used_by_identity(site: Site, position: int) -> bool:
     return keyword == "synchronized" or (after != "." and not {before, after}.isdisjoint(("==", "!=")))
 
 
-def _spelled_out(sources: Sources, template: Template, position: int, atoms: tuple[Atom, ...]) -> Name | None:
+def _spelled_out(template: Template, position: int, atoms: tuple[Atom, ...]) -> Name | None:
     """Some have a constant where the others have its very value."""
     literals = {(atom.text, atom.literal_type) for atom in atoms if atom.kind is Kind.LITERAL}
     named = [(atom, scope) for atom, scope in zip(atoms, template.scopes, strict=True) if atom.kind is not Kind.LITERAL]
@@ -189,11 +189,7 @@ def _twin_helpers(
     if helpers in assumed:
         return None
     template = match(sources, [sources.body(helper) for helper in helpers], assumed | {helpers})
-    thrown = {
-        frozenset(map(scope.type_key, site.method.throws))
-        for scope, site in zip(template.scopes, template.sites, strict=True)
-    }
-    if not template.in_one_order() or len(thrown) > 1 or template.needs_instance:
+    if not (template.in_one_order() and template.declares_one_list_of_exceptions) or template.needs_instance:
         raise Refusal(Failed.CALLS, "")
     return template
 

@@ -71,7 +71,7 @@ def can_be_inherited(draft: Draft, template: Template, home: Home, name: str) ->
         return False
     if {(each.name, each.visibility) for each in methods} != {(name, methods[0].visibility)}:
         return False
-    if len({frozenset(map(scope.type_key, m.throws)) for scope, m in zip(template.scopes, methods, strict=True)}) > 1:
+    if not template.declares_one_list_of_exceptions:
         return False
     above_home, declared = project.hierarchy.ancestors(home.facts), implemented_by(draft, template, home.facts)
     for method in methods:

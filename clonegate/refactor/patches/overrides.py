@@ -16,11 +16,8 @@ from clonegate.refactor.patches.templates import Template
 def inherit(draft: Draft, template: Template, at: int) -> None:
     target = template.sites[at]
     copies = [site for site in template.sites if site is not target]
-    thrown = {
-        frozenset(map(scope.type_key, site.method.throws))
-        for scope, site in zip(template.scopes, template.sites, strict=True)
-    }
-    if not template.in_one_order() or len(thrown) > 1 or not all(_can_go(draft, site, target) for site in copies):
+    is_one_heading = template.in_one_order() and template.declares_one_list_of_exceptions
+    if not is_one_heading or not all(_can_go(draft, site, target) for site in copies):
         raise Refusal(Failed.TARGET, f"{copies[0].label} cannot inherit {target.label} in its place")
     require_one_object(template, target.owner)
     require_same_members(draft.sources, template, Home.of(target.owner))

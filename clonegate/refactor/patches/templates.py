@@ -68,6 +68,11 @@ class Template:
     def owners(self) -> list[TypeFacts]:
         return list(dict.fromkeys(site.owner for site in self.sites))
 
+    @property
+    def declares_one_list_of_exceptions(self) -> bool:
+        sides = zip(self.scopes, self.sites, strict=True)
+        return len({frozenset(map(scope.type_key, site.method.throws)) for scope, site in sides}) == 1
+
     def signature_types(self) -> list[tuple[Scope, str]]:
         taken = [(self.scopes[0], slot.types[0].written) for slot in self.slots if slot.atoms[0].local]
         given = [(scope, site.outcome.type) for scope, site in zip(self.scopes, self.sites, strict=True)]

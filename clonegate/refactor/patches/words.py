@@ -112,7 +112,7 @@ def noun_for(name: str, written_type: str) -> Words:
 
 
 def is_usable(name: str) -> bool:
-    return name.isidentifier() and name not in KEYWORDS and name not in PRIMITIVES and name not in ("yield", "var")
+    return name.isidentifier() and name not in KEYWORDS and name not in PRIMITIVES and name not in ("yield", "var", "_")
 
 
 def may_be_of_a_library(name: str) -> bool:
