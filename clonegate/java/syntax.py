@@ -57,6 +57,11 @@ def text_of(node: Node | None) -> str:
     return (node.text or b"").decode("utf-8", "replace") if node else ""
 
 
+def plain_text_of(node: Node | None) -> str:
+    """With one space for each run of white space."""
+    return " ".join(text_of(node).split())
+
+
 def parts_of(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra or child.is_error]
 

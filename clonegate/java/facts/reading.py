@@ -16,7 +16,7 @@ from clonegate.java.facts.declared import (
     TypeKind,
 )
 from clonegate.java.node_kinds import ANNOTATIONS, FIELDS, METHODS
-from clonegate.java.syntax import COMMENTS, parse, parts_of, text_of
+from clonegate.java.syntax import COMMENTS, parse, parts_of, plain_text_of, text_of
 
 _KINDS: dict[str, TypeKind] = {
     "class_declaration": "class",
@@ -128,7 +128,7 @@ def _type(path: str, package: str, node: Node, scope: _Scope) -> TypeFacts:
         type_parameters=_type_parameters(node),
         superclass=_superclass(node, scope),
         interfaces=tuple(
-            _written(name)
+            plain_text_of(name)
             for clause in _children(node, "super_interfaces", "extends_interfaces")
             for listed in parts_of(clause)
             for name in parts_of(listed)
@@ -144,11 +144,13 @@ def _type(path: str, package: str, node: Node, scope: _Scope) -> TypeFacts:
 
 def _superclass(node: Node, scope: _Scope) -> str | None:
     if node.type != "class_body":
-        return next((_written(name) for clause in _children(node, "superclass") for name in parts_of(clause)), None)
+        return next(
+            (plain_text_of(name) for clause in _children(node, "superclass") for name in parts_of(clause)), None
+        )
     created = node.parent.child_by_field_name("type") if node.parent else None
     if created is None and scope.type:  # the body of an enum constant
         return scope.type.name
-    return _written(created)
+    return plain_text_of(created)
 
 
 def _add_components(node: Node, record: TypeFacts, heading: _Heading) -> None:
@@ -168,7 +170,7 @@ def _add_member(node: Node, owner: TypeFacts, scope: _Scope) -> _Scope:
         name = text_of(node.child_by_field_name("name"))
         owner.fields.append(FieldFacts(name=name, owner=owner, type=owner.name, initializer=None, **heading))
     for declarator in node.children_by_field_name("declarator"):
-        name, written = _declared(declarator, _written(node.child_by_field_name("type")))
+        name, written = _declared(declarator, plain_text_of(node.child_by_field_name("type")))
         value = text_of(declarator.child_by_field_name("value")) or None
         owner.fields.append(FieldFacts(name=name, owner=owner, type=written, initializer=value, **heading))
     static = node.type == "static_initializer" or "static" in heading["modifiers"]
@@ -188,8 +190,8 @@ def _method(node: Node, owner: TypeFacts, heading: _Heading) -> MethodFacts:
         constructor=node.type != "method_declaration",
         type_parameters=_type_parameters(node),
         parameters=_parameters(node),
-        return_type=_written(node.child_by_field_name("type")),
-        throws=tuple(_written(name) for clause in _children(node, "throws") for name in parts_of(clause)),
+        return_type=plain_text_of(node.child_by_field_name("type")),
+        throws=tuple(plain_text_of(name) for clause in _children(node, "throws") for name in parts_of(clause)),
         has_body=node.child_by_field_name("body") is not None,
         **heading,
     )
@@ -200,10 +202,10 @@ def _parameters(node: Node) -> tuple[Parameter, ...]:
     for listed in _children(node, "formal_parameters"):
         for parameter in parts_of(listed):
             if parameter.type == "formal_parameter":
-                parameters.append(_declared(parameter, _written(parameter.child_by_field_name("type"))))
+                parameters.append(_declared(parameter, plain_text_of(parameter.child_by_field_name("type"))))
             elif parameter.type == "spread_parameter":
                 parts = [part for part in parts_of(parameter) if part.type != "modifiers"]
-                parameters.append(_declared(parts[-1], _written(parts[0]) + "..."))
+                parameters.append(_declared(parts[-1], plain_text_of(parts[0]) + "..."))
     return tuple(parameters)
 
 
@@ -219,7 +221,3 @@ def _type_parameters(node: Node) -> tuple[str, ...]:
 
 def _children(node: Node, *kinds: str) -> list[Node]:
     return [child for child in node.named_children if child.type in kinds]
-
-
-def _written(node: Node | None) -> str:
-    return " ".join(text_of(node).split())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from clonegate.java.node_kinds import LOOPS, STATEMENT_LISTS, TYPE_DECLARATIONS
 from clonegate.java.rewriting.atoms import Atom, Kind, Local, literal_type, looks_like_type, segments_of
 from clonegate.java.rewriting.files import JavaFile
 from clonegate.java.rewriting.locals import DECLARING, declared_local, may_be_constant
@@ -18,11 +19,9 @@ _SCOPES = frozenset(
     """block constructor_body switch_block for_statement catch_clause lambda_expression method_declaration
     switch_rule enhanced_for_statement""".split()
 )
-_STATEMENT_LISTS = ("block", "constructor_body", "switch_block_statement_group")
-_BRANCHING = ("if_statement", "for_statement", "enhanced_for_statement", "while_statement", "do_statement")
-_LOCAL_TYPES = ("class_declaration", "record_declaration", "enum_declaration", "interface_declaration")
+_BRANCHING = ("if_statement", *LOOPS)
 _LABELLED = ("labeled_statement", "break_statement", "continue_statement")
-_SPECIAL_PARENTS = frozenset((*_STATEMENT_LISTS, *_BRANCHING, *_LABELLED, *DECLARING, "method_declaration"))
+_SPECIAL_PARENTS = frozenset((*STATEMENT_LISTS, *_BRANCHING, *_LABELLED, *DECLARING, "method_declaration"))
 _MAYBE_LITERAL = frozenset(
     """unary_expression binary_expression decimal_integer_literal hex_integer_literal octal_integer_literal
     binary_integer_literal decimal_floating_point_literal hex_floating_point_literal string_literal character_literal
@@ -65,7 +64,7 @@ class Code:
             visit(self, node)
         elif kind in _MAYBE_LITERAL and literal_type(node):
             self._add(Kind.LITERAL, node, self._literal(node))
-        elif kind in _LOCAL_TYPES:
+        elif kind in TYPE_DECLARATIONS:
             self._local_types.add(text_of(node.child_by_field_name("name")))
             self._visit_opaque(node, "declares a local class")
         elif kind in _SCOPES:
@@ -83,7 +82,7 @@ class Code:
             for child in node.children:
                 self._visit(child)
             return
-        if kind in _STATEMENT_LISTS and not self._enclosed:
+        if kind in STATEMENT_LISTS and not self._enclosed:
             self.statement_lists.append(statements)
         for index, child in enumerate(node.children):
             first = len(self.atoms)

@@ -13,7 +13,7 @@ from clonegate.java.rewriting.files import ancestors_of, descendants_of
 from clonegate.java.rewriting.flow import Handler, handlers_around
 from clonegate.java.rewriting.locals import has_constant_form
 from clonegate.java.rewriting.stretches import Stretch
-from clonegate.java.syntax import parts_of, text_of
+from clonegate.java.syntax import parts_of, plain_text_of, text_of
 
 _COMPOUND = frozenset(
     """method_invocation object_creation_expression binary_expression unary_expression ternary_expression field_access
@@ -128,7 +128,7 @@ def required_type(expression: Atom, code: Code) -> str | None:
         is_inferred = text_of(parent.parent.child_by_field_name("type")) in ("var", "val")
         return target.type if target and target.type and not is_inferred else None
     if parent.type == "return_statement" and handlers_of(expression, code) is not None:
-        return " ".join(text_of(code.node.child_by_field_name("type")).split())
+        return plain_text_of(code.node.child_by_field_name("type"))
     is_tested = parent.type == "parenthesized_expression" and parent.parent.type in _TESTING
     if is_tested or text_of(parent.child_by_field_name("operator")) in ("!", "&&", "||"):
         return "boolean"

@@ -5,15 +5,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from clonegate.java.node_kinds import ASSIGNMENTS, JUMPS, LOOPS, OWN_FLOW, TRIES
 from clonegate.java.rewriting.files import ancestors_of, descendants_of
 from clonegate.java.rewriting.locals import has_constant_form
 from clonegate.java.syntax import parts_of, text_of
 
-LOOPS = ("for_statement", "enhanced_for_statement", "while_statement", "do_statement")
-TRIES = ("try_statement", "try_with_resources_statement")
-OWN_FLOW = ("lambda_expression", "class_body")  # a jump or a return in these stays in them
-_JUMPS = ("break_statement", "continue_statement", "yield_statement")
-_ABRUPT = (*_JUMPS, "return_statement", "throw_statement")
+_ABRUPT = (*JUMPS, "return_statement", "throw_statement")
 
 
 class Handler(NamedTuple):
@@ -27,7 +24,7 @@ def returns_in(statements: Sequence[Node]) -> list[Node]:
 
 def jumps_out(statements: Sequence[Node]) -> bool:
     """By `break`, `continue` or `yield`."""
-    jumps = (node for node in descendants_of(statements, OWN_FLOW) if node.type in _JUMPS)
+    jumps = (node for node in descendants_of(statements, OWN_FLOW) if node.type in JUMPS)
     return any(_target(jump).start_byte < statements[0].start_byte for jump in jumps)
 
 
@@ -92,9 +89,7 @@ def _varies(condition: Node) -> bool:
     """A condition of names alone may be a constant, unless the loop changes one of them."""
     names = {text_of(node) for node in descendants_of([condition]) if node.type == "identifier"}
     loop = descendants_of([condition.parent or condition])
-    changed = (
-        text_of(parts_of(node)[0]) for node in loop if node.type in ("assignment_expression", "update_expression")
-    )
+    changed = (text_of(parts_of(node)[0]) for node in loop if node.type in ASSIGNMENTS)
     return not has_constant_form(condition) or not names.isdisjoint(changed)
 
 

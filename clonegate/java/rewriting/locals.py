@@ -5,7 +5,7 @@ from tree_sitter import Node
 from clonegate.java.rewriting.atoms import Local, literal_type
 from clonegate.java.rewriting.files import descendants_of
 from clonegate.java.roles import PRIMITIVES
-from clonegate.java.syntax import parts_of, text_of
+from clonegate.java.syntax import parts_of, plain_text_of, text_of
 
 _NAMING = ("variable_declarator", "formal_parameter", "enhanced_for_statement", "resource")
 DECLARING = (
@@ -60,7 +60,7 @@ def _variable(name: Node, declarator: Node, method: Node) -> Local:
 
 
 def _type_text(node: Node | None) -> str:
-    written = " ".join(text_of(node).split())
+    written = plain_text_of(node)
     return "" if written in ("var", "val") or "@" in written or "/" in written else written
 
 

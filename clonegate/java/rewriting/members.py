@@ -3,12 +3,12 @@
 from tree_sitter import Node
 
 from clonegate.java.facts.declared import Declaration, Visibility
+from clonegate.java.node_kinds import ANNOTATIONS
 from clonegate.java.rewriting.atoms import Atom
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import JavaFile, Splice, descendants_of
-from clonegate.java.syntax import COMMENTS, parts_of, text_of
+from clonegate.java.syntax import COMMENTS, parts_of, plain_text_of, text_of
 
-_ANNOTATIONS = ("annotation", "marker_annotation")
 _VISIBILITIES = ("private", "protected", "public")
 
 
@@ -76,18 +76,18 @@ def documentation_of(file: JavaFile, declaration: Declaration) -> str:
 def annotations_of(file: JavaFile, declaration: Declaration) -> dict[str, str]:
     """Their texts, by their names as written."""
     modifiers = node_of(file, declaration).children[0]
-    annotations = (part for part in modifiers.children if part.type in _ANNOTATIONS)
+    annotations = (part for part in modifiers.children if part.type in ANNOTATIONS)
     return {text_of(part.child_by_field_name("name")): file.written(*part.byte_range) for part in annotations}
 
 
 def parameter_annotations(file: JavaFile, method: Declaration) -> list[str]:
     listed = node_of(file, method).child_by_field_name("parameters")
-    annotations = (node for node in descendants_of([listed] if listed else []) if node.type in _ANNOTATIONS)
+    annotations = (node for node in descendants_of([listed] if listed else []) if node.type in ANNOTATIONS)
     return [text_of(node.child_by_field_name("name")) for node in annotations]
 
 
 def type_parameters_of(code: Code) -> str:
-    return " ".join(text_of(code.node.child_by_field_name("type_parameters")).split())
+    return plain_text_of(code.node.child_by_field_name("type_parameters"))
 
 
 def has_final_parameters(code: Code) -> bool:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from clonegate.java.facts.declared import Declaration
+from clonegate.java.node_kinds import ASSIGNMENTS
 from clonegate.java.rewriting.atoms import literal_type, looks_like_type
 from clonegate.java.rewriting.files import JavaFile, ancestors_of
 from clonegate.java.syntax import parts_of, text_of
 
-_ASSIGNING = ("assignment_expression", "update_expression")
 _RUNNING_LATER = ("method_declaration", "lambda_expression", "class_body")  # an inner class is constructed at any time
 _LISTING_VARIABLES = ("inferred_parameters", "type_parameter")
 _NAMING_A_VARIABLE = (
@@ -65,7 +65,7 @@ def assignments_after_construction(file: JavaFile, field: Declaration) -> list[i
         target = name.parent if name.parent and name.parent.child_by_field_name("field") == name else name
         while target.parent and target.parent.type == "parenthesized_expression":
             target = target.parent
-        if target.parent and target.parent.type in _ASSIGNING and parts_of(target.parent)[0] == target:
+        if target.parent and target.parent.type in ASSIGNMENTS and parts_of(target.parent)[0] == target:
             is_own = text_of(target) in (field.name, f"this.{field.name}") and not field.static
             inside = (around for around in ancestors_of(target) if not _holds(around, field))
             if not is_own or any(around.type in _RUNNING_LATER for around in inside):

@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
+from clonegate.java.node_kinds import LOOPS, TRIES
 from clonegate.java.rewriting import flow
 from clonegate.java.rewriting.atoms import Atom, Kind, Local, literal_type
 from clonegate.java.rewriting.code import Code, Statement
 from clonegate.java.rewriting.files import ancestors_of, descendants_of
 from clonegate.java.roles import CONTROL_WORDS
-from clonegate.java.syntax import COMMENTS, parts_of, text_of
+from clonegate.java.syntax import COMMENTS, parts_of, plain_text_of, text_of
 from clonegate.records.patches import Declined
 
 _CONTROL = "control flow leaves the block"
@@ -155,7 +156,7 @@ class Stretch:
 
     @cached_property
     def outcome(self) -> Outcome | Declined:
-        return_type = " ".join(text_of(self.code.node.child_by_field_name("type")).split()) or "void"
+        return_type = plain_text_of(self.code.node.child_by_field_name("type")) or "void"
         if opaque := next((atom for atom in self._written if atom.kind is Kind.OPAQUE), None):
             return Declined("the code cannot be moved", f"the code {opaque.text}")
         if self.code.node.child_by_field_name("dimensions") or "@" in return_type:
@@ -199,7 +200,7 @@ class Stretch:
         return None
 
     def _result(self) -> Outcome | Declined:
-        loops = [around for around in self._around if around.type in flow.LOOPS]
+        loops = [around for around in self._around if around.type in LOOPS]
         later = {atom.local for atom in self.code.atoms[self.stop :] if atom.local}
         declared = [local for local in later if self.start <= local.start < self.end]
         changed = [
@@ -237,7 +238,7 @@ class Stretch:
         return list(ancestors_of(self.nodes[0], self.code.node))
 
     def _is_guarded(self) -> bool:
-        return any(around.type in flow.TRIES for around in self._around)
+        return any(around.type in TRIES for around in self._around)
 
 
 def whole_body(code: Code) -> Stretch | None:

@@ -4,10 +4,10 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
+from clonegate.java.node_kinds import LOOPS
 from clonegate.java.rewriting.atoms import Atom, Kind, literal_type, segments_of
 from clonegate.java.rewriting.code import Code
 from clonegate.java.rewriting.files import ancestors_of, descendants_of
-from clonegate.java.rewriting.flow import LOOPS
 from clonegate.java.rewriting.locals import has_constant_form
 from clonegate.java.rewriting.stretches import Stretch
 from clonegate.java.syntax import parts_of, text_of
