@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clonegate.commands.lookup import changes_with_ids
-from clonegate.commands.options import add_settings, flags_of
+from clonegate.commands.options import FINDING_SETTINGS, add_settings, flags_of
 from clonegate.errors import ClonegateError
 from clonegate.git import Repository
 from clonegate.installation import command
@@ -60,7 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--anyway", action="store_true", help="patch a clone from `scan` even if the result needs a person's touch"
     )
     parser.set_defaults(head=None)
-    add_settings(parser, ("types", "threshold", "min-tokens", "exclude", "tests", "encoding", "model"))
+    add_settings(parser, FINDING_SETTINGS)
 
 
 def run(arguments: Namespace) -> int:

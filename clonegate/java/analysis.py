@@ -1,6 +1,5 @@
 """All that is known of one method's code. Each part is worked out when it is first asked for, and once."""
 
-from bisect import bisect_left
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, count, repeat
 
@@ -106,9 +105,6 @@ class AnalysedMethod:
     def characters_of(self, span: Span) -> tuple[int, int]:
         """Where in `code` the span starts and ends."""
         return self.offsets[span.start], self.offsets[span.end - 1] + len(self.tokens[span.end - 1])
-
-    def span_of_lines(self, first: int, last: int) -> Span:
-        return Span(bisect_left(self.lines, first), bisect_left(self.lines, last + 1))
 
 
 def analysed(method: Method) -> AnalysedMethod:

@@ -130,7 +130,7 @@ def _class_name(draft: Draft, home: Home, user: TypeFacts) -> str:
         raise Refusal(Failed.NAME, f"`{hiding}` also means something else in `{user.name}`")
     if home.facts and top is user.enclosing[-1]:
         return home.facts.name if any(each in user.enclosing for each in home.facts.enclosing[:2]) else home.name
-    if draft.project.names.field(name, (user.path, user.end_byte - 1)).target:
+    if draft.project.names.field(name, user.inside).target:
         raise Refusal(Failed.NAME, f"`{name}` is a field of `{user.name}`")
     if top is None and name in draft.sources.file(user.path).tokens:
         raise Refusal(Failed.NAME, f"`{name}` already means something else in `{user.name}`")

@@ -60,7 +60,7 @@ def _selected(project: Project, owner: TypeFacts, name: str, arguments: int | No
     elif overloads := project.names.methods_of(owner, name).target:
         return _result(overloads, arguments)
     else:
-        lineage = [] if arguments else [owner, *project.hierarchy.ancestors(owner)]
+        lineage = [] if arguments else project.hierarchy.lineage(owner)
         field = next(filter(None, (lombok.field_read_by(each, name) for each in lineage)), None)
     return (field.type, field.place) if field else None
 

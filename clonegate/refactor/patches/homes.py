@@ -30,7 +30,7 @@ class Home(NamedTuple):
 
     @property
     def place(self) -> Place | None:
-        return (self.path, self.facts.end_byte - 1) if self.facts else None
+        return self.facts.inside if self.facts else None
 
     @property
     def takes_static_methods(self) -> bool:
@@ -67,7 +67,7 @@ def object_for(project: Project, place: Place, home: TypeFacts) -> TypeFacts | N
     """The class around a place whose `this` is the nearest instance of the home."""
     owner = project.files.type_at(place)
     for around in owner.enclosing if owner else ():
-        if around is home or home in project.hierarchy.ancestors(around):
+        if home in project.hierarchy.lineage(around):
             return around
         if around.in_static_context:
             break
@@ -122,6 +122,6 @@ def is_named_for_helpers(owner: TypeFacts) -> bool:
 def shared_classes(project: Project, owners: list[TypeFacts]) -> list[TypeFacts]:
     """The nearest class that all are in, then the nearest that all extend."""
     around = [each for each in owners[0].enclosing if all(each in other.enclosing for other in owners)]
-    lineages = [[owner, *project.hierarchy.ancestors(owner)] for owner in owners]
+    lineages = [project.hierarchy.lineage(owner) for owner in owners]
     above = [each for each in lineages[0] if each.kind == "class" and all(each in other for other in lineages)]
     return list(dict.fromkeys([*around[:1], *above[:1]]))

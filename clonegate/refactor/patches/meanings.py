@@ -98,7 +98,9 @@ class Scope:
         if created.type is None or created.type.in_static_context:
             return created
         outer = created.type.outer
-        return created._replace(holder=self._around(lambda each: self._is_or_extends(each, outer)) or self.owner)
+        return created._replace(
+            holder=self._around(lambda each: outer in self.project.hierarchy.lineage(each)) or self.owner
+        )
 
     def _simple_name(self, text: str) -> Meaning:
         name, answer = text.rpartition(".")[2], self.project.names.field(text, self.place)
@@ -143,7 +145,7 @@ class Scope:
         for around in self.owner.enclosing[:1] if atom.qualifier else self.owner.enclosing:
             answer = self.project.names.methods_of(around, name)
             overloads = self._fitting(answer.target or (), atom)
-            lineage = [around, *self.project.hierarchy.ancestors(around)]
+            lineage = self.project.hierarchy.lineage(around)
             generating = next((each for each in lineage if lombok.may_generate(each, name)), None)
             if (overloads or generating or answer.origin != "unknown") and self._may_be_hidden(around):
                 return self._unknown(name)._replace(holder=around)
@@ -170,7 +172,7 @@ class Scope:
         """From outside the repository. It is the same member in all classes below the one that brings it in."""
         hierarchy = self.project.hierarchy
         outside = sorted(hierarchy.external_ancestors(self.owner))
-        lineage = [self.owner, *hierarchy.ancestors(self.owner)]
+        lineage = hierarchy.lineage(self.owner)
         bringing = [each for each in lineage if sorted(hierarchy.external_ancestors(each)) == outside][-1]
         if not outside or bringing.type_parameters or self.owner.outer or self._has_static_wildcard():
             return self._unknown(name)._replace(holder=self.owner)
@@ -217,7 +219,7 @@ class Scope:
     def _can_only_be_of_its_package(self) -> bool:
         """Of a type that is neither imported nor in sight: it is generated, or shares a file with another."""
         around = self.owner.enclosing
-        lineage = (each for outer in around for each in (outer, *self.project.hierarchy.ancestors(outer)))
+        lineage = (each for outer in around for each in self.project.hierarchy.lineage(outer))
         return not any(map(self.project.hierarchy.external_ancestors, around)) and not any(
             map(lombok.adds_types, lineage)
         )
@@ -229,9 +231,6 @@ class Scope:
     def _has_static_wildcard(self) -> bool:
         facts = self.project.files.facts(self.place[0])
         return facts is not None and any(each.static and each.wildcard for each in facts.imports)
-
-    def _is_or_extends(self, facts: TypeFacts, other: TypeFacts | None) -> bool:
-        return facts is other or other in self.project.hierarchy.ancestors(facts)
 
     def _around(self, test: Callable[[TypeFacts], bool]) -> TypeFacts | None:
         return next(filter(test, self.owner.enclosing), None)

@@ -36,7 +36,7 @@ def require_free_name(
     varargs = any("..." in parameter for parameter in parameters)
     if any(varargs or each.takes(len(parameters)) or draft.sources.is_referred_to(each) for each in overloads):
         raise taken
-    if any(lombok.may_generate(each, name) for each in (facts, *project.hierarchy.ancestors(facts))):
+    if any(lombok.may_generate(each, name) for each in project.hierarchy.lineage(facts)):
         raise taken
     for use in references_to(draft.sources.file(home.path), name):  # it would hide an imported or an outer method
         found = project.names.methods(name, (home.path, use.start)).target
@@ -124,7 +124,7 @@ def _changes_no_other_class(
     heirs = hierarchy.subtypes(home) if draft.sources.searching else []
     if heirs is None:
         return False
-    others = [each for each in heirs if not {each, *hierarchy.ancestors(each)} & set(template.owners)]
+    others = [each for each in heirs if set(hierarchy.lineage(each)).isdisjoint(template.owners)]
     method = template.sites[0].method
     if declared:  # each has an implementation already, which stays in force if it is a class's
         interfaces = (above for each in others for above in hierarchy.ancestors(each) if above.kind == "interface")

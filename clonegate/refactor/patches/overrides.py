@@ -53,7 +53,7 @@ def _would_inherit(draft: Draft, copy: Site, target: Site) -> bool:
     lineage = hierarchy.ancestors(copy.owner)
     if copy.owner.kind != "class" or target.owner not in lineage or lombok.may_generate(copy.owner, name):
         return False
-    between = [each for each in lineage if each not in (target.owner, *hierarchy.ancestors(target.owner))]
+    between = [each for each in lineage if each not in hierarchy.lineage(target.owner)]
     if any(lombok.may_generate(each, name) or name in (m.name for m in each.methods) for each in between):
         return False
     if copy.method.visibility != "public" and any(

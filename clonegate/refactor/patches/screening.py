@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from clonegate.java.analysis import analysed
+from clonegate.java.blocks import span_at
 from clonegate.java.roles import Role
 from clonegate.java.words import symbol
 from clonegate.records.methods import Method, Span
@@ -64,10 +65,10 @@ def may_differ_in_expressions(members: Sequence[Part]) -> bool:
 
 
 def _found(member: Part) -> Span:
-    analysis, line = analysed(member.method), member.method.code_line
+    analysis = analysed(member.method)
     if member.block is None:
         return analysis.body
-    span = analysis.span_of_lines(member.block.start - line, member.block.end - line)
+    span = span_at(member.method, member.block)
     return Span(max(span.start, analysis.body.start), span.end)
 
 

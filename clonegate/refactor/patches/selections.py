@@ -54,7 +54,7 @@ def _require_alike(
         raise Refusal(Failed.REACH, f"`{owner.name}` cannot be reached from both places")
     if any(len(answers) > 1 for answers in seen) or (seen and {True} not in seen):
         raise Refusal(Failed.REACH, f"`{owner.name}.{atom.simple_name}` is not open to both places alike")
-    is_own = any(home.facts in (owner, *sources.project.hierarchy.ancestors(owner)) for home in homes)
+    is_own = any(home.facts in sources.project.hierarchy.lineage(owner) for home in homes)
     may_be_protected = is_own and atom.kind is Kind.MEMBER and not lombok.may_generate(owner, atom.text)
     if not members and (may_be_protected or b"AccessLevel" in sources.facts(owner.path).source):
         raise Refusal(Failed.REACH, f"`{owner.name}.{atom.simple_name}` is not known to be public")
@@ -79,7 +79,7 @@ def _constructors(created: TypeFacts, atom: Atom) -> list[Member]:
 
 
 def _members(sources: Sources, owner: TypeFacts, atom: Atom) -> list[Member]:
-    lineage = [owner, *sources.project.hierarchy.ancestors(owner)]
+    lineage = sources.project.hierarchy.lineage(owner)
     named = [each for above in lineage for each in members_of(above) if each.name == atom.simple_name]
     return [each for each in named if _fits(each, atom)]
 
@@ -97,12 +97,7 @@ def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequenc
     if not atoms:
         return
     files, names = sources.project.files, sorted({atom.text for atom in atoms})
-    paths = {
-        each.path
-        for home in homes
-        if home.facts
-        for each in (home.facts, *sources.project.hierarchy.ancestors(home.facts))
-    }
+    paths = {each.path for home in homes if home.facts for each in sources.project.hierarchy.lineage(home.facts)}
     if len({home.package for home in homes}) > 1:
         for home in homes:
             neighbours = _restricted_in_package(sources.project, home.package, folder_of(home.path))
@@ -116,7 +111,5 @@ def _require_no_namesake(sources: Sources, atoms: Sequence[Atom], homes: Sequenc
 
 @lru_cache(maxsize=32)
 def _restricted_in_package(project: Project, package: str, own_folder: str) -> dict[str, set[str]]:
-    ending, folders = "/" + package.replace(".", "/"), project.files.java_folders
-    own = (folder for folder in folders if folder == own_folder or f"/{folder}".endswith(ending))
-    contents = project.files.tree.read_all(path for folder in own for path in folders[folder])
+    contents = project.files.tree.read_all(project.files.in_package(package, own_folder))
     return {path: seemingly_restricted(content) for path, content in contents.items()}

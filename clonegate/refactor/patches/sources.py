@@ -97,7 +97,7 @@ class Sources:
 
     def may_be_searched_for(self, member: Member) -> bool:
         """By code that has its class: as a literal, or from `getClass()` there or in a class above."""
-        own = {each.path for each in (member.owner, *self.project.hierarchy.ancestors(member.owner))}
+        own = {each.path for each in self.project.hierarchy.lineage(member.owner)}
         literal = f"{member.owner.name}.class".encode(self.project.files.encoding, "replace")
         texts = self._holding("getDeclared", member.path).items()
         near = (text for path, text in texts if literal in text or (path in own and has_own_class(text)))
@@ -133,7 +133,7 @@ class Sources:
     def _heirs_with(self, interfaces: set[TypeFacts], home: TypeFacts) -> list[TypeFacts]:
         """They have an interface's method without naming it."""
         hierarchy = self.project.hierarchy
-        others = interfaces.difference([home, *hierarchy.ancestors(home)])
+        others = interfaces.difference(hierarchy.lineage(home))
         heirs = hierarchy.subtypes(home) if others and self.searching else []
         return [home] if heirs is None else [each for each in heirs if not others.isdisjoint(hierarchy.ancestors(each))]
 

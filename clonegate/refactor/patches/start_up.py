@@ -54,7 +54,7 @@ def is_inlined(sources: Sources, field: FieldFacts, depth: int = 0) -> bool:
 
 def can_be_used_from(sources: Sources, member: Member, user: TypeFacts | None) -> bool:
     """Without anything telling whether that is what initializes the member's class."""
-    is_own = user is not None and member.owner in (user, *sources.project.hierarchy.ancestors(user))
+    is_own = user is not None and member.owner in sources.project.hierarchy.lineage(user)
     is_constant = isinstance(member, FieldFacts) and is_inlined(sources, member)
     return is_own or is_constant or is_quiet(sources, member.owner)
 
@@ -77,12 +77,12 @@ def may_be_unset(sources: Sources, site: Site, field: FieldFacts) -> bool:
         or assignments_after_construction(sources.file(field.path), field)
     ):
         return True
-    return any(_uses_itself_early(sources, each) for each in (field.owner, *hierarchy.ancestors(field.owner)))
+    return any(_uses_itself_early(sources, each) for each in hierarchy.lineage(field.owner))
 
 
 def _uses_itself_early(sources: Sources, facts: TypeFacts) -> bool:
     """Its constructors or initializers call a method of the object, or hand the object out."""
-    scope = Scope(sources.project, (facts.path, facts.end_byte - 1))
+    scope = Scope(sources.project, facts.inside)
     for atom in (atom for atoms in construction_code(sources.file(facts.path), facts) for atom in atoms):
         is_own = atom.kind in (Kind.CALL, Kind.NEW) and scope.meaning(atom).holder is not None
         if is_own or atom.kind is Kind.THIS or (atom.enclosed and atom.kind is Kind.CALL):
@@ -91,7 +91,7 @@ def _uses_itself_early(sources: Sources, facts: TypeFacts) -> bool:
 
 
 def _is_harmless(sources: Sources, owner: TypeFacts, atoms: list[Atom]) -> bool:
-    scope = Scope(sources.project, (owner.path, owner.end_byte - 1))
+    scope = Scope(sources.project, owner.inside)
     return all(_is_harmless_atom(sources, scope, atom) for atom in atoms)
 
 

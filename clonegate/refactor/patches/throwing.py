@@ -32,7 +32,7 @@ def thrown_by(site: Site, scope: Scope, call: Atom) -> list[str] | None:
     elif meaning.type and call.kind is Kind.MEMBER:
         methods = list(project.names.methods_of(meaning.type, call.text).target or ())
         if not methods:
-            lineage = (meaning.type, *project.hierarchy.ancestors(meaning.type))
+            lineage = project.hierarchy.lineage(meaning.type)
             is_delegated = any("Delegate" in field.annotations for each in lineage for field in each.fields)
             return [] if not is_delegated and any(lombok.may_generate(each, call.text) for each in lineage) else None
     elif not methods:

@@ -58,7 +58,7 @@ def crowded_home(sources: Sources, template: Template, draft: Draft) -> str | No
     heirs = hierarchy.subtypes(home)
     if heirs is None or len(heirs) > _MOST_HEIRS_FOR_EACH_COPY * len(owners):
         return f"many other classes would inherit the helper from `{home.name}`"
-    others = (each for each in heirs if {each, *hierarchy.ancestors(each)}.isdisjoint(owners))
+    others = (each for each in heirs if set(hierarchy.lineage(each)).isdisjoint(owners))
     if any(method.name == draft.helper for each in others for method in each.methods):
         return f"other subclasses of `{home.name}` do it in their own way, so it may be no default"
     return None
