@@ -1,7 +1,7 @@
 """Advice for a copy that a call to its match could replace."""
 
 from clonegate.java.comparing.contrast import Difference
-from clonegate.java.facts.class_annotations import annotations_from_class
+from clonegate.java.facts.annotations import INERT, annotations_from_class
 from clonegate.java.facts.declared import VISIBILITIES, MethodFacts
 from clonegate.java.facts.type_names import erased
 from clonegate.project.names import parameter_types
@@ -12,7 +12,7 @@ from clonegate.refactor.pairs import Pair
 from clonegate.refactor.wording import code, listed, module_name, type_name
 
 # Any other annotation may make a method a test, an endpoint or a transaction, and no helper.
-_INERT = frozenset("Override SuppressWarnings SafeVarargs Nullable NonNull NotNull Nonnull VisibleForTesting".split())
+_INERT = INERT | {"NonNull"}  # which Lombok turns into a check, so no patch may rely on it
 _LEVELS = {"package": "package-private", "protected": "protected", "public": "public"}
 
 

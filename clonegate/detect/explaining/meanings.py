@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from clonegate.detect.explaining.quoting import code, contrasted, listed
 from clonegate.java.comparing.pairing import Pairing
 from clonegate.java.comparing.sides import OWN_NAME, Side
-from clonegate.java.facts.class_annotations import written_from_class
+from clonegate.java.facts.annotations import written_from_class
 from clonegate.java.facts.declared import FieldFacts, MethodFacts
 from clonegate.java.facts.type_names import erased
 from clonegate.java.facts.uses import uses_of

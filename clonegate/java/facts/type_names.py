@@ -42,3 +42,8 @@ def unqualified(written: str) -> str:
 def is_plain_type(written: str) -> bool:
     """No type parameter or supertype can stand for a primitive, or for the alternatives of a `catch`."""
     return element_of(written) in (*PRIMITIVES, "void", "") or "|" in written
+
+
+def is_constant_type(written: str) -> bool:
+    """Only a string or a primitive can be a compile-time constant."""
+    return written == "String" or written in PRIMITIVES

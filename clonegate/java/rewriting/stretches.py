@@ -16,6 +16,7 @@ from clonegate.java.roles import CONTROL_WORDS
 from clonegate.java.syntax import COMMENTS, parts_of, plain_text_of, text_of
 from clonegate.records.patches import Declined
 
+_KIND = "the code cannot be moved"
 _CONTROL = "control flow leaves the block"
 _DATA = "the block's variables cannot be passed"
 
@@ -158,9 +159,9 @@ class Stretch:
     def outcome(self) -> Outcome | Declined:
         return_type = plain_text_of(self.code.node.child_by_field_name("type")) or "void"
         if opaque := next((atom for atom in self._written if atom.kind is Kind.OPAQUE), None):
-            return Declined("the code cannot be moved", f"the code {opaque.text}")
+            return Declined(_KIND, f"the code {opaque.text}")
         if self.code.node.child_by_field_name("dimensions") or "@" in return_type:
-            return Declined("the code cannot be moved", "its return type is written in an unusual way")
+            return Declined(_KIND, "its return type is written in an unusual way")
         if refusal := self._refusal():
             return refusal
         completes = flow.completes(self.nodes[-1])

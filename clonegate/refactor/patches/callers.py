@@ -147,11 +147,7 @@ def _redirects(draft: Draft, template: Template, at: int, callee: Callee) -> lis
     passed = [each.locals[at] for each in callee.parameters]
     if not site.is_whole_method or method.visibility != "private" or not acts_as_written(sources, method):
         return None
-    if (
-        callee.overloaded
-        or None in passed
-        or callee.throws != frozenset(map(template.scopes[at].type_key, method.throws))
-    ):
+    if callee.overloaded or None in passed or callee.throws != template.scopes[at].thrown_key(method.throws):
         return None
     if not set(passed) <= set(parameters) or callee.result != template.scopes[at].type_key(method.return_type):
         return None

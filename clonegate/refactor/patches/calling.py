@@ -51,7 +51,7 @@ def call(draft: Draft, template: Template, at: int, widest: Visibility) -> None:
             draft.flaws += (f"{target.label} becomes public, and has no Javadoc",)
     if static:
         make_helpers_static(draft, template, at, also=method)
-    throws = frozenset(map(template.scopes[at].type_key, method.throws))
+    throws = template.scopes[at].thrown_key(method.throws)
     varargs = any(parameter.type.endswith("...") for parameter in method.parameters)
     result = template.scopes[at].type_key(method.return_type)
     callee = Callee(home, method.name, static, visibility, parameters, varargs, result, throws, bool(overloads), method)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from clonegate.java.facts.declared import MethodFacts, Place, TypeFacts
+from clonegate.java.facts.declared import MethodFacts, TypeFacts
 from clonegate.java.rewriting.values import Chain
 from clonegate.project.project import Project
+from clonegate.project.sides import Written
 from clonegate.refactor.patches import lombok
 from clonegate.refactor.patches.meanings import Meaning, Scope
 
-Written = tuple[str, Place]  # a type, and where it was written
 # Whatever is selected from these is of a type outside the repository again.
 _SELF_CONTAINED = ("java.lang.String", "java.lang.StringBuilder", "java.lang.StringBuffer", "java.math.BigDecimal")
 _OUTSIDE = Meaning("type", "")

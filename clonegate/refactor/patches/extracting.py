@@ -90,7 +90,7 @@ class _Helper:
         draft.add_method(home, text, last)
         draft.new_class_is_public |= visibility == "public"
         varargs = any("..." in parameter for parameter in parameters)
-        keys = frozenset(map(thrown_in.type_key, thrown))
+        keys = thrown_in.thrown_key(thrown)
         result = self.scope.type_key(self.site.outcome.type)
         callee = Callee(home, self.name, self.static, visibility, passed, varargs, result, keys, overloaded)
         return self._replace_sites(callee)
@@ -116,9 +116,9 @@ class _Helper:
         if home.facts and home.facts.kind in ("interface", "annotation"):
             raise Refusal(Failed.REACH, f"`{home.name}` is an interface, which is given no helper")
         if self.static and len(template.owners) > 1 and template.needs_instance:
-            used = next((name.atoms[0].text for name in template.names if name.needs_instance), "its type variables")
+            used = template.instance_name or "its type variables"
             raise Refusal(Failed.INSTANCE, f"the code uses `{used}`, and so needs an object of each class")
-        if template.is_generic and any(slot.function for slot in template.slots):
+        if template.is_generic and template.lambdas:
             raise Refusal(Failed.TYPES, "the types of a lambda would have to be inferred")
         if self.static and not home.takes_static_methods:
             raise Refusal(Failed.REACH, f"`{home.name}` is an inner class, which cannot hold a static helper")

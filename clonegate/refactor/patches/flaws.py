@@ -31,8 +31,7 @@ def reason_not_to_extract(template: Template, has_near_home: bool) -> str | None
         return None
     if _gain(template, has_near_home) < 0:
         return "a helper for the part that they share would hardly make them shorter"
-    lambdas = sum(slot.function is not None for slot in template.slots)
-    if not has_near_home and lambdas and len(template.values) + lambdas > _MOST_HANDED_OUT:
+    if not has_near_home and template.lambdas and len(template.values) + template.lambdas > _MOST_HANDED_OUT:
         return "a helper outside their classes would have to be handed too much of them"
     return None
 
@@ -46,7 +45,7 @@ def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
     is_whole = all(site.stretch.whole for site in sites)
     if template.is_partial:
         yield "a part of the code stays repeated"
-    if any(slot.function for slot in template.slots):
+    if template.lambdas:
         yield "the helper takes a lambda"
     if own := next(filter(_is_state, template.values), None) if len(template.owners) > 1 else None:
         yield f"each class hands its own `{own.atoms[at].simple_name}` to the helper"

@@ -34,8 +34,7 @@ def match_with_lambdas(sources: Sources, one: Site, other: Site) -> Template:
                 break
             unlike.add(refusal.offset)
             continue
-        lambdas = sum(slot.function is not None for slot in template.slots)
-        if 0 < lambdas <= MOST_LAMBDAS and all(has_lambdas(sources, site) for site in sites):
+        if 0 < template.lambdas <= MOST_LAMBDAS and all(has_lambdas(sources, site) for site in sites):
             return template
         break
     raise Refusal(Failed.LOGIC, "their differences cannot be passed as lambdas")

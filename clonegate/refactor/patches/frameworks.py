@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable
 
+from clonegate.java.facts.annotations import INERT
 from clonegate.java.facts.declared import MethodFacts
 from clonegate.java.rewriting.atoms import Kind
 from clonegate.java.rewriting.members import parameter_annotations
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.sources import Site, Sources
 
-# Any annotation that is not listed may be one that a framework acts on.
-_INERT = frozenset(
-    "Override SuppressWarnings SafeVarargs Nullable Nonnull NotNull CheckForNull VisibleForTesting".split()
-)
 _CALLED_BY_NAME = frozenset("readObject writeObject readObjectNoData readResolve writeReplace main".split())
 _SEEING_THE_STACK = frozenset(
     """getStackTrace StackWalker getCallerClass getEnclosingMethod getEnclosingClass getClassContext lookup
@@ -21,7 +18,7 @@ _CHECKING_THE_CALLER = frozenset("newInstance invoke setAccessible newUpdater ge
 
 
 def are_inert(annotations: Iterable[str]) -> bool:
-    return all(name.rpartition(".")[2] in _INERT for name in annotations)
+    return all(name.rpartition(".")[2] in INERT for name in annotations)
 
 
 def acts_as_written(sources: Sources, method: MethodFacts) -> bool:

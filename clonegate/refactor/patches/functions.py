@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from clonegate.java.facts.type_names import element_of, names_in
+from clonegate.java.facts.type_names import element_of, is_constant_type, names_in
 from clonegate.java.rewriting.atoms import Atom, Local
 from clonegate.java.rewriting.expressions import (
     atoms_in,
@@ -79,8 +79,11 @@ def result_type(site: Site, scope: Scope, expression: Atom) -> ValueType | None:
     written, there = found[0].replace("...", "[]"), Scope(scope.project, found[1])
     if (written in PRIMITIVES and written not in _INTERFACES) or not _is_plain(written, there):
         return None
-    is_simple = written == "String" or written in PRIMITIVES
-    if is_simple and may_be_constant_expression(expression) and needs_a_constant(expression, written, code):
+    if (
+        is_constant_type(written)
+        and may_be_constant_expression(expression)
+        and needs_a_constant(expression, written, code)
+    ):
         return None
     if not (_can_reach_its_locals(site, scope, expression) and _throws_nothing_checked(site, scope, expression)):
         return None

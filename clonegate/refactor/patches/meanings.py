@@ -1,7 +1,7 @@
 """What a name in shared code stands for at a place. Two names are interchangeable if their keys are equal."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Literal, NamedTuple
 
 from clonegate.java.facts.declared import FieldFacts, Member, MethodFacts, Place, TypeFacts
@@ -74,6 +74,9 @@ class Scope:
         names = names_in(written)
         form = re.sub(r"[\w$.]+", lambda word: "T" if word[0] in names else word[0], written.replace("...", "[]"))
         return "".join(form.split()), tuple(self.type(name).key for name in names)
+
+    def thrown_key(self, exceptions: Iterable[str]) -> frozenset[Hashable]:
+        return frozenset(map(self.type_key, exceptions))
 
     def is_unchecked(self, exception: str) -> bool:
         meaning = self.type(exception)

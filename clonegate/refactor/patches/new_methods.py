@@ -109,7 +109,7 @@ def implemented_by(draft: Draft, template: Template, home: TypeFacts) -> MethodF
 
 def _heading(method: MethodFacts, scope: Scope) -> Hashable:
     types = (method.return_type, *(parameter.type for parameter in method.parameters))
-    return method.visibility, tuple(map(scope.type_key, types)), frozenset(map(scope.type_key, method.throws))
+    return method.visibility, tuple(map(scope.type_key, types)), scope.thrown_key(method.throws)
 
 
 def _may_clash(other: MethodFacts, method: MethodFacts) -> bool:

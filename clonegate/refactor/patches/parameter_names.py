@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from clonegate.java.facts.type_names import element_of
+from clonegate.java.facts.type_names import element_of, is_constant_type
 from clonegate.java.rewriting.atoms import Kind
 from clonegate.java.rewriting.expressions import atoms_in, is_in_handler
 from clonegate.java.rewriting.values import Use, use_of
-from clonegate.java.roles import PRIMITIVES
 from clonegate.refactor.patches.local_names import names_in_use, neutral_names
 from clonegate.refactor.patches.templates import Slot, Template
 from clonegate.refactor.patches.words import (
@@ -73,7 +72,7 @@ def parameter_names(template: Template, at: int) -> dict[Slot, Suggestion]:
 
 def _from_value_names(slot: Slot, written: str) -> Iterator[Suggestion]:
     """From the names of the fields and constants that are passed, and of their class."""
-    is_simple, atom = written == "String" or written in PRIMITIVES, slot.atoms[-1]
+    is_simple, atom = is_constant_type(written), slot.atoms[-1]
     holders = {each.qualifier.rpartition(".")[2] for each in slot.atoms}
     if is_simple and len(holders) == 1 and words_in(holder := holders.pop())[-1:] in _KINDS:
         yield evident(words_in(holder))
@@ -95,7 +94,7 @@ def _candidates(template: Template, slot: Slot, at: int) -> Iterator[Suggestion]
     written = slot.types[at].written
     yield from (evident(words_in(each.text)) for each in slot.atoms if each.local)
     yield from _from_value_names(slot, written)
-    if written != "String" and written not in PRIMITIVES:
+    if not is_constant_type(written):
         yield evident(words_in(element_of(written).rpartition(".")[2]) + ["array"] * ("[" in written))
     texts = [each.text for each in slot.atoms if each.kind is Kind.LITERAL]
     is_prose = len(texts) == len(slot.atoms) and all(" " in text.strip('" ') for text in texts)

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from clonegate.java.facts.declared import FieldFacts, Place
+from clonegate.java.facts.type_names import is_constant_type
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.java.rewriting.mentions import assignments_after_construction
 from clonegate.java.rewriting.values import is_in_lambda, is_read_before_any_effect, needs_a_constant
@@ -48,8 +49,7 @@ def value_type(sources: Sources, site: Site, scope: Scope, atom: Atom) -> ValueT
     if field:
         _require_same_when_read_early(sources, site, atom, field)
     may_be_constant = not field or ("final" in field.modifiers and field.initializer is not None)
-    is_simple = found.written == "String" or (found.written.isalpha() and found.written.islower())
-    if may_be_constant and is_simple and needs_a_constant(atom, found.written, site.stretch.code):
+    if may_be_constant and is_constant_type(found.written) and needs_a_constant(atom, found.written, site.stretch.code):
         raise Refusal(Failed.VALUE, f"`{atom.text}` differs where the compiler may rely on a constant")
     return found
 

@@ -3,6 +3,7 @@
 import re
 
 from clonegate.java.facts.declared import FieldFacts, Member, TypeFacts
+from clonegate.java.facts.type_names import is_constant_type
 from clonegate.java.rewriting.atoms import Atom, Kind
 from clonegate.java.rewriting.members import construction_code, initializer_of, start_up_code
 from clonegate.java.rewriting.mentions import assignments_after_construction
@@ -42,7 +43,7 @@ def is_started_by(facts: TypeFacts, heir: TypeFacts | None) -> bool:
 def is_inlined(sources: Sources, field: FieldFacts, depth: int = 0) -> bool:
     """Whether it is a compile-time constant, so that reading it initializes nothing."""
     value = initializer_of(sources.file(field.path), field) if field.constant and depth < 8 else []
-    if not value or not (field.type == "String" or (field.type.isalpha() and field.type.islower())):
+    if not value or not is_constant_type(field.type):
         return False
     scope = Scope(sources.project, field.place)
     for atom in value:

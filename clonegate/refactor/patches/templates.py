@@ -54,6 +54,15 @@ class Template:
         return [slot for slot in self.slots if slot.is_value]
 
     @property
+    def lambdas(self) -> int:
+        return sum(slot.function is not None for slot in self.slots)
+
+    @property
+    def instance_name(self) -> str | None:
+        """The first name in the code that needs an object."""
+        return next((name.atoms[0].text for name in self.names if name.needs_instance), None)
+
+    @property
     def needs_instance(self) -> bool:
         types = (scope.type(name) for scope, text in self.signature_types() for name in names_in(text))
         return any(name.needs_instance for name in self.names) or any(meaning.holder for meaning in types)
@@ -71,7 +80,7 @@ class Template:
     @property
     def declares_one_list_of_exceptions(self) -> bool:
         sides = zip(self.scopes, self.sites, strict=True)
-        return len({frozenset(map(scope.type_key, site.method.throws)) for scope, site in sides}) == 1
+        return len({scope.thrown_key(site.method.throws) for scope, site in sides}) == 1
 
     def signature_types(self) -> list[tuple[Scope, str]]:
         taken = [(self.scopes[0], slot.types[0].written) for slot in self.slots if slot.atoms[0].local]

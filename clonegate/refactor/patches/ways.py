@@ -116,9 +116,7 @@ class _Ways:
     def refusal(self) -> Refusal:
         template = self.template
         if template.needs_instance and not self.near:
-            used = next(
-                (f"`{name.atoms[0].text}`" for name in template.names if name.needs_instance), "a type variable"
-            )
+            used = f"`{template.instance_name}`" if template.instance_name else "a type variable"
             return Refusal(Failed.OBJECT, f"the code uses {used}, and no superclass is there for just these classes")
         if self.problem:
             return Refusal(Failed.WORTH, self.problem)

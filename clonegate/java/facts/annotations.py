@@ -1,10 +1,14 @@
-"""The annotations of a class that a framework applies to each of its methods."""
+"""Which annotations a framework acts on, and which of a class's it applies to each of its methods."""
 
 from itertools import accumulate
 
 from clonegate.java.facts.declared import FileFacts, MethodFacts
 from clonegate.java.tokens import lex
 
+# Any annotation that is not listed may be one that a framework acts on.
+INERT = frozenset(
+    "Override SuppressWarnings SafeVarargs Nullable Nonnull NotNull CheckForNull VisibleForTesting".split()
+)
 _ON_EACH_METHOD = frozenset(
     """Transactional TransactionAttribute PreAuthorize PostAuthorize Secured RolesAllowed PermitAll DenyAll
     RequiresPermissions RequiresRoles RequiresAuthentication Async Asynchronous Cacheable CacheEvict Retryable
