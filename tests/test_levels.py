@@ -114,3 +114,13 @@ def test_doubtful_matches_are_a_note_beside_a_sure_finding_and_only_in_json(repo
     listed = [(f["counted"], [m["name"] for m in f["matches"]]) for f in report_of(repo, "check", *model)["findings"]]
     assert listed == [(True, ["Same.overdueBorrowers"]), (False, ["Alike.lateReaders"])]
     assert "lateReaders" not in repo.run("check", *model).stdout
+
+
+def test_a_faint_likeness_of_two_everyday_helpers_is_no_note(repo):
+    old = "String dotted(String name) { return name.isEmpty() ? name : name.replace('-', '_').replace('/', '.'); }"
+    new = "String folder(String path) { int at = path.lastIndexOf('/'); return at < 0 ? path : path.substring(0, at); }"
+    repo.commit(Old=f"\n    public {old}\n")
+    repo.stage(New=f"\n    public {new}\n")
+    assert len(report_of(repo, "check", *scoring_everything(repo, 0.55))["findings"]) == 1
+    assert report_of(repo, "check", *scoring_everything(repo, 0.45))["findings"] == []
+    assert not report_of(repo, "check", *scoring_everything(repo, 0.45), "--threshold=0.4")["passed"]

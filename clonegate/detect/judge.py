@@ -12,6 +12,7 @@ from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Evidence, Pairs, block_in, rating_in, scores_in
 from clonegate.detect.hints import LEAST_HELPER_TOKENS
 from clonegate.detect.surroundings import Counts, discounted, lowered
+from clonegate.java.idioms import are_plain
 from clonegate.java.modifiers import is_private
 from clonegate.model.bundle import Model
 from clonegate.policy.budgets import are_apart
@@ -20,6 +21,7 @@ from clonegate.records.methods import Method
 
 ALIKE_THROUGHOUT = 0.75  # token similarity
 IDIOM_TOKENS = 50
+LEAST_EVERYDAY_SCORE = 0.5
 SHORT_OF_SURE = 0.1  # how far below the sure level the score of a hint stays
 PAIRS_AT_ONCE = 2000  # bounds the memory for their terms
 
@@ -122,8 +124,9 @@ class Judge(NamedTuple):
         rows = self.evidence.of_wholes(pairs)
         clones, loose = {}, []
         for at, pair, score in self._reaching(self.threshold, pairs, scores_in(rows)):
-            if all(method.kind != "initializer" for method in pair):
-                _, kind, similarity = rating_in(rows[at].tolist())
+            _, kind, similarity = rating_in(rows[at].tolist())
+            is_faint = score < min(LEAST_EVERYDAY_SCORE, self.sure_threshold) and similarity < ALIKE_THROUGHOUT
+            if all(method.kind != "initializer" for method in pair) and not (is_faint and _are_everyday(*pair)):
                 clones[at] = Clone(*pair, score, kind, sure=score >= self.sure_threshold)
                 loose += [at] if kind in ("T3", "T4") and similarity < ALIKE_THROUGHOUT else []
         # Methods that owe their likeness to one pasted block are better shown, and advised on, as that block.
@@ -172,6 +175,11 @@ def _block_rank(clone: Clone) -> tuple[int, bool, bool, int]:
     block = clone.block
     is_body = block.whole_match or block.whole_method
     return block.span.size + block.match_span.size, is_body, block.whole_match, -int(clone.type[1])
+
+
+def _are_everyday(one: Method, other: Method) -> bool:
+    """The forest has seen far more true rewrites of such helpers than a repository holds, and overrates faint ones."""
+    return one.parameters == other.parameters and are_plain(one.parameters)
 
 
 def _is_idiom(clone: Clone) -> bool:
