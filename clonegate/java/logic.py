@@ -96,11 +96,9 @@ class _Reader(ExpressionReader):
         return self.close_statement(first_step)
 
     def noise(self, node: Node) -> str:
-        self.tally("noise")
         return ""
 
     def return_statement(self, node: Node) -> str:
-        self.tally(node.type)
         first_step = len(self.steps)
         if value := self.children(node):
             self.flows.add(f"{value}>return")

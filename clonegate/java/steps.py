@@ -19,7 +19,7 @@ class Logic:
     typed_calls: set[str] = field(default_factory=set)  # each with its receiver's declared type, or else its name
     locals: set[str] = field(default_factory=set)
     returns: str = ""
-    # Of parameters, cases and simple statements by their node types, and of noise, field writes and depth.
+    # Of parameters, cases and simple statements by their node types, and of field writes and depth.
     counts: Counter[str] = field(default_factory=Counter)
 
 
