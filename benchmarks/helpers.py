@@ -14,6 +14,7 @@ from pathlib import Path
 from measure import print_table
 
 from clonegate.gate.change import Change
+from clonegate.gate.history import History
 from clonegate.git import Repository
 from clonegate.records.methods import Method
 from clonegate.workspace import Workspace
@@ -47,7 +48,11 @@ def outcomes(clone: Path, labels: list[Label]) -> Iterator[tuple[str, bool]]:
         paths = frozenset(label[key] for own in helpers.values() for label in own for key in ("path", "match_path"))
         findings = workspace.check(change._replace(focus=paths)).findings
         shown = [(finding.method, match.method) for finding in findings for match in finding.matches]
-        yield from (outcome(own, shown + [(other, one) for one, other in shown]) for own in helpers.values())
+        shown += [(other, one) for one, other in shown]
+        history = History.of(change, workspace.indexer)
+        # The labellers saw no other method that the commit added.
+        with_old = [(one, other) for one, other in shown if not history.heritage(other).is_new]
+        yield from (outcome(own, with_old if own[0]["form"] == "none" else shown) for own in helpers.values())
 
 
 def main() -> None:

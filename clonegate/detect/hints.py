@@ -35,10 +35,10 @@ class Signs(NamedTuple):
     is_whole: float
 
 
-# A logistic regression on the helpers of benchmarks/labels/ and training-data/. At the bar, two in five are clones.
+# A logistic regression on the helpers of benchmarks/labels/ and training-data/. At the bar, about two in five are clones.
 WEIGHTS = Signs(fit=4.93, steps_in_order=1.4, lacking=-0.76, besides=-0.43, name=1.77, is_private=0.91, is_whole=1.15)
-FOREST_WEIGHT, BAR = 0.61, 7.52
-HOPELESS = -1.0  # the forest is not asked about a hint this weak
+FOREST_WEIGHT, BAR = 0.61, 7.78
+HOPELESS = -1.25  # the forest is not asked about a hint this weak
 
 
 def hint_of(helper: Method, host: Method, region: Region) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from clonegate.java.analysis import analysed
 from clonegate.java.blocks import body_span
-from clonegate.java.random_edits import Tokens, spelled
+from clonegate.java.spelling import Tokens, spelled
 from clonegate.java.words import digest_of
 from clonegate.records.methods import Method, Span
 
