@@ -141,10 +141,10 @@ def test_a_short_helper_that_is_part_of_a_long_statement_is_a_note(repo):
         assert report_of(repo, "check", stricter)["findings"] == []
 
 
-def test_a_copy_of_a_helper_below_the_size_limit_is_a_note(repo):
+def test_a_short_helper_gets_no_note_for_a_method_of_its_own_size(repo):
     repo.commit(Old=SHORT % MASKING)
     repo.stage(New=SHORT % MASKING)
-    assert [finding["counted"] for finding in findings(repo)] == [False]
+    assert findings(repo) == []
 
 
 def test_a_short_helper_that_is_extracted_or_moved_is_no_note(repo):
@@ -155,12 +155,3 @@ def test_a_short_helper_that_is_extracted_or_moved_is_no_note(repo):
     repo.commit()
     repo.stage(Gate=extracted, Tokens=SHORT % MASKING)
     assert findings(repo) == []
-
-
-def test_one_short_helper_for_each_primitive_type_is_no_note(repo):
-    clamp = "\n    static %s clamp(%s size) { return Math.max(LEAST, Math.min(size * 2, MOST)); }\n"
-    repo.commit(Ints=clamp % ("int", "int"))
-    repo.stage(Longs=clamp % ("long", "long"))
-    assert findings(repo) == []
-    repo.stage(Longs=clamp % ("int", "int"))
-    assert len(findings(repo)) == 1

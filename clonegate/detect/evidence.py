@@ -7,7 +7,7 @@ import numpy as np
 
 from clonegate.detect.blocks import shared_blocks
 from clonegate.detect.classify import Pair, Rating, classify
-from clonegate.detect.hints import HOPELESS, forest_say, hint_of
+from clonegate.detect.hints import HOPELESS, hint_of
 from clonegate.detect.neighbourhoods import for_each_pair
 from clonegate.detect.regions import block_of, is_helper, region_in
 from clonegate.detect.surroundings import shared_terms
@@ -54,7 +54,7 @@ class Pairs(NamedTuple):
 
 class Inline(NamedTuple):
     at: int  # the pair's position
-    block: Block | None  # None if it is most of the second method
+    block: Block
     hint: float
     rating: Rating
 
@@ -78,11 +78,8 @@ class Evidence:
         """Where the logic of a first method, if it is a helper, may stand in its second."""
         listed = pairs.listed()
         found = [(at, *placed) for at, pair in enumerate(listed) if (placed := _place_of(*pair))]
-        ratings = classify(self.model, [sides_of(block, listed[at]) if block else listed[at] for at, block, _ in found])
-        return [
-            Inline(at, block, hint if block else hint + forest_say(rating.score), rating)
-            for (at, block, hint), rating in zip(found, ratings, strict=True)
-        ]
+        ratings = classify(self.model, [sides_of(block, listed[at]) for at, block, _ in found])
+        return [Inline(*placed, rating) for placed, rating in zip(found, ratings, strict=True)]
 
     def _rated(self, listed: Sequence[Pair], found: Sequence[tuple[int, Block, Pair]]) -> tuple[Array, Array]:
         distinct = {frozenset(sides): sides for *_, sides in found}  # most blocks are found from both sides
@@ -115,13 +112,11 @@ def _block_row(block: Block, pair: Pair) -> tuple[int, ...]:
     return *lines, *block.span, *block.match_span, block.whole_match, block.whole_method
 
 
-def _place_of(helper: Method, host: Method) -> tuple[Block | None, float] | None:
+def _place_of(helper: Method, host: Method) -> tuple[Block, float] | None:
     """Most pairs end here, before either is parsed."""
     region = region_in(host, helper) if is_helper(helper) else None
-    if region is None or (hint := hint_of(helper, host, region)) <= HOPELESS:
+    if region is None or region.is_whole or (hint := hint_of(helper, host, region)) <= HOPELESS:
         return None
-    if region.is_whole:
-        return None, hint
     return (block, hint) if (block := block_of(helper, host, region)) else None
 
 

@@ -1,26 +1,23 @@
-"""Whether a helper's logic stands in an older method, where the forest sees too little to say so.
+"""Whether a helper's logic stands inside a larger method, where the forest sees too little to say so.
 
 The forest weighs two pieces of code as equals, so it passes most short helpers, and those that are a part of a long
-statement. This asks only how much of the helper is there. It is right about half of the time, and so makes only notes.
+statement. This asks only how much of the helper is there. It is often wrong, and so makes only notes.
 """
 
-from math import log, log1p
+from math import log1p
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from clonegate.detect.regions import Region
-from clonegate.features.differences import are_opposites
 from clonegate.java.analysis import analysed
 from clonegate.java.marks import Mark, Weight, marks_of
 from clonegate.java.modifiers import is_private
-from clonegate.java.roles import PRIMITIVES
 from clonegate.java.words import words_of
 from clonegate.records.methods import Method
 
 LEAST_HELPER_TOKENS = 22
-LEAST_SCORE, MOST_SCORE = 0.01, 0.95  # of the forest; its log-odds say no more beyond these
 
 
 class Signs(NamedTuple):
@@ -32,26 +29,20 @@ class Signs(NamedTuple):
     besides: float  # those that only the region has
     name: float  # the share of the words of the helper's name that are in the region, or in its method's name
     is_private: float
-    is_whole: float
 
 
-# A logistic regression on the helpers of benchmarks/labels/ and training-data/. At the bar, about two in five are clones.
-WEIGHTS = Signs(fit=4.93, steps_in_order=1.4, lacking=-0.76, besides=-0.43, name=1.77, is_private=0.91, is_whole=1.15)
-FOREST_WEIGHT, BAR = 0.61, 7.78
+# A logistic regression on the helpers of benchmarks/labels/ and training-data/. Whole methods get no hint: among
+# those it mistakes the siblings that the forest has rightly passed.
+WEIGHTS = Signs(fit=4.93, steps_in_order=1.4, lacking=-0.76, besides=-0.43, name=1.77, is_private=0.91)
+BAR = 7.78
 HOPELESS = -1.25  # the forest is not asked about a hint this weak
 
 
 def hint_of(helper: Method, host: Method, region: Region) -> float:
-    """Log-odds above those of the weakest note, as long as the forest is undecided."""
-    if _is_forced(helper, host, region):
+    """Log-odds above those of the weakest note."""
+    if (helper.path, helper.qualified_name) == (host.path, host.qualified_name):  # overloads are alike by design
         return HOPELESS
     return float(np.dot(signs_of(helper, host, region), WEIGHTS)) - BAR
-
-
-def forest_say(score: float) -> float:
-    """What the forest's score of two whole methods adds to their hint."""
-    score = min(max(score, LEAST_SCORE), MOST_SCORE)
-    return FOREST_WEIGHT * log(score / (1 - score))
 
 
 def signs_of(helper: Method, host: Method, region: Region) -> Signs:
@@ -65,7 +56,6 @@ def signs_of(helper: Method, host: Method, region: Region) -> Signs:
         besides=log1p(_count_only_in(region.marks, own)),
         name=len(name & words) / max(len(name), 1),
         is_private=is_private(helper),
-        is_whole=region.is_whole,
     )
 
 
@@ -75,14 +65,3 @@ def _steps(marks: list[Mark]) -> list[str]:
 
 def _count_only_in(marks: list[Mark], others: list[Mark]) -> int:
     return len({mark.text for mark in marks if mark.weight is Weight.TELLING} - {mark.text for mark in others})
-
-
-def _is_forced(helper: Method, host: Method, region: Region) -> bool:
-    """Overloads, mirror images, and one copy for each primitive type."""
-    if (helper.path, helper.qualified_name) == (host.path, host.qualified_name):
-        return True
-    own, other = (
-        [token for token in analysis.tokens[: analysis.body.start] if token in PRIMITIVES]
-        for analysis in (analysed(helper), analysed(host))
-    )
-    return region.is_whole and (are_opposites(helper.name, host.name) or bool(own and other and own != other))

@@ -89,15 +89,14 @@ class Judge(NamedTuple):
         """Of the first methods that are helpers, those whose logic stands in their second. Asked only of new code."""
         found = self.evidence.of_inline(pairs)
         pairs = pairs.keep(np.array([each.at for each in found], np.int64))
-        # Whole methods have had their own hearing, so their score only bears on their hint.
-        scores = np.array([each.rating.score if each.block else 0 for each in found])
+        scores = np.array([each.rating.score for each in found])
         rated = {at: score for at, _, score in self._reaching(self.threshold, pairs, scores)}
         hinted = self._hinted(pairs, np.array([each.hint for each in found]))
         lenient = self._replace(settings=self.settings._replace(min_tokens=self.least_helper_tokens))
         clones = []
         for at, (each, pair) in enumerate(zip(found, pairs.listed(), strict=True)):
             score = max(0 if self.objection(*pair) else rated.get(at, 0), hinted.get(at, 0))
-            clone = Clone(*pair, score, each.rating.type, each.block, not each.block, score >= self.sure_threshold)
+            clone = Clone(*pair, score, each.rating.type, each.block, False, score >= self.sure_threshold)
             clones += [clone] if score >= self.threshold and lenient._is_reported(clone) else []
         return clones
 

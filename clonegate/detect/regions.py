@@ -16,7 +16,7 @@ MOST_HELPER_TOKENS = 250
 HELPER_SHARE = 0.75  # lacking part of the helper costs a region more than holding something else besides
 LEAST_FIT = 0.5
 LONGEST_REGION = 2.5  # in times the helper's weight
-MOST_OF_HOST = 0.7  # a region that is this much of its method stands for all of it
+MOST_OF_HOST = 0.7  # a region that is this much of its method is left to the comparison of whole methods
 
 
 class Region(NamedTuple):

@@ -11,7 +11,7 @@ from clonegate.detect.clone import Clone
 from clonegate.detect.evidence import Pairs
 from clonegate.detect.judge import Seek
 from clonegate.detect.pipeline import Detector
-from clonegate.detect.regions import MOST_OF_HOST, calls, is_helper, overlap, region_in
+from clonegate.detect.regions import calls, is_helper, overlap, region_in
 from clonegate.gate.history import History
 from clonegate.index.search import Candidates, best_of
 from clonegate.java.inlining import with_inlined
@@ -36,7 +36,7 @@ def helper_clones(
     waiting = {number: method for number, method in new.items() if method not in settled}
     helpers = np.array([number for number, method in waiting.items() if is_helper(method)], np.int64)
     hosts = detector.host_candidates(helpers, hidden=list(new))
-    inline = list(_worth_showing(detector.inline_clones(_worth_judging(detector, hosts, known)), history))
+    inline = list(_worth_showing(detector.inline_clones(_near_the_best(hosts)), history))
     settled |= {clone.method for clone in inline if clone.sure}
     near = near.keep(is_among(near.queries, list(waiting)) & ~is_among(near.matches, list(new)))
     found = Candidates.join([best_of(near, NEIGHBOURS), best_of(hosts.keep(hosts.scores >= LEAST_HOST_SCORE), 1)])
@@ -44,13 +44,10 @@ def helper_clones(
     return inline + _alike_when_inlined(detector, own, Pairs(detector.method, found.queries, found.matches))
 
 
-def _worth_judging(detector: Detector, hosts: Candidates, known: Sequence[Clone]) -> Candidates:
-    """They come best first for each helper. A pair that is a note already could only become sure in a larger host."""
+def _near_the_best(hosts: Candidates) -> Candidates:
+    """They come best first for each helper."""
     best = np.arange(len(hosts.queries)) - ranks_in_runs(hosts.queries)
-    hosts = hosts.keep(hosts.scores >= NEAR_THE_BEST * hosts.scores[best])
-    noted = {(c.method, c.match) for c in known if c.method.token_count >= MOST_OF_HOST * c.match.token_count}
-    pairs = Pairs(detector.method, hosts.queries, hosts.matches).listed()
-    return hosts.keep(np.array([pair not in noted for pair in pairs], bool))
+    return hosts.keep(hosts.scores >= NEAR_THE_BEST * hosts.scores[best])
 
 
 def _worth_showing(clones: Sequence[Clone], history: History) -> Iterator[Clone]:

@@ -22,7 +22,7 @@ BODY_SHARE = 0.5  # of a method's fingerprints; those that span its header canno
 BODY_API_SHARE = 0.4  # of its calls, types and constants, which also count its own name and signature
 WHOLE_SHARE = 0.85
 HOST_SHORTLIST, LEAST_HOSTED_SHARE = 3, 0.3
-HOST_SIZE = 0.6  # at least, in times the helper's
+HOST_SIZE = 1.2  # at least, in times the helper's
 _HOSTED = (Family.PHRASE, Family.API, Family.LITERAL)  # a helper's signature and its words stay behind in the host
 SCIPY_FROM = 1500  # queries; for fewer, importing scipy takes longer than it saves
 PART, BLOCK = 15_000, 500  # the most queries that are prepared together, and multiplied together
@@ -102,7 +102,7 @@ def search_fingerprints(index: Index, queries: Array, min_tokens: int) -> Candid
 
 
 def search_hosts(index: Index, queries: Array, hidden: Sequence[int]) -> Candidates:
-    """For each query, the methods that hold the most of it, whatever else they hold."""
+    """For each query, the larger methods that hold the most of it, whatever else they hold."""
 
     def prepare(some: Array) -> Queries:
         return _prepare(index, some, lambda terms: is_among(terms >> FAMILY_SHIFT, _HOSTED))
