@@ -13,7 +13,7 @@ def neutral_names(template: Template, at: int) -> dict[Local, str]:
         lists = [words_in(local.name) for local in column]
         is_about_one_thing = len({words[-1].lower() for words in lists if words}) == 1
         name = camel(common_words(lists)) if is_about_one_thing and are_contrasted(lists) else ""
-        if len(name) > 2 and is_usable(name) and name not in taken and column[at] not in enclosed:
+        if len(name) > 1 and is_usable(name) and name not in taken and column[at] not in enclosed:
             names[column[at]] = name
             taken.add(name)
     return names
