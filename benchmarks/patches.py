@@ -3,8 +3,8 @@
     python benchmarks/patches.py compile SOURCES [--module NAME] [--tests FOLDER]
     python benchmarks/patches.py sample FOLDER REPOSITORY... [--count 50] [--seed 1] [--commits N]
 
-`compile` applies the patches of all the groups of a scan to a copy of a project, then those that `--anyway` adds for
-the first pair of each group that is left, and compiles the result. SOURCES holds the packages; with --module, those of
+`compile` applies the patches of all the groups of a scan to a copy of a project, and compiles the result.
+SOURCES holds the packages; with --module, those of
 a module of the JDK. Files that do not compile to begin with, for want of a library, are left out of the copy. --tests
 names JUnit 5 tests, which are run before and after the patches, with the jars in JUNIT_JARS (default: Debian's).
 
@@ -49,9 +49,8 @@ SLOW_TESTS = r".*(\.concurrent\.|StopWatch|ThreadUtils|Performance|FastDateParse
 
 
 class Outcome(NamedTuple):
-    of_groups: list[Patch]
-    of_pairs: list[Patch]
-    declined: list[Declined]  # one for each group that got no patch of either kind
+    patches: list[Patch]
+    declined: list[Declined]  # one for each group that got no patch
 
 
 def failing_files(sources: Path, classes: Path, options: Sequence[str]) -> dict[str, str]:
@@ -81,16 +80,13 @@ def groups_of(folder: Path) -> Sequence[Group]:
 
 
 def patch_all(folder: Path, groups: Sequence[Group]) -> Outcome:
-    """As `fix GROUP` would, and then as `fix PAIR --anyway` would for the first pair of each group that is left."""
+    """As `fix GROUP` would."""
     trial = Trial(Folder(folder), "utf-8", lambda path: None)
-    scanned, outcome, left = trial.project, Outcome([], [], []), []
+    scanned, outcome = trial.project, Outcome([], [])
     for group in groups:
-        results = [trial.attempt(members, False, Naming()) for members in patchable_sets(scanned, group)]
-        outcome.of_groups.extend(patches := [result for result in results if isinstance(result, Patch)])
-        left += [] if patches else [group.copies[0].link]
-    for link in left:
-        result = trial.attempt([link.part, link.match], True, Naming())
-        (outcome.of_pairs if isinstance(result, Patch) else outcome.declined).append(result)
+        results = [trial.attempt(members, Naming()) for members in patchable_sets(scanned, group)]
+        outcome.patches.extend(patches := [result for result in results if isinstance(result, Patch)])
+        outcome.declined.extend(result for result in results[:1] if not patches and isinstance(result, Declined))
     write_all(folder, trial.changes())
     return outcome
 
@@ -126,8 +122,7 @@ def report(groups: int, outcome: Outcome, failing: dict[str, str]) -> None:
         print(f"{count:5} declined: {condition}")
     print(*(f"{path}:{error}\n" for path, error in failing.items()), sep="", end="")
     print(f"{groups} groups, {groups - len(outcome.declined)} of them patched")
-    for kind, patches in (("offered", outcome.of_groups), ("more with --anyway", outcome.of_pairs)):
-        print(f"{len(patches)} patches {kind}: {dict(Counter(patch.action for patch in patches))}")
+    print(f"{len(outcome.patches)} patches: {dict(Counter(patch.action for patch in outcome.patches))}")
     print(f"{len(failing)} files fail to compile")
 
 
@@ -154,7 +149,7 @@ def offered_by_scan(repository: Repository, chance: Random) -> Iterator[tuple[st
         Project(Stored(repository, head), "utf-8"),
     )
     for group in chance.sample(groups, len(groups)):
-        if isinstance(patch := plan(project, patchable_sets(project, group)[0], urgent=False), Patch):
+        if isinstance(patch := plan(project, patchable_sets(project, group)[0]), Patch):
             yield head, patch
 
 

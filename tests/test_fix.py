@@ -111,12 +111,9 @@ def nameless(repo):
     return repo.json("scan")["groups"][0]
 
 
-def test_a_scan_offers_no_guessed_name_and_the_advised_command_takes_one(repo, capsys, nameless):
-    before = contents(repo)
-    code, printed = fix(repo, capsys, nameless["id"])
-    assert code == 1 and not nameless["fixable"] and "is a guess" in printed and contents(repo) == before
-    advised = re.search(r"fix (\w+ --name \w+)`", printed)[1].split()
-    assert fix(repo, capsys, *advised, "--diff")[0] == fix(repo, capsys, nameless["id"], "--anyway", "--diff")[0] == 0
+def test_a_guessed_name_is_pointed_out_and_can_be_replaced(repo, capsys, nameless):
+    code, printed = fix(repo, capsys, nameless["id"], "--diff")
+    assert code == 0 and nameless["fixable"] and re.search("worth a look: .*is a guess", printed)
     assert fix(repo, capsys, nameless["id"], "--name", "Luhn.passes")[0] == 0
     assert b"static boolean passes(" in contents(repo)[path_of("Luhn")]
 

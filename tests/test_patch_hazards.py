@@ -3,8 +3,8 @@
 A case in `fixes/*.txt` starts with `### TITLE` and some settings, and then has its files, each after a line of `---`:
 
     pair:    the copy and the original; `//<` and `//>` end the first and last lines of a block
-    expect:  the action, or `declined` and some words of the reason
-    strict:  `yes` for a pair of a scan, which gets no patch that has flaws
+    expect:  the action, or `declined` or `flawed` and some words of the reason
+    flaws:   `none` if a reviewer should find nothing to change
     name:    what `--name` would give
     run:     expressions whose values must be the same before and after, separated by `|`
     has:     text that the patched files must hold; `lacks` is the opposite
@@ -84,7 +84,7 @@ class Case:
             patched.setattr(drafting, "bar_for", lambda *_: drafting.USUAL_BAR)
             patched.setattr(ways, "reason_not_to_extract", lambda *_: None)
             owner, _, method = (self.one("name") or "").rpartition(".")
-            return planner.plan(project, self.members(), not self.one("strict"), Naming(owner, method))
+            return planner.plan(project, self.members(), Naming(owner, method))
 
     def after(self, patch):
         return self.files | {file.path: file.new for file in patch.files}
@@ -104,6 +104,10 @@ def test_the_clone_is_patched_or_declined_as_expected(case):
         assert words in result.reason
         return
     assert isinstance(result, Patch), result
+    if action == "flawed":
+        assert words in "; ".join(result.flaws)
+        return
+    assert not (case.one("flaws") and result.flaws), result.flaws
     text = "".join(file.new.decode() for file in result.files)
     assert result.action == action, text
     assert [wanted for wanted in case.all("has") if wanted.replace("\\n", "\n") not in text] == [], text

@@ -17,12 +17,10 @@ from clonegate.git import Repository
 from clonegate.installation import command
 from clonegate.java.source import FileState
 from clonegate.records.parts import Part, parts_of
-from clonegate.records.patches import Attempt, Declined, Naming, Offer, Patch
+from clonegate.records.patches import Attempt, Declined, Naming, Patch
 from clonegate.records.scan import Group
 from clonegate.records.verdict import Finding, Verdict
-from clonegate.refactor.patches.conditions import Failed
 from clonegate.refactor.patches.groups import patchable_sets
-from clonegate.refactor.patches.planner import offer
 from clonegate.refactor.patches.trial import OVERTAKEN, Trial
 from clonegate.refactor.patches.words import is_usable
 from clonegate.refactor.patches.writing import objection_to_writing, write_all
@@ -39,7 +37,6 @@ MOST_ROUNDS = 10
 class _Clone(NamedTuple):
     id: str
     ways: list[list[Part]]  # the sets of members that one patch might take, best first
-    urgent: bool = True  # it stops a commit, or the user takes a patch with flaws
 
     @property
     def key(self) -> tuple[str, str]:
@@ -55,9 +52,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--base", metavar="REF", help="the ID came from `check --base REF`")
     parser.add_argument(
         "--name", metavar="NAME", help="for the new helper of one ID: `method`, `Class.method` or `Class`"
-    )
-    parser.add_argument(
-        "--anyway", action="store_true", help="patch a clone from `scan` even if the result needs a person's touch"
     )
     parser.set_defaults(head=None)
     add_settings(parser, FINDING_SETTINGS)
@@ -140,16 +134,10 @@ def _in_rounds(
 def _attempt(trial: Trial, clone: _Clone, naming: Naming) -> Attempt:
     refusals = []
     for members in clone.ways:
-        if isinstance(result := trial.attempt(members, clone.urgent, naming), Patch):
+        if isinstance(result := trial.attempt(members, naming), Patch):
             return Attempt(clone.id, f"`{members[0].method.qualified_name}`", result)
         refusals.append(result)
-    current = None if clone.urgent or refusals[0].condition == Failed.FILE else trial.current(clone.ways[0])
-    rough = current and offer(trial.project, current)
-    if not isinstance(rough, Offer):
-        return _left(clone, refusals[0])
-    why = Declined(Failed.FLAWED, rough.flaws[0] if rough.flaws else refusals[0].reason)
-    is_unnamed = any(f"`{name}`" in why.reason for name in rough.helper.split("."))
-    return _left(clone, why)._replace(options=("--name", rough.helper) if is_unnamed else ("--anyway",))
+    return _left(clone, refusals[0])
 
 
 def _left(clone: _Clone, why: Declined) -> Attempt:
@@ -187,27 +175,27 @@ def _known(
     """The cheapest places first, since the search stops at the last ID."""
     from clonegate.scan.survey import Survey
 
-    repository, urgent = workspace.repository, bool(arguments.anyway or arguments.name)
+    repository = workspace.repository
     for found in chain([verdict], map(workspace.check, changes_with_ids(repository, trial.snapshot, arguments))):
         yield from ((each.id, partial(_clones_of, each.findings)) for each in found.copied_classes)
         yield from ((each.id, partial(_clones_of, [each])) for each in found.findings)
     sources = Sources(repository.root, (".",), repository)
     for group in Survey(sources, workspace.settings, workspace.model_and_notices[0]).every_group():
-        yield group.id, partial(_clones_in, trial, group, urgent)
+        yield group.id, partial(_clones_in, trial, group)
         for link in group.shown_links:
-            yield link.id, partial(list, [_Clone(link.id, [[link.part, link.match]], urgent)])
+            yield link.id, partial(list, [_Clone(link.id, [[link.part, link.match]])])
 
 
 def _clones_of(findings: Sequence[Finding]) -> list[_Clone]:
     return list(map(_clone_of, findings))
 
 
-def _clones_in(trial: Trial, group: Group, urgent: bool) -> list[_Clone]:
+def _clones_in(trial: Trial, group: Group) -> list[_Clone]:
     """The members that no patch takes are each set against their own original, to say why."""
-    sets = patchable_sets(trial.project, group, urgent)
+    sets = patchable_sets(trial.project, group)
     taken = {part for members in sets for part in members}
     others = (copy.link for copy in group.copies if copy.part not in taken)
     return [
-        *(_Clone(group.id, [members], urgent) for members in sets),
-        *(_Clone(link.id, [[link.part, link.match]], urgent) for link in others),
+        *(_Clone(group.id, [members]) for members in sets),
+        *(_Clone(link.id, [[link.part, link.match]]) for link in others),
     ]

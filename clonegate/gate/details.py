@@ -52,4 +52,4 @@ def _with_offer(details: Details, members: Patched, project: Project) -> Details
     action, summary, _ = details.advice
     if not members or action == "merge":
         return details
-    return details._replace(offer=Offer(action, summary, cache(partial(plan, project, members, True)), members))
+    return details._replace(offer=Offer(action, summary, cache(partial(plan, project, members)), members))

@@ -56,8 +56,6 @@ class Offer(NamedTuple):
     summary: str
     patch: Callable[[], Patch | Declined]
     members: tuple[Part, ...] = ()  # the copies that it takes, the new one first
-    flaws: tuple[str, ...] = ()
-    helper: str = ""  # the name of the method that it writes, if any, with that of its class if it is new
 
 
 class Naming(NamedTuple):
@@ -73,4 +71,3 @@ class Attempt(NamedTuple):
     id: str
     subject: str  # such as "`Checkout.validCard`"
     result: Patch | Declined
-    options: tuple[str, ...] = ()  # with which `fix` would patch what it left

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clonegate.installation import command, shell_line
+from clonegate.installation import shell_line
 from clonegate.records.patches import Attempt, Declined
 from clonegate.report.wording import counted, printable
 
@@ -21,8 +21,4 @@ def _lines(attempt: Attempt, verb: str) -> list[str]:
     if not isinstance(result, Declined):
         flaws = [f"  worth a look: {'; '.join(result.flaws)}"] if result.flaws else []
         return [f"{verb} {attempt.id}: {result.summary}", *flaws]
-    line = f"left {attempt.id}, {attempt.subject}: {result.reason}"
-    if attempt.options:
-        how = "under that name or a better one" if "--name" in attempt.options else "all the same"
-        line += f"; `{command()} fix {attempt.id} {' '.join(attempt.options)}` patches it {how}"
-    return [line]
+    return [f"left {attempt.id}, {attempt.subject}: {result.reason}"]

@@ -47,12 +47,11 @@ class _Reader:
         return Project(self.files, self.encoding)
 
     def advice(self, link: Link) -> Advice:
-        """What `check` would say. But `fix` asks more of a patch that no stopped commit waits for."""
+        """What `check` would say."""
         from clonegate.refactor.advice import advise
 
         match = Match(link.match.method, link.type, link.score, link.block)
-        advice = advise(self.project, link.part.method, [match]).advice
-        return advice._replace(fixable=advice.fixable and self._has_patch(link))
+        return advise(self.project, link.part.method, [match]).advice
 
     def wanted_advice(self, if_fixable: Set[Link], link: Link) -> Advice | None:
         return self.advice(link) if link not in if_fixable or self._has_patch(link) else None
@@ -60,7 +59,7 @@ class _Reader:
     def _has_patch(self, link: Link) -> bool:
         from clonegate.refactor.patches.planner import offer
 
-        return isinstance(offer(self.project, [link.part, link.match], urgent=False), Offer)
+        return isinstance(offer(self.project, [link.part, link.match]), Offer)
 
     def explanation(self, link: Link) -> Explanation:
         from clonegate.detect.explain import explain

@@ -18,7 +18,6 @@ class Failed(StrEnum):
     LIBRARY = "the shared module may lack a library"
     NAME = "a name would mean something else"
     TAKEN = "the helper's name is taken"
-    FLAWED = "the patch would need a person's touch"
     EXCEPTIONS = "the checked exceptions differ"
     START_UP = "a class would be initialized at another time"
     WORTH = "a helper would not make the code better"

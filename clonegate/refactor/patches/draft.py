@@ -37,11 +37,6 @@ class Draft:
         """Of the existing files that it changes."""
         return sorted({*self._splices, *self._erasures})
 
-    @property
-    def name_for_users(self) -> str:
-        """Of its helper, as `--name` takes it."""
-        return f"{self.new_class.name}.{self.helper}" if self.new_class else self.helper
-
     def edit(self, path: str, *splices: Splice) -> None:
         self.sources.writable(path)
         self._splices[path] += [splice for splice in splices if splice not in self._splices[path]]

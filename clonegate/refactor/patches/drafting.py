@@ -34,27 +34,25 @@ _MOST_RUNS_TRIED = 12
 Matched = Callable[[], Template]
 
 
-def drafted(project: Project, members: Sequence[Part], urgent: bool, naming: Naming, searching: bool) -> "Draft":
+def drafted(project: Project, members: Sequence[Part], naming: Naming, searching: bool) -> "Draft":
     sources, refusals = Sources(project, searching), []
     try:
-        for matched in _templates(sources, members, urgent):
+        for matched in _templates(sources, members):
             try:
-                return _best_draft(sources, matched(), urgent, naming)
+                return _best_draft(sources, matched(), naming)
             except Refusal as refusal:
                 refusals.append(refusal)
-                if not urgent and refusal.declined.condition in (Failed.TOO_MANY_VALUES, Failed.FLAWED):
-                    raise  # a shorter run would be cut where the trouble stands, and not where a step ends
     except RecursionError:
         raise Refusal(Failed.KIND, "the code is nested too deeply") from None
     raise refusals[0]
 
 
-def _best_draft(sources: Sources, template: Template, urgent: bool, naming: Naming) -> "Draft":
+def _best_draft(sources: Sources, template: Template, naming: Naming) -> "Draft":
     from clonegate.refactor.patches.ways import best_draft, crowded_home  # many clones fit no template
 
     draft = best_draft(sources, template, naming)
-    if not urgent and (flaw := next(iter(draft.flaws), None) or crowded_home(sources, template, draft)):
-        raise Refusal(Failed.FLAWED, flaw)
+    if sources.searching and (flaw := crowded_home(sources, template, draft)):
+        draft.flaws += (flaw,)
     return draft
 
 
@@ -80,7 +78,7 @@ def _filling(sources: Sources, method: MethodFacts) -> MethodFacts | None:
     return next((found for found in inner if len(sources.code(found).atoms) >= least), None)
 
 
-def _templates(sources: Sources, members: Sequence[Part], urgent: bool) -> Iterator[Matched]:
+def _templates(sources: Sources, members: Sequence[Part]) -> Iterator[Matched]:
     """The whole bodies, the runs that are most of the clone, all that was found with lambdas, and last smaller runs."""
     methods = _methods_of(sources, members)
     if any(one is not other and one.holds(other.place) for one in methods for other in methods):
@@ -89,14 +87,14 @@ def _templates(sources: Sources, members: Sequence[Part], urgent: bool) -> Itera
     as_found = [each for each in found if each]
     if len(as_found) < len(members):
         raise Refusal(Failed.KIND, "what they share is no run of whole statements")
-    if may_share_a_run(members, urgent) and not any(member.block for member in members):
+    if may_share_a_run(members) and not any(member.block for member in members):
         yield partial(_matched, sources, as_found, methods)
-    yield from _runs(sources, members, methods, USUAL_BAR) if may_share_a_run(members, urgent=False) else ()
-    if urgent and may_differ_in_expressions(members) and _are_apart(as_found):
+    yield from _runs(sources, members, methods, USUAL_BAR) if may_share_a_run(members, USUAL_BAR) else ()
+    if may_differ_in_expressions(members) and _are_apart(as_found):
         yield partial(_with_lambdas, sources, as_found, methods)
     else:
         yield partial(_first_difference, as_found, methods)
-    if (bar := bar_for(members, urgent)) != USUAL_BAR and may_share_a_run(members, urgent):
+    if (bar := bar_for(members)) != USUAL_BAR and may_share_a_run(members):
         yield from (partial(_partly, matched) for matched in _runs(sources, members, methods, bar))
 
 

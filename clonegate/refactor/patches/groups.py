@@ -9,11 +9,11 @@ from clonegate.refactor.patches.planner import offer
 _MOST_TRIED = 40
 
 
-def patchable_sets(project: Project, group: Group, urgent: bool = False) -> list[list[Part]]:
+def patchable_sets(project: Project, group: Group) -> list[list[Part]]:
     """Sets of members that share none, each with its original last. If there is none, the group's first pair."""
 
     def is_patchable(members: list[Part]) -> bool:
-        return isinstance(offer(project, members, urgent), Offer)
+        return isinstance(offer(project, members), Offer)
 
     sets: list[list[Part]] = []
     free = group.parts[: _MOST_TRIED + 1]

@@ -14,45 +14,37 @@ _MOST_JOINED = 3
 _UNNAMED = Naming()
 
 
-def offer(
-    project: Project, members: Sequence[Part], urgent: bool = True, others: Sequence[tuple[Part, Part]] = ()
-) -> Offer | Declined:
+def offer(project: Project, members: Sequence[Part], others: Sequence[tuple[Part, Part]] = ()) -> Offer | Declined:
     """Reads only the files in hand. The first member is the new one, and is the first to give way.
 
-    An `urgent` clone stops a commit, so a patch with flaws, such as a guessed name, is better than none.
     `others` pair the new one with further copies. A new helper would repeat those, so the patch takes all that it can.
     """
-    if not (may_share_a_run(members, urgent) or (urgent and may_differ_in_expressions(members))):
+    if not (may_share_a_run(members) or may_differ_in_expressions(members)):
         return Declined(Failed.LOGIC, "too few of their statements are the same")
     from clonegate.refactor.patches.drafting import drafted
 
     try:
-        draft = drafted(project, members, urgent, _UNNAMED, searching=False)
+        draft = drafted(project, members, _UNNAMED, searching=False)
     except Refusal as refusal:
         return refusal.declined
     further = [other for own, other in others if members[0].covers(own) or own.covers(members[0])]
-    hopeful = [
-        other for other in further[:_MOST_JOINED] if draft.helper and may_share_a_run([members[0], other], urgent)
-    ]
+    hopeful = [other for other in further[:_MOST_JOINED] if draft.helper and may_share_a_run([members[0], other])]
     for joined in [hopeful, *([other] for other in hopeful if len(hopeful) > 1)] if hopeful else ():
         larger = [*members[:-1], *joined, members[-1]]
         with suppress(Refusal):
-            draft, members = drafted(project, larger, urgent, _UNNAMED, searching=False), larger
+            draft, members = drafted(project, larger, _UNNAMED, searching=False), larger
             if joined is hopeful:
                 break
-    patch = cache(partial(plan, project, members, urgent))
-    if not urgent and isinstance(declined := patch(), Declined):  # only the search can tell whether it has flaws
-        return declined
-    return Offer(draft.action, draft.summary, patch, tuple(members), draft.flaws, draft.name_for_users)
+    return Offer(draft.action, draft.summary, cache(partial(plan, project, members)), tuple(members))
 
 
-def plan(project: Project, members: Sequence[Part], urgent: bool, naming: Naming = _UNNAMED) -> Patch | Declined:
+def plan(project: Project, members: Sequence[Part], naming: Naming = _UNNAMED) -> Patch | Declined:
     from clonegate.refactor.patches.diffs import file_change
     from clonegate.refactor.patches.drafting import drafted
     from clonegate.refactor.patches.tidying import finished
 
     try:
-        draft = drafted(project, members, urgent, naming, searching=True)
+        draft = drafted(project, members, naming, searching=True)
         contents = finished(draft)
     except Refusal as refusal:
         return refusal.declined

@@ -30,9 +30,9 @@ USUAL_BAR = Bar(0.6, 40)
 _BAR_IN_ONE_CLASS = Bar(0.4, 56)  # a private helper costs little
 
 
-def bar_for(members: Sequence[Part], urgent: bool) -> Bar:
+def bar_for(members: Sequence[Part]) -> Bar:
     is_one_class = len({(member.method.path, member.method.owner) for member in members}) == 1
-    return _BAR_IN_ONE_CLASS if urgent and is_one_class else USUAL_BAR
+    return _BAR_IN_ONE_CLASS if is_one_class else USUAL_BAR
 
 
 class _Outline(NamedTuple):
@@ -42,9 +42,9 @@ class _Outline(NamedTuple):
     positions: list[int]  # among the tokens
 
 
-def may_share_a_run(members: Sequence[Part], urgent: bool) -> bool:
+def may_share_a_run(members: Sequence[Part], bar: Bar | None = None) -> bool:
     """Whether enough of what was found alike may be one run of statements that all of them have."""
-    least = _SLACK * bar_for(members, urgent).least_share * min(_found(member).size for member in members)
+    least = _SLACK * (bar or bar_for(members)).least_share * min(_found(member).size for member in members)
     (marks, positions), *others = (_outline(member.method) for member in members)
     starts = [analysed(members[0].method).body.start, *positions]
     for first, start in enumerate(starts[:-1]):

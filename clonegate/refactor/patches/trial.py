@@ -42,10 +42,10 @@ class Trial:
         known = ((path, self._texts.get(path, self._first_read.get(path))) for path in wanted)
         return {path: content for path, content in known if content is not None}
 
-    def attempt(self, members: Sequence[Part], urgent: bool, naming: Naming) -> Patch | Declined:
+    def attempt(self, members: Sequence[Part], naming: Naming) -> Patch | Declined:
         """The members may have been found in an earlier state of their files."""
-        current = self.current(members)
-        patch = plan(self.project, current, urgent, naming) if current else OVERTAKEN
+        current = [part for part in map(self._located, members) if part]
+        patch = plan(self.project, current, naming) if len(current) == len(members) else OVERTAKEN
         if isinstance(patch, Declined):
             return patch
         if objection := next(filter(None, (self._objection(file.path) for file in patch.files)), None):
@@ -54,10 +54,6 @@ class Trial:
         self.snapshot = Overlaid(self._start, self._texts)
         self.project = Project(self, self._encoding)
         return patch
-
-    def current(self, members: Sequence[Part]) -> list[Part] | None:
-        found = [part for part in map(self._located, members) if part]
-        return found if len(found) == len(members) else None
 
     def _located(self, part: Part) -> Part | None:
         old, content = part.method, self.read(part.method.path)
