@@ -6,8 +6,7 @@ from random import Random
 
 from clonegate.java.analysis import analysed, analysed_code
 from clonegate.java.roles import Role, role_of
-from clonegate.java.spelling import Tokens as Tokens
-from clonegate.java.spelling import spelled as spelled
+from clonegate.java.spelling import Tokens, spelled
 from clonegate.java.tokens import lex
 from clonegate.records.methods import Method, Span
 

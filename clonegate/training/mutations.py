@@ -7,7 +7,6 @@ from clonegate.features.profile import SIZES, profile_of
 from clonegate.java.analysis import analysed
 from clonegate.java.methods import parse_snippet
 from clonegate.java.random_edits import (
-    Tokens,
     add_statement,
     change_literals,
     change_some,
@@ -15,8 +14,8 @@ from clonegate.java.random_edits import (
     in_new_setting,
     rename_locals,
     reword_loops,
-    spelled,
 )
+from clonegate.java.spelling import Tokens, spelled
 from clonegate.java.words import words_of
 from clonegate.records.methods import Method
 

@@ -17,7 +17,8 @@ from clonegate.index.tree import Index
 from clonegate.java.analysis import analysed
 from clonegate.java.blocks import body_span, cut_block
 from clonegate.java.idioms import are_plain
-from clonegate.java.random_edits import add_statement, rename_locals, spelled
+from clonegate.java.random_edits import add_statement, rename_locals
+from clonegate.java.spelling import spelled
 from clonegate.java.words import digest_of
 from clonegate.ragged import Array
 from clonegate.records.methods import Method, Span
