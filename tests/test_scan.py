@@ -79,6 +79,21 @@ def test_methods_of_a_copied_anonymous_class_make_no_second_group(repo):
     assert members(repo.json("scan")) == [["One.wrapper", "Two.wrapper"]]
 
 
+def test_a_block_in_an_anonymous_class_is_listed_once(repo):
+    repo.commit(One=HOST, Two=ANONYMOUS.replace(WRAP, OTHER_HOST))
+    [names] = members(repo.json("scan"))
+    assert len(names) == 2 and "Two.wrapper" not in names
+
+
+def test_the_table_of_modules_accounts_for_every_method(repo):
+    repo.write("shop/src/A.java", java_class("A", WRAP))
+    repo.write("shop/src/B.java", java_class("B", WRAP))
+    repo.write("quiet/src/C.java", java_class("C", OVERDUE))
+    repo.commit()
+    printed = repo.run("scan").stdout
+    assert "... and 1 more module (1 method, 0 cloned)" in printed and "Scanned 3 methods" in printed
+
+
 def test_a_crowd_is_one_group_without_judging_every_pair(repo):
     repo.commit(**{f"Copy{number}": WRAP for number in range(120)})
     [group] = repo.json("scan")["groups"]

@@ -80,6 +80,29 @@ def with_blocks_merged(links: Sequence[Link]) -> list[Link]:
     return [link._replace(part=merged[link.part], match=merged[link.match]) for link in links]
 
 
+def without_outer_repeats(links: Sequence[Link]) -> list[Link]:
+    """A block in an anonymous class is also found in the method around that. The innermost method keeps it."""
+    outermost = {nest[-1]: nest[0] for nest in _nests({method for link in links for method in link.methods})}
+    homes = [frozenset(outermost[method] for method in link.methods) for link in links]
+    rivals: dict[frozenset[Method], list[Link]] = defaultdict(list)
+    for home, link in zip(homes, links, strict=True):
+        if any(outermost[method] != method for method in link.methods):
+            rivals[home].append(link)
+    return [
+        link for home, link in zip(homes, links, strict=True) if not any(_repeats(link, each) for each in rivals[home])
+    ]
+
+
+def _repeats(outer: Link, inner: Link) -> bool:
+    def holds(part: Part, other: Part) -> bool:
+        is_around = part.method.overlaps(other.method) and part.method.start_byte <= other.method.start_byte
+        return is_around and are_one_block(part.lines, other.lines)
+
+    ways = (inner.part, inner.match), (inner.match, inner.part)
+    is_further_in = set(outer.methods) != set(inner.methods)
+    return is_further_in and any(holds(outer.part, one) and holds(outer.match, other) for one, other in ways)
+
+
 class Coverage:
     """Which clusters of whole methods hold a method, as a member or nested in one."""
 

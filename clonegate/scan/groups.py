@@ -24,6 +24,7 @@ from clonegate.scan.clusters import (
     clusters_of,
     whole_clusters,
     with_blocks_merged,
+    without_outer_repeats,
 )
 from clonegate.scan.notebook import Notebook
 from clonegate.scan.ranking import ranked_groups
@@ -72,7 +73,7 @@ class Grouping:
         coverage = Coverage(wholes)
         found += (c for c in self._wholes if c.block and not are_covered(*map(coverage.hosts, (c.method, c.match))))
         # Merged first, so that accepting one group cuts no block of another anew.
-        return clusters_of(self._standing(with_blocks_merged(_links(found))))
+        return clusters_of(self._standing(with_blocks_merged(without_outer_repeats(_links(found)))))
 
     def _uncovered(self, candidates: Candidates, clusters: Sequence[Cluster]) -> Array:
         coverage, method = Coverage(clusters), self.detector.method

@@ -35,8 +35,10 @@ def _lines(scan: Scan, top: int | None, elsewhere: str | None) -> Iterator[Line]
     modules = [module for module in scan.modules if module.cloned_methods]
     if len(scan.modules) > 1 and modules:
         yield from _table("module", [(module.name, module) for module in modules[:top]])
-        if hidden := len(modules) - len(modules[:top]):
-            yield plain(f"... and {counted(hidden, 'more module')}")
+        if hidden := len(scan.modules) - len(modules[:top]):
+            methods = scan.totals.methods - sum(module.methods for module in modules[:top])
+            cloned = sum(module.cloned_methods for module in modules[len(modules[:top]) :])
+            yield plain(f"... and {counted(hidden, 'more module')} ({counted(methods, 'method')}, {cloned:,} cloned)")
         yield []
     if scan.history:
         points = [(f"{point.date} {point.commit[:10]}", point.totals) for point in scan.history]
