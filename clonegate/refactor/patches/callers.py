@@ -64,10 +64,19 @@ def replace(draft: Draft, template: Template, at: int, callee: Callee) -> Fate:
         called = _called(draft, callee, site.place, None, ".")
         draft.erase(site.method.path, guard_replacement(site.stretch, called, arguments))
         return "delegates"
-    until = site.stretch.end_of_return if site.outcome.type == site.method.return_type else None
+    until = site.stretch.end_of_return if _can_return_at_once(template, at, callee) else None
     opening = ("return " if until else _receiving(site)) + _called(draft, callee, site.place, None, ".")
     draft.erase(site.method.path, replacement(site.stretch, opening, arguments, until))
     return "delegates"
+
+
+def _can_return_at_once(template: Template, at: int, callee: Callee) -> bool:
+    """Without the variable, which may have converted the result or settled a type argument."""
+    site = template.sites[at]
+    if site.outcome.type == site.method.return_type:
+        return True
+    is_generic = template.is_generic or bool(callee.method and callee.method.type_parameters)
+    return not is_generic and callee.result == template.scopes[at].type_key(site.outcome.type)
 
 
 def _argument(site: Site, at: int, passed: Passed) -> Text:

@@ -21,7 +21,9 @@ _NO_SUBJECT = frozenset(
     number class entity response request id context model null array config param""".split()
 )
 _QUALIFYING = frozenset("default common normal new valid safe all quiet quietly".split())
+_FOR_HELPERS = frozenset("util utils utility utilities helper helpers support".split())
 _LONGEST = 4  # words
+_NO_NAME = Suggestion("", False)
 
 
 def class_names(sites: Sequence[Site], method: str) -> list[Suggestion]:
@@ -64,7 +66,13 @@ def description_of(name: str) -> str:
 
 
 def _named(words: Words, ending: str, is_evident: bool) -> Suggestion:
-    return Suggestion(camel(["", *words]) + ending, is_evident and len(words) <= _LONGEST)
+    words = _without_endings(words)
+    return Suggestion(camel(["", *words]) + ending, is_evident and len(words) <= _LONGEST) if words else _NO_NAME
+
+
+def _without_endings(words: Words) -> Words:
+    """Or the name would say one twice, as `UtilUtils` does."""
+    return [word for word in words if word.lower() not in _FOR_HELPERS]
 
 
 def _family(sites: Sequence[Site]) -> Words:
@@ -89,14 +97,15 @@ def _by_subject(site: Site, words: Words) -> Iterator[Suggestion]:
     nouns = singular(words[1:] if words[0] in VERBS or len(words) > 1 else words)
     nouns = [word for word in nouns if word not in _QUALIFYING]
     confirmed = _shared_with_a_type(site, nouns)
-    yield _named(confirmed, "Utils", True) if confirmed else Suggestion("", False)
+    yield _named(confirmed, "Utils", True) if confirmed else _NO_NAME
     nouns = singular(list(takewhile(lambda word: word not in LINKS, nouns)))
     if nouns and not _NO_SUBJECT.issuperset(nouns) and (words[0] in VERBS or site.outcome.type == "void"):
         yield _named(nouns[-2:], "Utils", False)
     written = [site.outcome.type, *(local.type for local in site.stretch.inputs[:1])]
     is_text = written[-1] == "String" and written[0] in ("String", "boolean")
     subject = ["text"] if is_text else singular(main_input(site) or product_of(site))
-    yield _named(subject[-2:] or words_in(site.owner.package)[-1:] or ["shared"], "Utils", False)
+    words = _without_endings(subject)[-2:] or _without_endings(words_in(site.owner.package))[-1:]
+    yield _named(words or ["shared"], "Utils", False)
 
 
 def _shared_with_a_type(site: Site, nouns: Words) -> Words:

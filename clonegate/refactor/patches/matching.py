@@ -145,6 +145,8 @@ def _shared_name(
             return Name(position, atoms, meanings, helpers, _twin_helpers(sources, template, helpers, assumed))
     except Refusal:
         pass
+    if any(meaning.sort == "unknown" for meaning in meanings):
+        raise Refusal(Failed.CALLS, f"`{atoms[0].text}` may be another method in each: clonegate cannot tell")
     raise Refusal(Failed.CALLS, f"`{atoms[0].text}` is another method in each, and may do something else")
 
 
