@@ -176,7 +176,7 @@ def test_a_copied_class_gets_a_superclass_that_takes_what_differs():
         (method_named(project, f"New.{name}"), Match(method_named(project, f"Old.{name}"), "T1", 1))
         for name in ("f", "count")
     ]
-    assert class_advice(project, pairs).text == (
+    assert class_advice(project, pairs, {}).advice.text == (
         "pull the bodies of the copied methods up into protected methods of `Base`, which both extend, "
         "and call them from both; where they need it, pass in each class's own `SQL`"
     )

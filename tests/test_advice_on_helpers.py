@@ -109,7 +109,7 @@ def test_an_added_argument_does_not_shift_the_locals_after_it():
 def advice_for_class(files, *names):
     project = project_of(files)
     copies = [(method_named(project, f"New.{n}"), Match(method_named(project, f"Old.{n}"), "T2", 1)) for n in names]
-    return class_advice(project, copies).text
+    return class_advice(project, copies, {}).advice.text
 
 
 def test_a_class_that_is_its_original_is_deleted():

@@ -13,9 +13,11 @@ from test_formats import commands_in, reports, results_of
 from workspace import path_of
 
 from clonegate.git import Repository
+from clonegate.records.patches import Attempt, Declined, Patch
 from clonegate.records.verdict import LeftOut
 from clonegate.report.check import alerts, concise, text
 from clonegate.report.ci import github, markdown, sarif
+from clonegate.report.fix import render_attempts
 from clonegate.workspace import Workspace
 
 COPY = renamed(CHECKSUM, passesLuhn="isValid")
@@ -63,6 +65,43 @@ def test_the_printed_command_accepts_a_whole_class(copied):
     assert run_as_printed(copied, copied.run("check").stdout, "accept").returncode == 0
     report = copied.json("check")
     assert (report["findings"], report["copied_classes"], len(report["accepted"])) == ([], [], 3)
+
+
+def stage_public_classes(repo, old, new):
+    repo.write(path_of("Tools"), f"package app;\n\npublic class Tools {{\n{old}}}\n")
+    repo.commit()
+    repo.write(path_of("Kit"), f"package app;\n\npublic class Kit {{\n{new}}}\n")
+    repo.stage()
+
+
+def test_an_identical_class_is_advised_away_and_fix_is_not_offered(repo):
+    members = f"private static final Map<String, String> SEEN = new HashMap<>();\n{WRAP}{CHECKSUM}{RETRY}"
+    stage_public_classes(repo, members, members)
+    printed = repo.run("check").stdout
+    assert "help: delete this class, and use `Tools` in its place" in printed and "the static `SEEN`" in printed
+    assert "clonegate fix" not in printed + repo.run("check", "--format", "sarif").stdout
+
+
+def test_fix_is_offered_for_a_class_where_it_does_what_is_advised(repo):
+    members = re.sub(
+        r"^    (?:(?:public|private|static) )*(?=[\w<].*\(.*{$)", "    public static ", WRAP + CHECKSUM, flags=re.M
+    )
+    stage_public_classes(repo, members, members + "int size;\n")
+    printed = repo.run("check").stdout
+    assert "help: replace the copied methods by calls to those of `Tools`" in printed
+    assert run_as_printed(repo, printed, "fix").returncode == 0
+    assert (repo.root / path_of("Kit")).read_text().count("return Tools.") == 2
+
+
+def test_fix_is_not_offered_for_a_class_where_it_does_something_else(copied):
+    printed = copied.run("check").stdout
+    assert any(finding["advice"]["fixable"] for finding in copied.json("check")["findings"])
+    assert "static helpers of `Tools`" in printed and "clonegate fix" not in printed
+
+
+def test_a_clone_that_is_patched_in_part_is_not_said_to_be_left_whole():
+    attempts = [Attempt("ab", "`f`", Patch("extract", "extract it", (), ())), Attempt("ab", "`f`", Declined("", "why"))]
+    assert render_attempts(attempts, []) == "fixed ab: extract it\nleft the rest of ab, `f`: why\n"
 
 
 def test_copies_from_several_classes_are_no_copied_class(project):

@@ -81,6 +81,8 @@ def _copied_class(copies: Copies, detector: Detector, project: Project) -> Copie
     original = _class_of([match.method for match in matches], detector)
     identity = "\0".join(("class", copy.path, copy.name, original.path, original.name))
     explained = [(finding.method, _explanation(finding, match, detector, project)) for finding, match in copies]
+    patches = {each.method: each.advice for each, match in copies if each.is_fixable and match is each.best}
+    advice, patched = class_advice(project, [(finding.method, match) for finding, match in copies], patches)
     return CopiedClass(
         id=sha256(identity.encode("utf-8", "surrogateescape")).hexdigest()[:8],
         copy=copy,
@@ -88,7 +90,8 @@ def _copied_class(copies: Copies, detector: Detector, project: Project) -> Copie
         findings=findings,
         originals=matches,
         differs=class_differences(explained),
-        advice=class_advice(project, [(finding.method, match) for finding, match in copies]),
+        advice=advice,
+        fixable=tuple(finding for finding in findings if finding.method in patched),
     )
 
 

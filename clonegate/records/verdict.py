@@ -83,6 +83,7 @@ class CopiedClass(NamedTuple):
     originals: tuple[Match, ...]  # those matches
     differs: str
     advice: Advice
+    fixable: tuple[Finding, ...]  # those for which `fix` does what the advice says
 
     @property
     def best(self) -> Match:
@@ -91,6 +92,10 @@ class CopiedClass(NamedTuple):
 
 def findings_in(item: Finding | CopiedClass) -> tuple[Finding, ...]:
     return item.findings if isinstance(item, CopiedClass) else (item,)
+
+
+def fixable_in(item: Finding | CopiedClass) -> tuple[Finding, ...]:
+    return item.fixable if isinstance(item, CopiedClass) else (item,) if item.is_fixable else ()
 
 
 class LeftOut(NamedTuple):

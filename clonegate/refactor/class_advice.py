@@ -1,8 +1,9 @@
 """The one thing to do about a copied class."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from clonegate.java.facts.declared import TypeFacts
 from clonegate.java.facts.values import is_shareable
@@ -28,32 +29,45 @@ MOST_TRIED_ALONE = 3
 Shareable = dict[Pair, Parameters]
 
 
-def class_advice(project: Project, copies: Sequence[tuple[Method, Match]]) -> Advice:
-    """Each of `copies` is a method of the copy, with the one of the original that it repeats."""
+class ClassAdvice(NamedTuple):
+    advice: Advice
+    patched: tuple[Method, ...] = ()  # those for which `fix` does what the advice says
+
+
+def class_advice(
+    project: Project, copies: Sequence[tuple[Method, Match]], patches: Mapping[Method, Advice]
+) -> ClassAdvice:
+    """Each of `copies` is a method of the copy, with the one that it repeats. `patches` say what `fix` would do."""
     found = (pair_of(project, method, match) for method, match in copies if match.block is None)
     pairs = sorted(filter(None, found), key=lambda pair: len(pair.here.owner.enclosing))
+    if pairs and (advice := _one_class(pairs)):
+        return ClassAdvice(advice)
     if len(pairs) == len(copies) and all(map(_is_replaced_by_a_call, pairs)):
         original = located(pairs[0].there.owner, pairs[0].here, pairs[0].there)
-        return Advice("call", f"replace the copied methods by calls to those of {original}: they do the same")
-    if pairs and all(pair.is_same for pair in pairs) and (advice := _one_class(pairs[0])):
-        return advice
+        text = f"replace the copied methods by calls to those of {original}: they do the same"
+        calling = tuple(method for method, patch in patches.items() if patch.action == "call")
+        return ClassAdvice(Advice("call", text, len(calling) == len(copies)), calling)
     shareable = _shareable(pairs)
     if len(shareable) >= max(2, len(copies) / 3) and (home := home_for(list(shareable))):
-        return _shared(shareable, home, [method for method, _ in copies])
-    return _for_one_method(project, copies, {pair.here.method for pair in shareable})
+        return ClassAdvice(_shared(shareable, home, [method for method, _ in copies]))
+    return _for_one_method(project, copies, {pair.here.method for pair in shareable}, patches)
 
 
-def _for_one_method(project: Project, copies: Sequence[tuple[Method, Match]], plain: set[Method]) -> Advice:
-    """The largest that has a helper, or else the largest."""
+def _for_one_method(
+    project: Project, copies: Sequence[tuple[Method, Match]], plain: set[Method], patches: Mapping[Method, Advice]
+) -> ClassAdvice:
+    """The largest that has a patch, or else a helper, or else the largest."""
 
-    def rank(copy: tuple[Method, Match]) -> tuple[bool, int]:
-        return copy[0] not in plain, -(copy[1].block.span.size if copy[1].block else copy[0].token_count)
+    def rank(copy: tuple[Method, Match]) -> tuple[bool, bool, int]:
+        size = copy[1].block.span.size if copy[1].block else copy[0].token_count
+        return copy[0] not in patches, copy[0] not in plain, -size
 
     found = []
     for method, match in sorted(copies, key=rank)[:MOST_TRIED_ALONE]:
-        advice = advice_by_hand(project, method, match)
+        advice = patches.get(method) or advice_by_hand(project, method, match)
         which = f"{code(method.name)} (line {method.code_line}; line {match.method.code_line} there)"
-        found.append(advice._replace(text=f"start with {which}: {advice.text}"))
+        first = advice._replace(text=f"start with {which}: {advice.text}")
+        found.append(ClassAdvice(first, (method,) if advice.fixable else ()))
         if advice.action != "merge":
             return found[-1]
     return found[0]
@@ -64,16 +78,13 @@ def _is_replaced_by_a_call(pair: Pair) -> bool:
     return advice is not None and advice.action == "call"
 
 
-def _one_class(pair: Pair) -> Advice | None:
+def _one_class(pairs: Sequence[Pair]) -> Advice | None:
     """For a class that is its original token for token, but for its name, and means the same by each type."""
+    pair = pairs[0]
     project, own, other = pair.project, pair.here.owner, pair.there.owner
-    has_state = any(field.static and not is_shareable(field) for field in own.fields)
-    if (
-        tokens_of(project, own) != tokens_of(project, other)
-        or has_state
-        or other.deprecated
-        or not own.in_static_context
-    ):
+    if other.deprecated or not own.in_static_context or tokens_of(project, own) != tokens_of(project, other):
+        return None
+    if not all(map(_differs_only_by_its_class, pairs)):
         return None
     unlike = (
         each for name in types_named_by(project, own) for each in unlike_types(project, name, (name[0], other.inside))
@@ -81,10 +92,20 @@ def _one_class(pair: Pair) -> Advice | None:
     if not all(each.own.target and own.holds(each.own.target.place) for each in unlike):
         return None
     original = located(other, pair.here, pair.there)
+    state = [code(field.name) for field in own.fields if field.static and not is_shareable(field)]
+    proviso = f"; first see that the users of both can share the static {listed(state)}" if state else ""
     if project.access.to_type(other, pair.here.method.place):
-        return Advice("call", f"delete this class, and use {original} in its place: it is the same")
+        return Advice("call", f"delete this class, and use {original} in its place: it is the same{proviso}")
     ground = ground_for(pair.here, pair.there, partial(dependencies_of_class, project, other))
-    return Advice("move", f"delete this class, and use {original} in its place, once it is public and {ground.phrase}")
+    text = f"delete this class, and use {original} in its place, once it is public and {ground.phrase}{proviso}"
+    return Advice("move", text)
+
+
+def _differs_only_by_its_class(pair: Pair) -> bool:
+    """Two equal helpers of the class count as others if each uses its class's own state."""
+    helpers = (pair.here.helpers[name].target for name in pair.other_helpers)
+    are_own = all(each and all(method.owner is pair.here.owner for method in each) for each in helpers)
+    return are_own and not pair.unlike_types and all(map(pair.has_one_value, pair.differences))
 
 
 def _shareable(pairs: Sequence[Pair]) -> Shareable:

@@ -6,7 +6,7 @@ from typing import Any
 from clonegate.installation import command
 from clonegate.records.found import Found
 from clonegate.records.patches import Patch
-from clonegate.records.verdict import CopiedClass, Finding, Verdict, findings_in
+from clonegate.records.verdict import CopiedClass, Finding, Verdict, fixable_in
 from clonegate.report.assistants import loosening_line, shortened
 from clonegate.report.check import wording
 from clonegate.report.check.concise import finding_line
@@ -48,7 +48,7 @@ def check_result(verdict: Verdict) -> dict[str, Any]:
 
 
 def _finding(item: Finding | CopiedClass, verdict: Verdict) -> dict[str, Any]:
-    fixable = [finding.id for finding in findings_in(item) if finding.is_fixable]
+    fixable = [finding.id for finding in fixable_in(item)]
     way = {"fixable_ids": fixable} if isinstance(item, CopiedClass) else {"fixable": bool(fixable)}
     return {"id": item.id, "message": shortened(finding_line(item, verdict))} | way
 

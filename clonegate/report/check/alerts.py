@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from clonegate.installation import NAME
 from clonegate.records.methods import Lines, Method
 from clonegate.records.parts import Part, parts_of
-from clonegate.records.verdict import CopiedClass, Finding, JavaClass, MissedTwins, Verdict, findings_in
+from clonegate.records.verdict import CopiedClass, Finding, JavaClass, MissedTwins, Verdict, findings_in, fixable_in
 from clonegate.report.check import wording
 from clonegate.report.ci.alerts import Alert, Alerts, Place, place_of, ranked, width_of
 
@@ -54,6 +54,7 @@ def _clone(item: Finding | CopiedClass, verdict: Verdict) -> Alert:
         related=related[:1] if first.is_note else related,
         details=tuple(filter(None, _details(item, verdict))),
         findings=() if first.is_note else findings,
+        fixable=() if first.is_note else fixable_in(item),
     )
 
 

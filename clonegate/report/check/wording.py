@@ -8,7 +8,16 @@ from typing import Literal
 from clonegate.installation import shell_line
 from clonegate.records.clones import Match
 from clonegate.records.methods import PARTLY_CHECKED, Method
-from clonegate.records.verdict import CopiedClass, Exemption, Finding, MissedTwins, Spending, Verdict, findings_in
+from clonegate.records.verdict import (
+    CopiedClass,
+    Exemption,
+    Finding,
+    MissedTwins,
+    Spending,
+    Verdict,
+    findings_in,
+    fixable_in,
+)
 from clonegate.report.wording import TYPE_NAMES, counted, first_few
 
 MOST_NAMED_MATCHES = 3
@@ -102,11 +111,12 @@ def exemption(item: Finding | CopiedClass) -> str | None:
 
 def how_to_fix(item: Finding | CopiedClass, verdict: Verdict, program: str) -> str | None:
     """`fix` patches the working tree, so it takes no `--head`."""
-    findings = findings_in(item)
-    ids = list(dict.fromkeys(finding.id for finding in findings if finding.is_fixable))
+    fixable = fixable_in(item)
+    ids = list(dict.fromkeys(finding.id for finding in fixable))
     if not ids:
         return None
-    share = f"for {len(ids)} of the {len(findings)} methods, " if len(ids) < len(findings) else ""
+    names = first_few(list(dict.fromkeys(f"`{each.method.name}`" for each in fixable)), MOST_NAMED_METHODS)
+    share = f"for {names}, " if len(fixable) < len(findings_in(item)) else ""
     where = f"with `{verdict.head}` checked out, " if verdict.head not in (None, "HEAD") else ""
     return f"{where}{share}`{program} fix {' '.join(ids)}{_flag('--base', verdict.base)}`"
 

@@ -40,6 +40,7 @@ class Alert:
     related: tuple[Place, ...] = ()
     details: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()  # of a check: the one, or those of a copied class; none for a note
+    fixable: tuple[Finding, ...] = ()  # those of them for which `fix` does what the advice says
 
     @property
     def is_clone(self) -> bool:
@@ -48,7 +49,7 @@ class Alert:
     @cached_property
     def patches(self) -> list[Patch]:
         """Each is made from the code as it stands, so two of them may overlap. Making one can search the tree."""
-        offers = (finding.offer for finding in self.findings if finding.offer and finding.is_fixable)
+        offers = (finding.offer for finding in self.fixable if finding.offer)
         return [patch for offer in offers if isinstance(patch := offer.patch(), Patch)]
 
     @property

@@ -15,9 +15,8 @@ def render_code_quality(alerts: Alerts) -> str:
 
 def _issue(alert: Alert) -> dict[str, Any]:
     """A merge request shows the description on one line, so it ends after the advice and any `fix` command."""
-    is_fixable = any(finding.is_fixable for finding in alert.findings)
     return {
-        "description": printable(" ".join(alert.message[: 2 + is_fixable])),
+        "description": printable(" ".join(alert.message[: 2 + bool(alert.fixable)])),
         "check_name": f"clonegate/{alert.rule}",
         "fingerprint": f"clonegate:{alert.id}",
         "severity": _SEVERITIES[alert.level],
