@@ -11,7 +11,7 @@ from clonegate.records.methods import Method
 
 Result = TypeVar("Result")
 PAIRS_IN_A_BATCH = 200
-FEWEST_FOR_FORKS, FEWEST_FOR_WORKERS = 50, 600  # pairs; for fewer, starting them takes longer than they save
+FEWEST_FOR_FORKS, FEWEST_FOR_WORKERS = 100, 600  # pairs; for fewer, starting them takes longer than they save
 BATCHES_FOR_FORKS = 6  # each has a fixed cost, and more of them leave less to wait for at the end
 
 
