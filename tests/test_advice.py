@@ -11,7 +11,8 @@ from workspace import CLONEGATE
 
 from clonegate.detect.blocks import shared_blocks
 from clonegate.records.clones import Match
-from clonegate.refactor.advice import advice_by_hand, advise
+from clonegate.refactor.advice import advise
+from clonegate.refactor.by_hand import advice_by_hand
 from clonegate.refactor.class_advice import class_advice
 
 TAIL = "print(lines, 1); for (int n = 0; n < width; n++) { rule(n, text.length() - n); } close(); done(text, width);"

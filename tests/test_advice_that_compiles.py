@@ -9,7 +9,7 @@ from clonegate.java.analysis import analysed
 from clonegate.java.blocks import lines_of
 from clonegate.records.clones import Block, Match
 from clonegate.records.methods import Span
-from clonegate.refactor.advice import advice_by_hand
+from clonegate.refactor.by_hand import advice_by_hand
 
 WORK = "int sum = 0; for (char c : text.toCharArray()) { sum += c % 10 * 3; }"
 

@@ -88,7 +88,7 @@ def test_overlapping_patches_are_applied_in_turn(repo, capsys):
 def test_a_group_of_a_scan_is_patched_by_its_id(repo, capsys):
     repo.commit(Cards=CHECKSUM, One=CALLER + PRIVATE, Two=CALLER + PRIVATE)
     [group] = repo.json("scan")["groups"]
-    assert fix(repo, capsys) == (0, "Nothing to fix: the working tree adds no clone.\n")
+    assert fix(repo, capsys) == (0, "Nothing to fix: the working tree adds no sure clone.\n")
     assert fix(repo, capsys, group["id"])[0] == 0
     assert repo.json("scan")["groups"] == []
 

@@ -57,6 +57,16 @@ def test_a_doubtful_finding_is_a_note_unless_a_threshold_was_set(repo):
     assert report_of(repo, "check", *model, "--threshold=0.6")["findings"] == []
 
 
+def test_a_note_is_patched_only_if_it_is_named(repo):
+    repo.commit(Old=WRAP + renamed(WRAP.replace("+ 1", "+ 2"), wrap="other"))
+    repo.stage(New=WRAP.replace("+ 1", "+ 3"))
+    model = scoring_everything(repo, 0.6)
+    [note] = report_of(repo, "check", *model)["findings"]
+    assert note["exemption"] == "doubtful" and not note["advice"]["fixable"]
+    assert repo.run("fix", "--diff", *model).stdout == ""
+    assert path_of("New") in repo.run("fix", note["id"], "--diff", *model).stdout
+
+
 @pytest.mark.parametrize(
     ("old", "new", "stops"),
     [

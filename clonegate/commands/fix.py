@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
         attempts = _fix_named(workspace, trial, verdict, arguments, naming)
         is_clean = all(isinstance(attempt.result, Patch) for attempt in attempts)
     else:
-        attempts, left = _in_rounds(workspace, trial, verdict, lambda clone: True, naming)
+        attempts, left = _in_rounds(workspace, trial, verdict, lambda finding: not finding.is_note, naming)
         is_clean = not any(finding.counted for finding in left.findings)
     told = " ".join(attempt.result.reason for attempt in attempts if isinstance(attempt.result, Declined))
     broken = (each for each in verdict.skipped if each.reason == FileState.PARTLY_PARSED.reason)
@@ -107,21 +107,25 @@ def _fix_named(
     workspace: Workspace, trial: Trial, verdict: Verdict, arguments: Namespace, naming: Naming
 ) -> list[Attempt]:
     clones = _named(list(dict.fromkeys(map(str.lower, arguments.ids))), _known(workspace, trial, verdict, arguments))
-    found = {_clone_of(finding).key for finding in verdict.findings}
-    current = {clone.key for clone in clones} & found
-    attempts = []
-    if current:  # a patch's new helper can turn out to repeat another method, and that finding is part of the job
-        attempts = _in_rounds(workspace, trial, verdict, lambda clone: clone.key not in found - current, naming)[0]
+    named, found = {clone.key for clone in clones}, {_clone_of(finding).key for finding in verdict.findings}
+    current = named & found
+
+    def is_wanted(finding: Finding) -> bool:
+        """A patch's new helper can turn out to repeat another method, and that finding is part of the job."""
+        key = _clone_of(finding).key
+        return key in current or not (key in found or finding.is_note)
+
+    attempts = _in_rounds(workspace, trial, verdict, is_wanted, naming)[0] if current else []
     return attempts + [_attempt(trial, clone, naming) for clone in clones if clone.key not in current]
 
 
 def _in_rounds(
-    workspace: Workspace, trial: Trial, verdict: Verdict, is_wanted: Callable[[_Clone], bool], naming: Naming
+    workspace: Workspace, trial: Trial, verdict: Verdict, is_wanted: Callable[[Finding], bool], naming: Naming
 ) -> tuple[list[Attempt], Verdict]:
     """The gate is asked again after each round, since one patch can remove, or open the way for, another."""
     done: list[Attempt] = []
     for remaining in range(MOST_ROUNDS, -1, -1):
-        wanted = list(filter(is_wanted, map(_clone_of, verdict.findings)))
+        wanted = list(map(_clone_of, filter(is_wanted, verdict.findings)))
         attempts = [_attempt(trial, clone, naming) if remaining else _left(clone, OVERTAKEN) for clone in wanted]
         patched = [attempt for attempt in attempts if isinstance(attempt.result, Patch)]
         if not patched:

@@ -37,14 +37,18 @@ def details_of(
 
 
 def _details(clones: list[Clone], project: Project, lexicon: Lexicon, hints: Hints) -> tuple[Details, Patched]:
-    """A note is about its strongest match, which is known without the project. Otherwise the advice chooses."""
+    """A note is about its strongest match, which is known without the project, and a doubt is no ground for a patch."""
     method, matches = clones[0].method, [clone.as_match() for clone in clones]
-    choices = len(matches) if clones[0].sure else 1
-    ordered, advice, offered = advise(project, method, matches[:choices], hints)
+    if clones[0].sure:
+        ordered, advice, offered = advise(project, method, matches, hints)
+    else:
+        from clonegate.refactor.by_hand import advice_by_hand
+
+        ordered = tuple(originals_of(project, method, [match], hints)[0][0] for match in matches)
+        advice, offered = advice_by_hand(project, method, ordered[0]), None
     best = next(clone for clone in clones if clone.match == ordered[0].method)
     explanation = explain(lexicon, method, best.match, best.spans, project)
-    others = (originals_of(project, method, [match], hints)[0][0] for match in matches[choices:])
-    return Details((*ordered, *others), explanation, advice, None), offered.members if offered else ()
+    return Details(ordered, explanation, advice, None), offered.members if offered else ()
 
 
 def _with_offer(details: Details, members: Patched, project: Project) -> Details:

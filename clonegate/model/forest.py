@@ -30,9 +30,11 @@ class Forest:
     @cached_property
     def _steps(self) -> tuple[Array, Array]:
         """Each node's feature, and its two children side by side. A leaf leads to itself, so all walk in step."""
-        own, is_leaf = np.arange(len(self.features)), self.features < 0
-        children = np.stack([np.where(is_leaf, own, own + 1), np.where(is_leaf, own, self.rights)], axis=1)
-        return np.maximum(self.features, 0).astype(np.intp), children.ravel()
+        children = np.empty((len(self.features), 2), np.int32)
+        children[:, 0], children[:, 1] = np.arange(1, len(children) + 1, dtype=np.int32), self.rights
+        leaves = np.flatnonzero(self.features < 0)
+        children[leaves] = leaves[:, None]
+        return np.maximum(self.features, 0), children.ravel()
 
     def _predict(self, rows: Array) -> Array:
         features, children = self._steps
@@ -40,7 +42,7 @@ class Forest:
         nodes = np.tile(self.roots.astype(np.intp), (len(rows), 1))
         for _ in range(MOST_DEPTH):  # bounded, so that no model can make a check hang
             goes_right = values.take(row_starts + features.take(nodes)) > self.thresholds.take(nodes)
-            previous, nodes = nodes, children.take(2 * nodes + goes_right)
+            previous, nodes = nodes, children.take(2 * nodes + goes_right).astype(np.intp)
             if np.array_equal(previous, nodes):
                 break
         reached = self.leaves.take(np.where(self.features.take(nodes) < 0, self.rights.take(nodes), 0), axis=0)

@@ -12,7 +12,7 @@ from clonegate.project.project import Project
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
-from clonegate.refactor.advice import advice_by_hand
+from clonegate.refactor.by_hand import advice_by_hand
 from clonegate.refactor.calls import call_advice, is_helper
 from clonegate.refactor.dependencies import dependencies_of_class, types_named_by
 from clonegate.refactor.grounds import ground_for

@@ -11,8 +11,6 @@ from clonegate.project.project import Project
 from clonegate.project.reach import reachable
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method, Span
-from clonegate.refactor.calls import call_advice, is_helper
-from clonegate.refactor.pairs import pair_of
 
 # A match is close if it is within both margins of the best.
 SCORE_MARGIN, LIKENESS_MARGIN = 0.15, 0.1
@@ -65,6 +63,10 @@ def _placed(project: Project, method: Method, match: Match, own_folder: str) -> 
 
 
 def _can_replace(project: Project, method: Method, match: Match) -> bool:
+    # These are slow to import, and most findings have one match.
+    from clonegate.refactor.calls import call_advice, is_helper
+    from clonegate.refactor.pairs import pair_of
+
     facts = project.files.method_at(match.method.place)
     if not (facts and is_helper(facts) and (match.block is None or match.block.whole_match)):
         return False

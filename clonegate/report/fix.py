@@ -15,7 +15,7 @@ def render_attempts(attempts: Sequence[Attempt], written: Sequence[str] | None) 
     if written:
         lines.append(f"Changed {counted(len(written), 'file')}, and staged nothing. Read the change, then run:")
         lines.append(f"  {shell_line(['git', 'add', '--', *written])}")
-    return "".join(f"{printable(line)}\n" for line in lines or ["Nothing to fix: the working tree adds no clone."])
+    return "".join(f"{printable(line)}\n" for line in lines or ["Nothing to fix: the working tree adds no sure clone."])
 
 
 def _lines(attempt: Attempt, verb: str, is_patched: bool) -> list[str]:
