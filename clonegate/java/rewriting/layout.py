@@ -98,6 +98,15 @@ def rewritten(stretch: Stretch, replacements: Mapping[int, str], others: Sequenc
     return text_at(stretch.file, start, _with_splices(stretch.file, start, end, splices))
 
 
+def with_value_after_return(body: Text) -> Text:
+    """A declaration that was wrapped after its `=` would leave the `return` that replaces it alone on a line."""
+    found = re.fullmatch(r"(?s)(.*\n([ \t]*)|)return\n([ \t]+)(.*)", body.text)
+    if not found or '"""' in found[4]:
+        return body
+    value = found[4].replace(f"\n{found[3]}", f"\n{found[2] or body.indent}")
+    return body._replace(text=f"{found[1]}return {value}")
+
+
 def _with_splices(file: JavaFile, start: int, end: int, splices: Sequence[Splice]) -> str:
     pieces, done = [], start
     for splice in splices:

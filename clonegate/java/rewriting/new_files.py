@@ -1,5 +1,6 @@
 """The file of a new class of helpers."""
 
+import re
 from collections.abc import Sequence
 
 from clonegate.java.rewriting.files import JavaFile
@@ -18,7 +19,9 @@ def utility_class(
     header = like.written(first.start_byte, header_end) if has_header else ""
     sections = [f"package {package};\n" if package else "", *import_sections(like, imports)]
     brace = "\n{}{{" if style.brace_on_own_line else " {{"
-    constructor = f"{style.step}private {name.rpartition(' ')[2]}(){brace.format(style.step)}\n{style.step}}}\n"
+    is_spread = style.brace_on_own_line or re.search(rb"\) \{\s*\n\s*\}", like.source)
+    empty = f"{brace.format(style.step)}\n{style.step}}}" if is_spread else " {}"
+    constructor = f"{style.step}private {name.rpartition(' ')[2]}(){empty}\n"
     body = next(filter(None, (node.child_by_field_name("body") for node in like.root.children)), like.root)
     gap = "\n" * like.ends_line(like.next_line_start(body.start_byte))
     declaration = f"{name}{brace.format('')}\n{gap}{fields}{fields and chr(10)}{constructor}{methods}}}\n"

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from clonegate.java.facts.declared import VISIBILITIES, FieldFacts, MethodFacts, Visibility
 from clonegate.java.rewriting.atoms import Kind, Local
-from clonegate.java.rewriting.layout import Style, Text, has_mixed_indentation, method_text, rewritten
+from clonegate.java.rewriting.layout import (
+    Style,
+    Text,
+    has_mixed_indentation,
+    method_text,
+    rewritten,
+    with_value_after_return,
+)
 from clonegate.java.rewriting.members import (
     has_final_parameters,
     parameter_annotations,
@@ -242,7 +249,7 @@ class _Helper:
             return [*body, Text("return false;", "", body[0].step)]
         if result and not stretch.ends_in_result:
             return [*body, Text(f"return {self._name_of(result)};", "", body[0].step)]
-        return body
+        return [with_value_after_return(body[0])] if stretch.ends_in_result else body
 
 
 def _best_written(template: Template, home: Home) -> int:
