@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple
 MethodKind = Literal["method", "constructor", "initializer", "lambda", "block"]
 
 
+LARGEST_ADVISED = 10_000  # tokens; comparing larger methods name by name would take a minute and a gigabyte
+
+
 class Lines(NamedTuple):
     start: int
     end: int

@@ -15,7 +15,7 @@ from clonegate.project.namesakes import UnlikeType, compare_helpers, compare_val
 from clonegate.project.project import Project
 from clonegate.project.sides import Side, Written, is_logger
 from clonegate.records.clones import Match
-from clonegate.records.methods import Method
+from clonegate.records.methods import LARGEST_ADVISED, Method
 
 _TYPE_NAME = r"\b(?:\w+\.)*([A-Z]\w*[a-z]\w*)"
 
@@ -234,7 +234,9 @@ def _shown(answer: FieldAnswer) -> str:
 
 
 def pair_of(project: Project, method: Method, match: Match) -> Pair | None:
-    """None where a syntax error hides the class around either side."""
+    """None where a syntax error hides the class around either side, or where either is too large."""
+    if max(method.token_count, match.method.token_count) > LARGEST_ADVISED:
+        return None
     owner, other_owner = project.files.type_at(method.place), project.files.type_at(match.method.place)
     if owner is None or other_owner is None:
         return None

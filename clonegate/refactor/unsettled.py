@@ -55,7 +55,9 @@ def unsettled(pair: Pair, told: list[UnlikeType]) -> list[str]:
     found += (alternatives(each) for each in pair.differences if not (each.lines or each.lines_there))
     known = {each.key for each in told}
     types = (
-        f"the type of {what} ({both_types(each)})" for what, each in unlike_at_the_edges(pair) if each.key not in known
+        f"a type in the declaration of {what} ({both_types(each)})"
+        for what, each in unlike_at_the_edges(pair)
+        if each.key not in known
     )
     return list(dict.fromkeys([*found, *types]))
 

@@ -56,7 +56,10 @@ def new_classes(sources: Sources, sites: Sequence[Site], names: Sequence[Suggest
             path = inside(folder, f"{name.name}.java")
             if any(inside(folder, f"{stem_of(name.name)}{ending}.java") in files.paths for ending in ENDINGS):
                 continue
-            if path not in files.paths and all(
+            # Two classes of one name in one package hide each other, as a test's would hide one of the main sources.
+            in_package = "/" + inside(package.replace(".", "/"), f"{name.name}.java")
+            is_taken = any(f"/{each}".endswith(in_package) for each in files.named(f"{name.name}.java"))
+            if not (is_taken or path in files.paths) and all(
                 modules.can_see(p, path) and modules.exports(path, package, p) for p in paths
             ):
                 home = Home(path, package, name.name, None)

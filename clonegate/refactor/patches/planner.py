@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 from clonegate.project.project import Project
+from clonegate.records.methods import LARGEST_ADVISED
 from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, Naming, Offer, Patch
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -12,6 +13,7 @@ from clonegate.refactor.patches.screening import may_differ_in_expressions, may_
 
 _MOST_JOINED = 3
 _UNNAMED = Naming()
+_TOO_LARGE = Declined(Failed.KIND, f"a method has more than {LARGEST_ADVISED:,} tokens")
 
 
 def offer(project: Project, members: Sequence[Part], others: Sequence[tuple[Part, Part]] = ()) -> Offer | Declined:
@@ -19,6 +21,8 @@ def offer(project: Project, members: Sequence[Part], others: Sequence[tuple[Part
 
     `others` pair the new one with further copies. A new helper would repeat those, so the patch takes all that it can.
     """
+    if _is_too_large(members):
+        return _TOO_LARGE
     if not (may_share_a_run(members) or may_differ_in_expressions(members)):
         return Declined(Failed.LOGIC, "too few of their statements are the same")
     from clonegate.refactor.patches.drafting import drafted
@@ -43,6 +47,8 @@ def plan(project: Project, members: Sequence[Part], naming: Naming = _UNNAMED) -
     from clonegate.refactor.patches.drafting import drafted
     from clonegate.refactor.patches.tidying import finished
 
+    if _is_too_large(members):
+        return _TOO_LARGE
     try:
         draft = drafted(project, members, naming, searching=True)
         contents = finished(draft)
@@ -51,3 +57,7 @@ def plan(project: Project, members: Sequence[Part], naming: Naming = _UNNAMED) -
     files = project.files
     changes = (file_change(path, files.read(path), new, files.encoding) for path, new in sorted(contents.items()))
     return Patch(draft.action, draft.summary, tuple(each for each in changes if each.old != each.new), draft.flaws)
+
+
+def _is_too_large(members: Sequence[Part]) -> bool:
+    return any(member.method.token_count > LARGEST_ADVISED for member in members)
