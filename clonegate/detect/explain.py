@@ -18,7 +18,7 @@ from clonegate.java.comparing.comparison import compared
 from clonegate.java.comparing.pairing import Pairing, paired_modifiers
 from clonegate.java.comparing.sides import OWN_NAME, Side
 from clonegate.records.clones import AlignedLine, Difference, Explanation
-from clonegate.records.methods import Method, Span
+from clonegate.records.methods import LARGEST_ADVISED, Method, Span
 
 if TYPE_CHECKING:
     from clonegate.project.project import Project
@@ -47,7 +47,7 @@ def explain(
     modifiers = paired_modifiers(one, other)
     header, as_written = modifier_edits(modifiers, one, other), statements
     meanings: list[Difference] = []
-    if project:
+    if project and max(first.token_count, second.token_count) <= LARGEST_ADVISED:
         from clonegate.detect.explaining.meanings import differing_classes, differing_meanings
         from clonegate.detect.explaining.qualifiers import without_packages
 

@@ -93,11 +93,13 @@ def is_balanced(words: Sequence[Word]) -> bool:
 
 def calls_in(words: Sequence[Word]) -> Iterator[int]:
     """The positions of the names that are called. A method that is declared there is not."""
-    for at, word in enumerate(words):
-        if word.role is Role.CALL:
-            end = _past_arguments(words, at)
-            if end == at + 1 or end >= len(words) or words[end].text not in ("{", "throws"):
-                yield at
+    declared, opened = set(), []
+    for at, word in enumerate(words[:-1]):
+        if (nesting := _nesting(word)) > 0:
+            opened.append(at)
+        elif nesting and opened and words[start := opened.pop()].text == "(" and words[at + 1].text in ("{", "throws"):
+            declared.add(start - 1)
+    return (at for at, word in enumerate(words) if word.role is Role.CALL and at not in declared)
 
 
 def argument_count(words: Sequence[Word], name: int) -> int:
