@@ -7,11 +7,13 @@ import shlex
 from pathlib import Path
 
 import pytest
+from in_process import report_of
 from jsonschema import validators
 from samples import CHECKSUM, RETRY, WRAP, renamed
 from test_formats import commands_in, reports, results_of
 from workspace import path_of
 
+from clonegate.gate import details
 from clonegate.git import Repository
 from clonegate.records.patches import Attempt, Declined, Patch
 from clonegate.records.verdict import LeftOut
@@ -161,6 +163,15 @@ def test_a_concise_line_has_the_place_the_signature_and_no_way_to_silence(verdic
     )
     assert f"({path_of('Cards')}:5)" in line and "clonegate fix" in line and not re.search("accept|ignore", line)
     assert summary.startswith("Over budget")
+
+
+def test_past_the_limit_a_finding_still_counts_and_its_advice_is_plain(repo, monkeypatch):
+    monkeypatch.setattr(details, "MOST_ADVISED", 1)
+    repo.commit(Cards=CHECKSUM, Text=WRAP)
+    repo.stage(First=CHECKSUM, Second=WRAP)
+    first, second = report_of(repo, "check")["findings"]
+    assert first["advice"]["action"] != "merge" and first["matches"][0]["reachable"] is not None
+    assert second["counted"] and second["advice"]["text"] == "merge by hand with `Text.wrap`"
 
 
 def test_notes_never_flood(verdict):

@@ -7,11 +7,13 @@ from hashlib import sha256
 from clonegate.detect.explain import explain
 from clonegate.detect.explaining.classes import class_differences
 from clonegate.detect.pipeline import Detector
+from clonegate.gate.details import MOST_ADVISED
 from clonegate.project.project import Project
 from clonegate.records.clones import Explanation, Match
 from clonegate.records.methods import Method
 from clonegate.records.verdict import CopiedClass, Finding, JavaClass
 from clonegate.refactor.class_advice import class_advice
+from clonegate.refactor.wording import plain_merge
 
 LEAST_METHODS = 3  # or two, if they are at least half of the original's
 
@@ -24,9 +26,11 @@ def copied_classes(findings: Sequence[Finding], detector: Detector, project: Pro
     for finding in findings:
         if not finding.is_note:
             by_file[finding.method.path, finding.counted].append(finding)
-    for left in by_file.values():
+    advised: Counter[bool] = Counter()
+    for (_, is_counted), left in by_file.items():
         while copies := next((c for c in _candidates(left) if _is_a_class(c, detector)), None):
-            yield _copied_class(copies, detector, project)
+            yield _copied_class(copies, detector, project if advised[is_counted] < MOST_ADVISED else None)
+            advised[is_counted] += len(copies)
             gathered = {finding.method for finding, _ in copies}
             left[:] = [finding for finding in left if finding.method not in gathered]
 
@@ -75,14 +79,15 @@ def _encloses(method: Method, other: Method) -> bool:
     return method.start_byte < other.start_byte < method.end_byte
 
 
-def _copied_class(copies: Copies, detector: Detector, project: Project) -> CopiedClass:
+def _copied_class(copies: Copies, detector: Detector, project: Project | None) -> CopiedClass:
     findings, matches = tuple(finding for finding, _ in copies), tuple(match for _, match in copies)
     copy = _class_of([finding.method for finding in findings], detector)
     original = _class_of([match.method for match in matches], detector)
     identity = "\0".join(("class", copy.path, copy.name, original.path, original.name))
     explained = [(finding.method, _explanation(finding, match, detector, project)) for finding, match in copies]
     patches = {each.method: each.advice for each, match in copies if each.is_fixable and match is each.best}
-    advice, patched = class_advice(project, [(finding.method, match) for finding, match in copies], patches)
+    pairs = [(finding.method, match) for finding, match in copies]
+    advice, patched = class_advice(project, pairs, patches) if project else (plain_merge(original.name), ())
     return CopiedClass(
         id=sha256(identity.encode("utf-8", "surrogateescape")).hexdigest()[:8],
         copy=copy,
@@ -95,7 +100,7 @@ def _copied_class(copies: Copies, detector: Detector, project: Project) -> Copie
     )
 
 
-def _explanation(finding: Finding, match: Match, detector: Detector, project: Project) -> Explanation:
+def _explanation(finding: Finding, match: Match, detector: Detector, project: Project | None) -> Explanation:
     if match is finding.best:
         return finding.explanation
     return explain(detector.model.lexicon, finding.method, match.method, match.block and match.block.spans, project)

@@ -15,8 +15,11 @@ from clonegate.records.verdict import Details
 from clonegate.refactor.advice import advise
 from clonegate.refactor.originals import Hints, originals_of
 from clonegate.refactor.patches.planner import plan
+from clonegate.refactor.wording import plain_merge
+from clonegate.scope import is_test
 
 FINDINGS_A_PROCESS = 2
+MOST_ADVISED = 100  # nobody follows more, and an import of thousands of files would wait minutes for them
 Patched = tuple[Part, ...]  # the copies that a patch takes; none if there is no patch
 
 
@@ -28,11 +31,15 @@ def details_of(
     copied: Mapping[str, Mapping[str, int]],
 ) -> list[Details]:
     """Of the clones of each finding, strongest first. The last two make the `Hints`; `copied` is by path."""
-    found = shared_out(
-        lambda clones: _details(clones, project, lexicon, Hints(is_new, copied[clones[0].method.path])),
-        findings,
-        FINDINGS_A_PROCESS,
-    )
+    in_order = sorted((clones[0] for clones in findings), key=lambda first: is_test(first.method.path))
+    advised = set(in_order[:MOST_ADVISED])
+
+    def details(clones: list[Clone]) -> tuple[Details, Patched]:
+        if clones[0] not in advised:
+            return _without_project(clones, lexicon), ()
+        return _details(clones, project, lexicon, Hints(is_new, copied[clones[0].method.path]))
+
+    found = shared_out(details, findings, FINDINGS_A_PROCESS)
     return [_with_offer(details, members, project) for details, members in found]
 
 
@@ -49,6 +56,14 @@ def _details(clones: list[Clone], project: Project, lexicon: Lexicon, hints: Hin
     best = next(clone for clone in clones if clone.match == ordered[0].method)
     explanation = explain(lexicon, method, best.match, best.spans, project)
     return Details(ordered, explanation, advice, None), offered.members if offered else ()
+
+
+def _without_project(clones: list[Clone], lexicon: Lexicon) -> Details:
+    best = clones[0]
+    explanation = explain(lexicon, best.method, best.match, best.spans)
+    return Details(
+        tuple(clone.as_match() for clone in clones), explanation, plain_merge(best.match.qualified_name), None
+    )
 
 
 def _with_offer(details: Details, members: Patched, project: Project) -> Details:

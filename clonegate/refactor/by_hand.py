@@ -9,7 +9,7 @@ from clonegate.refactor.helpers import best_helper, has_one_outcome
 from clonegate.refactor.merging import merge_advice
 from clonegate.refactor.pairs import Pair, pair_of
 from clonegate.refactor.sharing import sharing_advice
-from clonegate.refactor.wording import code, method_name
+from clonegate.refactor.wording import method_name, plain_merge
 
 MOST_OF_A_METHOD = 0.5
 
@@ -17,7 +17,7 @@ MOST_OF_A_METHOD = 0.5
 def advice_by_hand(project: Project, method: Method, match: Match) -> Advice:
     pair = pair_of(project, method, match)
     if pair is None:
-        return Advice("merge", f"merge by hand with {code(match.method.qualified_name)}")
+        return plain_merge(match.method.qualified_name)
     return _by_a_call(pair, match) or _by_sharing(pair, match)
 
 

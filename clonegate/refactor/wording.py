@@ -9,6 +9,7 @@ from clonegate.java.facts.declared import TypeFacts
 from clonegate.project.modules import SourceSet
 from clonegate.project.namesakes import UnlikeType
 from clonegate.project.sides import Side
+from clonegate.records.advice import Advice
 
 LONGEST_EXCERPT = 44
 
@@ -105,3 +106,8 @@ def method_name(side: Side, seen_from: Side) -> str:
     return (
         name if side.source_set.module == seen_from.source_set.module else f"{name} of {module_name(side.source_set)}"
     )
+
+
+def plain_merge(original: str) -> Advice:
+    """Where nothing more has been worked out."""
+    return Advice("merge", f"merge by hand with {code(original)}")
