@@ -1,4 +1,7 @@
-"""Lists of lists as flat arrays: list `i` is `values[offsets[i]:offsets[i + 1]]`."""
+"""Lists of lists as flat arrays: list `i` is `values[offsets[i]:offsets[i + 1]]`.
+
+A check makes thousands of calls on small arrays, so these use an array's own methods, which skip numpy's wrappers.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -27,33 +30,40 @@ class Ragged(NamedTuple):
         return self.values[self.offsets[number] : self.offsets[number + 1]]
 
     def lengths(self) -> Array:
-        return np.diff(self.offsets)
+        lengths: Array = self.offsets[1:] - self.offsets[:-1]
+        return lengths
 
     def owners(self) -> Array:
         """For each value, the number of its list."""
-        return np.repeat(np.arange(self.size), self.lengths())
+        return np.arange(self.size).repeat(self.lengths())
 
     def take(self, numbers: Array) -> "Ragged":
-        starts = self.offsets[numbers].astype(np.int64)
-        lengths = self.offsets[numbers + 1] - starts
-        return Ragged(offsets_of(lengths), self.values[ranges(starts, lengths)])
+        starts = self.offsets.take(numbers).astype(np.int64, copy=False)
+        offsets, positions = _laid_out(starts, self.offsets[1:].take(numbers) - starts)
+        return Ragged(offsets, self.values.take(positions, axis=0))
 
     def keep(self, wanted: Array) -> "Ragged":
         """The same lists with only the values that the mask marks."""
-        kept = np.flatnonzero(wanted)
-        return Ragged(np.searchsorted(kept, self.offsets), self.values.take(kept, axis=0))
+        [kept] = wanted.nonzero()
+        return Ragged(kept.searchsorted(self.offsets), self.values.take(kept, axis=0))
 
 
-def offsets_of(lengths: "ArrayLike") -> Array:
-    totals = np.cumsum(lengths, dtype=np.int64)
-    return np.concatenate([np.zeros(1, np.int64), totals])
+def offsets_of(lengths: Array | Sequence[int]) -> Array:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
+    return offsets
 
 
 def ranges(starts: Array, lengths: Array) -> Array:
     """`arange(start, start + length)` for each start and length, joined."""
+    return _laid_out(starts, lengths)[1]
+
+
+def _laid_out(starts: Array, lengths: Array) -> tuple[Array, Array]:
     offsets = offsets_of(lengths)
-    positions: Array = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
-    return positions
+    positions = (starts - offsets[:-1]).repeat(lengths)
+    positions += np.arange(len(positions))
+    return offsets, positions
 
 
 def joined(parts: Sequence[Ragged]) -> Ragged:
@@ -91,8 +101,8 @@ def locate(ordered: Array, wanted: Array) -> Array:
     """The position of each wanted value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(wanted), -1)
-    positions = np.minimum(np.searchsorted(ordered, wanted), len(ordered) - 1)
-    return np.where(ordered[positions] == wanted, positions, -1)
+    positions = ordered.searchsorted(wanted)
+    return np.where(ordered.take(positions, mode="clip") == wanted, positions, -1)
 
 
 def is_among(values: Array, wanted: "ArrayLike") -> Array:

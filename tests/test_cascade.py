@@ -1,7 +1,5 @@
 """The cascade of forests: how it grows, that numpy runs what was fitted, and that a model file holds it safely."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -36,7 +34,7 @@ def two_layers():
 
 def saved(cascade, path):
     base = default_model()
-    save_model(replace(base, forest=cascade).named("test"), path)
+    save_model(base._replace(forest=cascade).named("test"), path)
     return path
 
 
@@ -89,7 +87,7 @@ def test_a_model_file_keeps_every_layer(two_layers, tmp_path):
 
 def looping(layers):
     forest = layers[1][0]
-    return layers[0], (replace(forest, rights=np.zeros_like(forest.rights)),)
+    return layers[0], (forest._replace(rights=np.zeros_like(forest.rights)),)
 
 
 def reading_votes_that_do_not_exist(layers):
@@ -98,7 +96,7 @@ def reading_votes_that_do_not_exist(layers):
 
 def voting_for_too_few_classes(layers):
     forest = layers[1][0]
-    return layers[0], (replace(forest, leaves=forest.leaves[:, :2]),)
+    return layers[0], (forest._replace(leaves=forest.leaves[:, :2]),)
 
 
 @pytest.mark.parametrize("damage", [looping, reading_votes_that_do_not_exist, voting_for_too_few_classes])

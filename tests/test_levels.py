@@ -1,7 +1,5 @@
 """What stops a commit, and what is only a note."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from in_process import report_of
@@ -42,7 +40,7 @@ ENTITY_EQUALS = """
 
 def scoring_everything(repo, score, **changes):
     flat = np.array([[0, 1], [score, score]], np.float32)
-    save_model(replace(default_model(), id=f"flat-{score}", calibration=flat, **changes), repo.root / "flat.model")
+    save_model(default_model()._replace(id=f"flat-{score}", calibration=flat, **changes), repo.root / "flat.model")
     return "--model", "flat.model"
 
 

@@ -1,7 +1,6 @@
 """`train` in a repository: what it learns, what it refuses to promote, and what it leaves alone."""
 
 import json
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -67,7 +66,7 @@ def test_a_promoted_model_is_published_used_and_reproducible(harbour, train):
 
 def test_the_report_names_the_findings_that_would_change(harbour, train):
     harbour.commit(Copy=WRAP)
-    deaf = replace(default_model(), id="deaf", calibration=np.array([[0, 1], [0, 0]], np.float32))
+    deaf = default_model()._replace(id="deaf", calibration=np.array([[0, 1], [0, 0]], np.float32))
     save_model(deaf, harbour.root / TEAM_MODEL)
     report = train()
     assert "1 finding would change" in report

@@ -1,6 +1,5 @@
 """A large scan judges only the pairs that a quick guess finds hopeful."""
 
-from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -50,7 +49,7 @@ def test_sifting_spares_work_and_keeps_copies_rewrites_and_blocks(scan, flags):
 
 
 def test_nothing_is_sifted_for_a_very_low_threshold_or_another_model(scan, tmp_path):
-    save_model(replace(default_model(), id="team"), tmp_path / "team.model")
+    save_model(default_model()._replace(id="team"), tmp_path / "team.model")
     for flags in (("--threshold", "0.2"), ("--model", str(tmp_path / "team.model"))):
         assert scan(*flags, sifted=True) == scan(*flags, sifted=False)
 

@@ -30,7 +30,7 @@ class Rating(NamedTuple):
 
 
 def classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
-    return for_each_pair(partial(_classify, model), pairs, f"comparing {len(pairs):,} pairs")
+    return for_each_pair(partial(classify_batch, model), pairs, f"comparing {len(pairs):,} pairs")
 
 
 def rows_of(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
@@ -58,7 +58,8 @@ def _describe(lexicon: Lexicon, pairs: Sequence[Pair]) -> Array:
     return feature_rows(lexicon, _profiles(pairs))
 
 
-def _classify(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
+def classify_batch(model: Model, pairs: Sequence[Pair]) -> list[Rating]:
+    """In this process."""
     profiled = _profiles(pairs)
     scores = model.scores(feature_rows(model.lexicon, profiled)).tolist()
     return [

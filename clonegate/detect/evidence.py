@@ -1,12 +1,14 @@
 """What the model says of pairs, as rows of whole numbers. No setting bears on it, so it can be remembered."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from clonegate.detect.blocks import shared_blocks
-from clonegate.detect.classify import Pair, Rating, classify
+from clonegate.detect.classify import Pair, Rating, classify, classify_batch
 from clonegate.detect.hints import HOPELESS, hint_of
 from clonegate.detect.neighbourhoods import for_each_pair
 from clonegate.detect.regions import block_of, is_helper, region_in
@@ -70,9 +72,9 @@ class Evidence:
 
     def of_blocks(self, pairs: Pairs) -> tuple[Array, Array]:
         """One row for each block of a first method that its second holds too, longest first, and whose it is."""
-        listed = pairs.listed()
-        by_pair = for_each_pair(_cut_blocks, listed, "looking for pasted blocks")
-        return self._rated(listed, [(at, block, sides) for at, cuts in enumerate(by_pair) for block, sides in cuts])
+        by_pair = for_each_pair(partial(_block_rows, self.model), pairs.listed(), "looking for pasted blocks")
+        owners = np.arange(len(by_pair)).repeat(list(map(len, by_pair)))
+        return owners, np.array(list(chain.from_iterable(by_pair)), np.int32).reshape(-1, BLOCK_COLUMNS)
 
     def of_inline(self, pairs: Pairs) -> list[Inline]:
         """Where the logic of a first method, if it is a helper, may stand in its second."""
@@ -80,12 +82,6 @@ class Evidence:
         found = [(at, *placed) for at, pair in enumerate(listed) if (placed := _place_of(*pair))]
         ratings = classify(self.model, [sides_of(block, listed[at]) for at, block, _ in found])
         return [Inline(*placed, rating) for placed, rating in zip(found, ratings, strict=True)]
-
-    def _rated(self, listed: Sequence[Pair], found: Sequence[tuple[int, Block, Pair]]) -> tuple[Array, Array]:
-        distinct = {frozenset(sides): sides for *_, sides in found}  # most blocks are found from both sides
-        ratings = dict(zip(distinct, classify(self.model, list(distinct.values())), strict=True))
-        rows = [(*_rating_row(ratings[frozenset(sides)]), *_block_row(block, listed[at])) for at, block, sides in found]
-        return np.array([at for at, *_ in found], np.int64), np.array(rows, np.int32).reshape(-1, BLOCK_COLUMNS)
 
 
 def scores_in(rows: Array) -> Array:
@@ -120,5 +116,11 @@ def _place_of(helper: Method, host: Method) -> tuple[Block, float] | None:
     return (block, hint) if (block := block_of(helper, host, region)) else None
 
 
-def _cut_blocks(pairs: Sequence[Pair]) -> list[list[tuple[Block, Pair]]]:
-    return [[(block, sides_of(block, pair)) for block in shared_blocks(*pair)] for pair in pairs]
+def _block_rows(model: Model, pairs: Sequence[Pair]) -> list[list[tuple[int, ...]]]:
+    cuts = [[(block, sides_of(block, pair)) for block in shared_blocks(*pair)] for pair in pairs]
+    distinct = {frozenset(sides): sides for own in cuts for _, sides in own}  # most blocks are found from both sides
+    ratings = dict(zip(distinct, classify_batch(model, list(distinct.values())), strict=True))
+    return [
+        [(*_rating_row(ratings[frozenset(sides)]), *_block_row(block, pair)) for block, sides in own]
+        for pair, own in zip(pairs, cuts, strict=True)
+    ]

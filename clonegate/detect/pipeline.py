@@ -1,8 +1,7 @@
 """Search, screen, judge: the clones of some methods among all the methods of a tree."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -19,10 +18,10 @@ from clonegate.ragged import Array, run_starts
 from clonegate.records.methods import Method, places_of
 
 
-@dataclass(frozen=True)
 class Detector:
-    index: Index
-    judge: Judge
+    def __init__(self, index: Index, judge: Judge) -> None:
+        self.index, self.judge = index, judge
+        self.method: Callable[[int], Method] = lru_cache(maxsize=None)(index.method)
 
     @property
     def settings(self) -> Settings:
@@ -31,10 +30,6 @@ class Detector:
     @property
     def model(self) -> Model:
         return self.judge.evidence.model
-
-    @cached_property
-    def method(self) -> Callable[[int], Method]:
-        return lru_cache(maxsize=None)(self.index.method)
 
     def whole_candidates(self, queries: Array, hidden: Sequence[int] = (), within: range | None = None) -> Candidates:
         """The last two limit the matches, as in `search`."""

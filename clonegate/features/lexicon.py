@@ -1,8 +1,7 @@
 """What the model knows about words and terms: frozen IDF weights and skip-gram vectors."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 from zlib import crc32
 
@@ -16,7 +15,7 @@ UNSEEN_WEIGHT = 9 * WEIGHT_STEPS  # about the IDF of a term that one training me
 
 
 def term_hashes(bag: int, terms: Iterable[str]) -> list[int]:
-    return [crc32(term.encode("utf-8", "replace"), bag) for term in terms]
+    return list(map(crc32, map(str.encode, terms, repeat("utf-8"), repeat("replace")), repeat(bag)))
 
 
 class Weighed(NamedTuple):
@@ -28,8 +27,7 @@ class Weighed(NamedTuple):
     means: Array  # unit vectors, shaped (profiles, 2, dimensions): of the words in the steps, and of the own name
 
 
-@dataclass(frozen=True)
-class Lexicon:
+class Lexicon(NamedTuple):
     terms: Array  # sorted hashes
     term_weights: Array
     words: Array  # sorted hashes

@@ -120,11 +120,11 @@ def _step_words(step: str) -> tuple[str, ...]:
 
 
 def _sizes(method: Method, logic: Logic, tokens: list[str], duties: str, body_start: int) -> tuple[float, ...]:
-    counts, steps, statements = logic.counts, logic.steps, len(logic.statements) or 1
+    counts, steps, statements = logic.counts, logic.steps, logic.statements or 1
     return (
         *(method.token_count, len(steps), steps.count(LOOP), steps.count(BRANCH), counts["depth"]),
         len([step for step in set(steps) if step.startswith("c:")]),
-        *(len(logic.locals) - counts["formal_parameter"], len(logic.statements), counts["formal_parameter"]),
+        *(len(logic.locals) - counts["formal_parameter"], logic.statements, counts["formal_parameter"]),
         *(counts["switch_label"], steps.count("throw"), steps.count("catch")),
         duties.count(Duty.OWN_CALL, body_start),
         duties.count(Duty.FIELD) - duties.count(Duty.LOCAL + Duty.DOT + Duty.FIELD),

@@ -68,7 +68,8 @@ def findings_of(
     def details(first: Clone) -> Details:
         return details_by_clone(first.sure)[first]
 
-    return [_finding(level, partial(details, level[0]), settled, detector, history) for level in levels]
+    ids = Ids(detector.index)
+    return [_finding(level, partial(details, level[0]), settled, detector, history, ids) for level in levels]
 
 
 def _listed_by_method(settled: Mapping[Clone, Decision | None]) -> dict[Method, list[Clone]]:
@@ -116,6 +117,7 @@ def _finding(
     settled: Mapping[Clone, Decision | None],
     detector: Detector,
     history: History,
+    ids: Ids,
 ) -> Finding:
     method = clones[0].method
     match = details().matches[0] if clones[0].sure else clones[0].as_match()
@@ -123,7 +125,7 @@ def _finding(
     earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
     exemption = exemption_of(method, best.match, detector.settings, detector.index) if clones[0].sure else "doubtful"
     return Finding(
-        id=Ids(detector.index).of_pair(method, best.match, best.block),
+        id=ids.of_pair(method, best.match, best.block),
         method=method,
         best=match,
         details=details,

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from copy import copy
 from typing import NamedTuple, Self
 
 from clonegate.errors import ClonegateError
 from clonegate.gate.change import Change
 from clonegate.gate.earlier import versions_of
 from clonegate.gate.lineage import Heritage, follow
-from clonegate.gate.runs import Runs
 from clonegate.git import FileChange
 from clonegate.index.indexer import Indexer
 from clonegate.records.methods import Method
@@ -34,11 +33,12 @@ class History(NamedTuple):
 
     def heritage(self, method: Method) -> Heritage:
         """From the parent that gave it the most, with the predecessors of all."""
-        heritages = [known.get(method) or Heritage([method], 1.0, Runs(), method, 1.0) for known in self.by_parent]
+        heritages = [known.get(method) or Heritage(same=method) for known in self.by_parent]
         if len(heritages) == 1 or method in self.doubled:
             return heritages[0]
-        predecessors = dict.fromkeys(old for heritage in heritages for old in heritage.predecessors)
-        return replace(max(heritages, key=lambda heritage: heritage.inherited), predecessors=list(predecessors))
+        best = copy(max(heritages, key=lambda heritage: heritage.inherited))
+        best.predecessors = list(dict.fromkeys(old for heritage in heritages for old in heritage.predecessors))
+        return best
 
     def removed(self) -> list[Method]:
         """The old methods of which no method is the later version or holds much."""

@@ -7,7 +7,6 @@ earlier method is new.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
@@ -28,14 +27,16 @@ LEAST_KEPT_NAMES, LEAST_KEPT_TOKENS = 0.65, 0.55
 _Transfer = tuple[bool, float, bool, int, int]  # its rank, then the target and the source
 
 
-@dataclass
 class Heritage:
-    predecessors: list[Method] = field(default_factory=list)  # the method's own earlier version, if any, comes first
-    inherited: float = 0.0  # the share of the method that is not new
-    gained: Runs | None = None  # its new runs; None if it inherited nothing
-    earlier: Method | None = None  # its own earlier version: the same signature, or the same name in the same class
-    kept: float = 0.0  # the share of the method that comes from there
-    corrected: bool = False  # its own earlier body still stands in it, though the edit broke too many runs
+    """Where one method comes from. Without an argument, from nowhere."""
+
+    def __init__(self, same: Method | None = None) -> None:
+        self.predecessors = [same] if same else []  # the method's own earlier version, if any, comes first
+        self.inherited = float(bool(same))  # the share of the method that is not new
+        self.gained = Runs() if same else None  # its new runs; None if it inherited nothing
+        self.earlier = same  # its own earlier version: the same signature, or the same name in the same class
+        self.kept = self.inherited  # the share of the method that comes from there
+        self.corrected = False  # its own earlier body still stands in it, though the edit broke too many runs
 
     @property
     def is_unchanged(self) -> bool:
@@ -73,7 +74,7 @@ def follow(before: Sequence[Method], after: Sequence[Method]) -> dict[Method, He
     identical += unpaired.pair_by(lambda method: method.digest)
     edited += unpaired.pair_by(lambda method: method.signature)
     for old, new in identical:
-        heritages[new] = Heritage([old], 1.0, Counter(), old, 1.0)
+        heritages[new] = Heritage(same=old)
     sources, targets = [old for old, _ in edited] + unpaired.before, [new for _, new in edited] + unpaired.after
     if sources and targets:
         ledger = _RunLedger(sources, targets, [heritages[method] for method in targets])

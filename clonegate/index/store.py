@@ -79,8 +79,10 @@ class Store:
         """The segments, and for each blob its segment (-1 for none) and its slot there."""
         segments = sorted([*self.segments.values(), *self.drafts], key=lambda segment: -segment.weight)
         homes, slots = np.full(len(keys), -1), np.zeros(len(keys), np.int64)
-        pending = np.arange(len(keys))
+        pending = keys.argsort()  # in order, they are found several times faster
         for number, segment in enumerate(segments):
+            if not len(pending):
+                break
             found = segment.slots_of(keys[pending])
             homes[pending[found >= 0]], slots[pending[found >= 0]] = number, found[found >= 0]
             pending = pending[found < 0]

@@ -10,7 +10,7 @@ from clonegate.index.labels import WORD_BITS
 from clonegate.index.listing import Listing
 from clonegate.index.segment import Rows, Segment
 from clonegate.index.store import Store
-from clonegate.index.tally import Tally, maybe_among
+from clonegate.index.tally import Tally
 from clonegate.java.source import FileState
 from clonegate.ragged import Array, Ragged, grouped, joined, locate, offsets_of
 from clonegate.records.methods import Method, Skipped
@@ -167,7 +167,7 @@ class Index:
         labels, methods = [np.zeros(0, np.uint32)], [np.zeros(0, np.int64)]
         for home in self._files_by_slot:
             offsets, values = self._segments[home].labels
-            positions = maybe_among(words, values)
+            positions = _maybe_among(words, values)
             positions = positions[locate(words, values[positions] & WORD_BITS) >= 0]
             held = self._methods_at(home, np.searchsorted(offsets, positions, "right") - 1)
             labels.append(np.repeat(values[positions], held.lengths()))
@@ -190,3 +190,10 @@ class Index:
             positions = np.flatnonzero(homes == home)
             if len(positions):
                 yield self._segments[home], positions, rows if len(positions) == len(rows) else rows.take(positions)
+
+
+def _maybe_among(wanted: Array, held: Array) -> Array:
+    """Positions in `held`. Most values are not wanted, and a table of low bits drops them faster than a search."""
+    asked = np.zeros(1 << 16, bool)
+    asked[wanted.astype(np.uint16)] = True
+    return np.flatnonzero(asked[held.astype(np.uint16)])

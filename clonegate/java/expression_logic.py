@@ -8,13 +8,16 @@ from tree_sitter import Node
 from clonegate.java import idioms
 from clonegate.java.idioms import ELEMENT, LOOP
 from clonegate.java.steps import StepWriter, number_step, type_family
-from clonegate.java.syntax import parts_of, text_of
+from clonegate.java.syntax import field_ids, parts_of
 
 MAX_DEPTH = 120  # deeper code adds no steps, which bounds the recursion; its tokens are still compared
 _SILENT = """line_comment block_comment modifiers type_arguments type_parameters throws annotation marker_annotation
     type_identifier generic_type scoped_type_identifier array_type integral_type floating_point_type boolean_type
     void_type dimensions this super"""
 _FUNCTIONS = ("lambda_expression", "method_reference")
+NAME, TYPE, VALUE, BODY, PARAMETERS = field_ids("name type value body parameters")
+OBJECT, FIELD, ARGUMENTS, ARRAY, INDEX = field_ids("object field arguments array index")
+OPERATOR, OPERAND, LEFT, RIGHT = field_ids("operator operand left right")
 
 Handler = Callable[[Any, Node], str]
 
@@ -23,24 +26,29 @@ def by_node_type(handlers: dict[str, Handler | None]) -> dict[str, Handler | Non
     return {kind: handler for kinds, handler in handlers.items() for kind in kinds.split()}
 
 
-def type_name(node: Node | None) -> str:
-    return type_family(text_of(node))
-
-
 class ExpressionReader(StepWriter):
-    def __init__(self) -> None:
+    def __init__(self, source: bytes) -> None:
         super().__init__()
+        self._source = source
+        self.typed_calls: set[str] = set()
         self.origins: dict[str, str] = {}  # for each local, the label of the value last put in it
         self.types: dict[str, str] = {}  # of the locals that declare one
         self._depth = 0
         self._handler_of = self.HANDLERS.get
+
+    def text_of(self, node: Node | None) -> str:
+        """Twice as fast as asking the node."""
+        return "" if node is None else self._source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def type_name(self, node: Node | None) -> str:
+        return type_family(self.text_of(node))
 
     def visit(self, node: Node | None) -> str:
         if node is None or self._depth > MAX_DEPTH:
             return ""
         kind = node.type
         if kind == "identifier":  # a third of all nodes
-            name = text_of(node)
+            name = self.text_of(node)
             return self.origins[name] if name in self.origins else self.member(name)
         handler = self._handler_of(kind, ExpressionReader.children)
         if handler is None:
@@ -50,8 +58,8 @@ class ExpressionReader(StepWriter):
         self._depth -= 1
         return label
 
-    def part(self, node: Node, name: str) -> str:
-        return self.visit(node.child_by_field_name(name))
+    def part(self, node: Node, field: int) -> str:
+        return self.visit(node.child_by_field_id(field))
 
     def children(self, node: Node) -> str:
         label = ""
@@ -60,18 +68,18 @@ class ExpressionReader(StepWriter):
         return label
 
     def bind(self, node: Node, label: str, declared: str = "") -> None:
-        name = text_of(node.child_by_field_name("name"))
+        name = self.text_of(node.child_by_field_id(NAME))
         self.origins[name], self.types[name] = label, declared
 
     def field_access(self, node: Node) -> str:
-        return self.member(text_of(node.child_by_field_name("field")), self.part(node, "object"))
+        return self.member(self.text_of(node.child_by_field_id(FIELD)), self.part(node, OBJECT))
 
     def call(self, node: Node) -> str:
-        child = node.child_by_field_name
-        target, name, listed = child("object"), text_of(child("name")), child("arguments")
+        child = node.child_by_field_id
+        target, name, listed = child(OBJECT), self.text_of(child(NAME)), child(ARGUMENTS)
         receiver = self.visit(target)
-        written = text_of(target) if target and target.type == "identifier" else ""
-        self.logic.typed_calls.add(f"{self.types.get(written) or receiver or written} {name}")
+        written = self.text_of(target) if target and target.type == "identifier" else ""
+        self.typed_calls.add(f"{self.types.get(written) or receiver or written} {name}")
         if name in ("forEach", "forEachOrdered", "removeIf") and LOOP not in self.steps[-12:]:
             self.step(LOOP, receiver)
         labels = []
@@ -83,72 +91,72 @@ class ExpressionReader(StepWriter):
 
     def method_reference(self, node: Node) -> str:
         owner, last = node.child(0), node.child(node.child_count - 1)
-        if text_of(last) == "new":
-            return self.step(f"t:{type_name(owner)}")
+        if self.text_of(last) == "new":
+            return self.step(f"t:{self.type_name(owner)}")
         given = self.origins.get("->", "")
         receiver = self.visit(owner)
-        return self.invoke(text_of(last), receiver or given, [given] if receiver else [])
+        return self.invoke(self.text_of(last), receiver or given, [given] if receiver else [])
 
     def lambda_expression(self, node: Node) -> str:
-        parameters = node.child_by_field_name("parameters")
+        parameters = node.child_by_field_id(PARAMETERS)
         for parameter in (parameters.named_children or [parameters]) if parameters else []:
-            self.origins[text_of(parameter.child_by_field_name("name") or parameter)] = self.origins.get("->", "")
-        return self.part(node, "body")
+            self.origins[self.text_of(parameter.child_by_field_id(NAME) or parameter)] = self.origins.get("->", "")
+        return self.part(node, BODY)
 
     def creation(self, node: Node) -> str:
-        name = type_name(node.child_by_field_name("type")) + "[]" * (node.type == "array_creation_expression")
-        listed = node.child_by_field_name("arguments")
+        name = self.type_name(node.child_by_field_id(TYPE)) + "[]" * (node.type == "array_creation_expression")
+        listed = node.child_by_field_id(ARGUMENTS)
         arguments = list(map(self.visit, listed.named_children)) if listed else []
         arguments += [self.visit(child) for child in node.named_children if child != listed]
         return next(iter(arguments), "") if name == "String" else self.step(f"t:{name}", *arguments)
 
     def binary(self, node: Node) -> str:
-        child = node.child_by_field_name
-        operator, left, right = text_of(child("operator")), self.visit(child("left")), self.visit(child("right"))
+        child = node.child_by_field_id
+        operator, left, right = self.text_of(child(OPERATOR)), self.visit(child(LEFT)), self.visit(child(RIGHT))
         return self.step(idioms.OPERATOR_STEPS.get(operator, operator), left, right)
 
     def unary(self, node: Node) -> str:
-        operator, operand = text_of(node.child_by_field_name("operator")), self.part(node, "operand")
+        operator, operand = self.text_of(node.child_by_field_id(OPERATOR)), self.part(node, OPERAND)
         return operand if operator in "!+" else self.step(operator, operand)
 
     def update(self, node: Node) -> str:
         operand = self.children(node)
-        return self.step("+" if "++" in text_of(node) else "-", operand, self.step("n:1"))
+        return self.step("+" if "++" in self.text_of(node) else "-", operand, self.step("n:1"))
 
     def assignment(self, node: Node) -> str:
-        target = node.child_by_field_name("left")
-        value = self.part(node, "right")
-        is_local = target is not None and target.type == "identifier" and text_of(target) in self.origins
+        target = node.child_by_field_id(LEFT)
+        value = self.part(node, RIGHT)
+        is_local = target is not None and target.type == "identifier" and self.text_of(target) in self.origins
         written = self.visit(target)
-        if operator := text_of(node.child_by_field_name("operator"))[:-1]:
+        if operator := self.text_of(node.child_by_field_id(OPERATOR))[:-1]:
             value = self.step(idioms.OPERATOR_STEPS.get(operator, operator), written, value)
         if is_local:
-            self.origins[text_of(target)] = value
+            self.origins[self.text_of(target)] = value
             return value
         self.counts["field_write"] += written != ELEMENT
         self.step("=", value, written)
         return value
 
     def array_access(self, node: Node) -> str:
-        return self.step(ELEMENT, self.part(node, "array"), self.part(node, "index"))
+        return self.step(ELEMENT, self.part(node, ARRAY), self.part(node, INDEX))
 
     def cast(self, node: Node) -> str:
-        return self.part(node, "value")
+        return self.part(node, VALUE)
 
     def instanceof(self, node: Node) -> str:
-        value, tested = self.part(node, "left"), type_name(node.child_by_field_name("right"))
+        value, tested = self.part(node, LEFT), self.type_name(node.child_by_field_id(RIGHT))
         self.bind(node, value, tested)
         return self.step("instanceof", value, self.step(f"t:{tested}"))
 
     def class_literal(self, node: Node) -> str:
-        return self.step(f"t:{type_name(node.child(0))}")
+        return self.step(f"t:{self.type_name(node.child(0))}")
 
     def text(self, node: Node) -> str:
-        content = text_of(node)[1:-1]
+        content = self.text_of(node)[1:-1]
         return self.step(f"s:{content[:60]}") if content else ""
 
     def number(self, node: Node) -> str:
-        return self.step(number_step(text_of(node)))
+        return self.step(number_step(self.text_of(node)))
 
     def keyword(self, node: Node) -> str:
         return self.step(node.type.partition("_")[0])

@@ -126,7 +126,7 @@ def _method(
     start, code_start, end = node.start_byte, _after_modifiers(node), last.end_byte
     code = source[code_start:end].decode(errors="replace")
     if is_kept and end == node.end_byte:
-        keep_member(code, node, code_start)
+        keep_member(code, node, source, code_start)
     analysis = analysed_code(code)
     method = Method(
         path,

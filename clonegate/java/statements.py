@@ -26,7 +26,7 @@ def statement_lists(code: str, offsets: list[int]) -> list[list[Span]]:
         lengths = (len(code[start:end].encode()) for start, end in zip([0, *offsets], offsets, strict=False))
         offsets = list(accumulate(lengths))
     lists = []
-    nodes, start_byte = member_of(code)
+    nodes, _, start_byte = member_of(code)
     pending = nodes[::-1]
     while pending:
         node = pending.pop()

@@ -1,34 +1,34 @@
 """The steps that a method's logic is made of, and how calls, names and numbers become steps."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from clonegate.java import idioms
 from clonegate.java.idioms import BRANCH, ELEMENT, LENGTH, LOOP
 from clonegate.java.roles import Role, role_of
 
-LONGEST_STATEMENT = 40  # steps
 
-
-@dataclass
-class Logic:
-    steps: list[str] = field(default_factory=list)
-    flows: set[str] = field(default_factory=set)
-    statements: list[str] = field(default_factory=list)  # each simple statement's or condition's steps, joined
-    typed_calls: set[str] = field(default_factory=set)  # each with its receiver's declared type, or else its name
-    locals: set[str] = field(default_factory=set)
-    returns: str = ""
-    # Of parameters, cases and simple statements by their node types, and of field writes and depth.
-    counts: Counter[str] = field(default_factory=Counter)
+class Logic(NamedTuple):
+    steps: list[str]
+    flows: set[str]
+    statements: int  # the simple statements and conditions that have a step
+    typed_calls: set[str]  # each with its receiver's declared type, or else its name
+    locals: set[str]
+    returns: str
+    counts: Counter[
+        str
+    ]  # of parameters, cases and simple statements by their node types, and of field writes and depth
 
 
 class StepWriter:
     """A label names a value by the step that made it, and is empty where none did."""
 
     def __init__(self) -> None:
-        self.logic = Logic()
-        self.steps, self.flows, self.counts = self.logic.steps, self.logic.flows, self.logic.counts
+        self.steps: list[str] = []
+        self.flows: set[str] = set()
+        self.counts: Counter[str] = Counter()
+        self.statements = 0
 
     def step(self, step: str, *inputs: str) -> str:
         self.steps.append(step)
@@ -38,8 +38,7 @@ class StepWriter:
         return step
 
     def close_statement(self, first_step: int) -> str:
-        if len(self.steps) > first_step:
-            self.logic.statements.append(" ".join(self.steps[first_step : first_step + LONGEST_STATEMENT]))
+        self.statements += len(self.steps) > first_step
         return ""
 
     def member(self, name: str, owner: str = "") -> str:

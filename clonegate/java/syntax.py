@@ -62,6 +62,11 @@ def plain_text_of(node: Node | None) -> str:
     return " ".join(text_of(node).split())
 
 
+def field_ids(names: str) -> list[int]:
+    """For `child_by_field_id`, which takes a third of the time that finding a child by the field's name does."""
+    return [JAVA.field_id_for_name(name) or 0 for name in names.split()]
+
+
 def parts_of(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra or child.is_error]
 
@@ -70,7 +75,8 @@ class Member(NamedTuple):
     """The syntax of one method's code."""
 
     nodes: list[Node]
-    start_byte: int  # of the code, in the text that was parsed
+    source: bytes  # the text that was parsed
+    start_byte: int  # of the code in it
 
 
 MOST_KEPT_MEMBERS = 2000  # each keeps the tree of its whole file alive
@@ -79,12 +85,12 @@ _LAMBDA = re.compile(r"(?:\(|[\w$]+(?:\s|//[^\n]*+|/\*.*?\*/)*+->)", re.DOTALL) 
 _members_of_last_files: dict[str, Member] = {}
 
 
-def keep_member(code: str, node: Node, start_byte: int) -> None:
+def keep_member(code: str, node: Node, source: bytes, start_byte: int) -> None:
     """Spares a second parse. A faulty node is left out, since what stood around it shaped it."""
     if len(_members_of_last_files) >= MOST_KEPT_MEMBERS:
         _members_of_last_files.clear()
     if not node.has_error:
-        _members_of_last_files[code] = Member([node], start_byte)
+        _members_of_last_files[code] = Member([node], source, start_byte)
 
 
 def forget_members() -> None:
@@ -100,12 +106,14 @@ def member_of(code: str) -> Member:
 @lru_cache(maxsize=512)
 def _parse_member(code: str) -> Member:
     if _LAMBDA.match(code):
-        return Member(_tree(code.encode(errors="replace") + b"\n;").named_children[0].named_children, 0)
+        source = code.encode(errors="replace") + b"\n;"
+        return Member(_tree(source).named_children[0].named_children, source, 0)
     prefix = _CONSTANT_PREFIX if code.endswith(")") else _MEMBER_PREFIX  # all others end in a brace or a semicolon
-    root = _tree(prefix + code.encode(errors="replace") + b"\n}")
+    source = prefix + code.encode(errors="replace") + b"\n}"
+    root = _tree(source)
     wrapper = root.child(0)
     body = wrapper.child_by_field_name("body") if wrapper and root.child_count == 1 else None
-    return Member((body or root).named_children, len(prefix))
+    return Member((body or root).named_children, source, len(prefix))
 
 
 def preorder(code: str) -> Iterator[Node]:

@@ -1,10 +1,8 @@
 """The model file: lexicon, forest and threshold, checked on loading."""
 
-from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,8 +27,7 @@ class ForeignModelError(Exception):
     """The model is whole, but was made for another version's features."""
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(NamedTuple):
     id: str
     lexicon: Lexicon
     forest: Classifier
@@ -48,7 +45,7 @@ class Model:
         scores: Array = np.interp(self.shares(rows)[:, 0], self.calibration[0], self.calibration[1])
         return np.minimum(scores.round(3), CERTAIN - 0.001)
 
-    @cached_property
+    @property
     def arrays(self) -> dict[str, Array]:
         disputes = {f"disputes.{name}": array for name, array in self.disputes._asdict().items()}
         scaling = {"calibration": self.calibration, "commonness": self.commonness}
@@ -56,7 +53,7 @@ class Model:
 
     def named(self, name: str) -> "Model":
         """With an id that follows from what it holds."""
-        return replace(self, id=f"{name}-{arrayfile.checksum(self.arrays):08x}")
+        return self._replace(id=f"{name}-{arrayfile.checksum(self.arrays):08x}")
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -72,14 +69,16 @@ def load_model(path: Path, content: bytes | None = None) -> Model:
     """`content` stands in for the file's."""
     next_step = "Reinstall clonegate" if path == DEFAULT_MODEL else "Train it again, or remove the `model` setting"
     try:
-        return model_from(arrayfile.read(path) if content is None else arrayfile.parse(content))
+        stored = arrayfile.read(path) if content is None else arrayfile.parse(content)
+        return model_from(stored, is_shipped=path == DEFAULT_MODEL and content is None)
     except OSError as error:
         raise ClonegateError(f"cannot read the model {path}: {error.strerror}", next_step) from None
     except arrayfile.DamagedFileError as error:
         raise ClonegateError(f"the model {path} is damaged: {error}", next_step) from None
 
 
-def model_from(content: arrayfile.ArrayFile) -> Model:
+def model_from(content: arrayfile.ArrayFile, *, is_shipped: bool = False) -> Model:
+    """For the model that is shipped, the file's checksum is proof enough."""
     facts, arrays = content
     if "format" not in facts:
         raise arrayfile.DamagedFileError("it is not a model")
@@ -88,7 +87,7 @@ def model_from(content: arrayfile.ArrayFile) -> Model:
     try:
         model = Model(
             facts["id"],
-            Lexicon(*(arrays[f"lexicon.{field.name}"] for field in fields(Lexicon))),
+            Lexicon(*(arrays[f"lexicon.{field}"] for field in Lexicon._fields)),
             _classifier_from(arrays),
             facts["threshold"],
             arrays["calibration"],
@@ -98,7 +97,7 @@ def model_from(content: arrayfile.ArrayFile) -> Model:
         )
     except KeyError as error:
         raise arrayfile.DamagedFileError(f"it lacks {error}") from None
-    if not _is_sound(model):
+    if not (is_shipped or _is_sound(model)):
         raise arrayfile.DamagedFileError("its parts do not fit together")
     return model
 
@@ -114,12 +113,12 @@ def _arrays_of(lexicon: Lexicon, forest: Classifier) -> dict[str, Array]:
             parts |= {f"cascade.{depth}.{place}": member for place, member in enumerate(layer)}
     else:
         parts["forest"] = forest
-    return {f"{name}.{f.name}": getattr(part, f.name) for name, part in parts.items() for f in fields(part)}
+    return {f"{name}.{field}": array for name, part in parts.items() for field, array in part._asdict().items()}
 
 
 def _classifier_from(arrays: dict[str, Array]) -> Classifier:
     def forest(name: str) -> Forest:
-        return Forest(*(arrays[f"{name}.{field.name}"] for field in fields(Forest)))
+        return Forest(*(arrays[f"{name}.{field}"] for field in Forest._fields))
 
     def layer(depth: int) -> tuple[Forest, ...]:
         names = (f"cascade.{depth}.{place}" for place in count())

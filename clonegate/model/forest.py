@@ -1,7 +1,6 @@
 """A fitted forest as plain arrays, run in numpy."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +10,7 @@ MOST_DEPTH = 64
 ROWS_AT_ONCE = 64  # so that the walk stays in the processor's cache
 
 
-@dataclass(frozen=True)
-class Forest:
+class Forest(NamedTuple):
     """Nodes of all trees in one numbering. A split sends `row[feature] <= threshold` to the next node."""
 
     roots: Array
@@ -27,24 +25,15 @@ class Forest:
         blocks = [self._predict(rows[at : at + ROWS_AT_ONCE]) for at in range(0, len(rows), ROWS_AT_ONCE)]
         return np.concatenate([np.zeros((0, self.leaves.shape[1])), *blocks])
 
-    @cached_property
-    def _steps(self) -> tuple[Array, Array]:
-        """Each node's feature, and its two children side by side. A leaf leads to itself, so all walk in step."""
-        children = np.empty((len(self.features), 2), np.int32)
-        children[:, 0], children[:, 1] = np.arange(1, len(children) + 1, dtype=np.int32), self.rights
-        leaves = np.flatnonzero(self.features < 0)
-        children[leaves] = leaves[:, None]
-        return np.maximum(self.features, 0), children.ravel()
-
     def _predict(self, rows: Array) -> Array:
-        features, children = self._steps
         values, row_starts = rows.astype(np.float32).ravel(), np.arange(len(rows))[:, None] * rows.shape[1]
         nodes = np.tile(self.roots.astype(np.intp), (len(rows), 1))
         for _ in range(MOST_DEPTH):  # bounded, so that no model can make a check hang
-            goes_right = values.take(row_starts + features.take(nodes)) > self.thresholds.take(nodes)
-            previous, nodes = nodes, children.take(2 * nodes + goes_right).astype(np.intp)
-            if np.array_equal(previous, nodes):
+            features = self.features.take(nodes)
+            if not (at_split := features >= 0).any():
                 break
+            goes_right = values.take(row_starts + features) > self.thresholds.take(nodes)
+            nodes += at_split * (1 + goes_right * (self.rights.take(nodes) - nodes - 1))  # a leaf stays
         reached = self.leaves.take(np.where(self.features.take(nodes) < 0, self.rights.take(nodes), 0), axis=0)
         sums = np.einsum("rto->ro", reached, dtype=np.float64)
         if self.boosted[0]:  # the first output is log-odds against all the others, which share out the rest

@@ -3,8 +3,6 @@
 Fitting from nothing would reshuffle every borderline finding each day, whatever the repository had to teach.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from clonegate.model.bundle import CLASSES
@@ -38,8 +36,7 @@ def added_trees(forest: Forest, shipped: Table, own: Table, seed: int) -> Forest
 def extended(forest: Forest, added: Forest, strength: float) -> Forest:
     """Both boosted forests as one, with the second one's say scaled by `strength`."""
     nodes, leaves = len(forest.features), len(forest.leaves)
-    return replace(
-        forest,
+    return forest._replace(
         roots=np.concatenate([forest.roots, added.roots + nodes]),
         features=np.concatenate([forest.features, added.features]),
         thresholds=np.concatenate([forest.thresholds, added.thresholds]),

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from gensim.models import Word2Vec
@@ -28,8 +27,7 @@ def with_words_of(methods: Sequence[Method], lexicon: Lexicon, seed: int) -> Lex
     holders = Counter(word for sentence in sentences for word in set(sentence))
     weights = np.array([idf_weight(holders[word], len(sentences)) for word in vectors], np.uint8)
     words, order = np.unique(np.concatenate([lexicon.words, _hashes(list(vectors))]), return_index=True)
-    return replace(
-        lexicon,
+    return lexicon._replace(
         words=words,
         word_weights=np.concatenate([lexicon.word_weights, weights])[order],
         word_vectors=np.concatenate([lexicon.word_vectors, quantised(np.array(list(vectors.values())))])[order],

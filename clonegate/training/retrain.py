@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from random import Random
 from zipfile import BadZipFile
 
@@ -51,9 +50,9 @@ def retrain(workspace: Workspace, commits: int, seed: int) -> tuple[Model | None
     held_back = [example for example in examples if example.group == HELD_BACK]
     if sum(example.label == "clone" for example in held_back) < LEAST_HELD_BACK_CLONES:
         return None, _too_small(current, "too few classes with logic in them to check a candidate on")
-    adapted = replace(default, lexicon=with_words_of(methods, default.lexicon, seed))
+    adapted = default._replace(lexicon=with_words_of(methods, default.lexicon, seed))
     if not_clones:
-        adapted = replace(adapted, disputes=disputable(Pairs.of(not_clones[:MOST_DECISIONS]).shared_terms()))
+        adapted = adapted._replace(disputes=disputable(Pairs.of(not_clones[:MOST_DECISIONS]).shared_terms()))
     candidate, strength, trials = _fit_and_try(workspace, adapted, examples, seed)
     objection = _objection(current, candidate, trials)
     replayed, changes = _changed_findings(workspace, candidate, commits)
@@ -105,7 +104,7 @@ def _fit_and_try(
     )
     for strength in STRENGTHS:
         forest = extended(start.forest, added, strength)
-        candidate = replace(start, forest=forest).named(NAME)
+        candidate = start._replace(forest=forest).named(NAME)
         trials = tuple(map(Trial, figures(current, held_back), figures(candidate, own.where(own.groups == HELD_BACK))))
         if not any(map(_is_worse, trials)):
             return candidate, strength, trials
@@ -113,7 +112,7 @@ def _fit_and_try(
         return candidate, strength, trials
     # The check weighs trees and words alone, and their failure must not keep a team's decisions out.
     unchanged = tuple(Trial(trial.current, trial.current) for trial in trials)
-    return replace(current, disputes=start.disputes).named(NAME), 0.0, unchanged
+    return current._replace(disputes=start.disputes).named(NAME), 0.0, unchanged
 
 
 def _is_worse(trial: Trial) -> bool:

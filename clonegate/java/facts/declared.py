@@ -1,6 +1,7 @@
 """What one file declares. Names and types stand as they are written: `project` resolves them.
 
 Offsets are those of `Method.start_byte`: bytes of the decoded text, as UTF-8. Facts compare by identity.
+They are read-only, though not frozen: that makes a class slow to define and to fill.
 """
 
 from dataclasses import dataclass, field
@@ -26,8 +27,10 @@ class Parameter(NamedTuple):
     type: str  # with its type arguments, and `...` if it has them
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class Declaration:
+    """A type or a member."""
+
     path: str
     name: str
     modifiers: frozenset[str]  # with those that the language implies, such as `public` in an interface
@@ -61,7 +64,7 @@ class Declaration:
         return f"<{self.name} at {self.path}:{self.line}>"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class TypeFacts(Declaration):
     """An anonymous class has the name "", and what it extends or implements as its `superclass`."""
 
@@ -95,8 +98,10 @@ class TypeFacts(Declaration):
         return f"{self.package}.{self.nested_name}" if self.package else self.nested_name
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class FieldFacts(Declaration):
+    """Or an enum constant, or a component of a record."""
+
     owner: TypeFacts
     type: str
     initializer: str | None
@@ -106,8 +111,10 @@ class FieldFacts(Declaration):
         return self.static and "final" in self.modifiers
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class MethodFacts(Declaration):
+    """Or a constructor."""
+
     owner: TypeFacts
     constructor: bool
     type_parameters: tuple[str, ...]
@@ -125,8 +132,10 @@ class MethodFacts(Declaration):
 Member = FieldFacts | MethodFacts
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(eq=False, repr=False)
 class FileFacts:
+    """All of one file."""
+
     path: str
     source: bytes  # the decoded text as UTF-8
     package: str
