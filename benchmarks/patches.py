@@ -159,8 +159,8 @@ def offered_by_check(repository: Repository, chance: Random, count: int) -> Iter
     workspace = Workspace(repository, {"tests": "skip"})
     for commit in chance.sample(commits, len(commits)):
         findings = workspace.check(Change.since(repository, f"{commit}^", commit)).findings
-        offers = [finding.offer for finding in findings if finding.counted and finding.offer]
-        patches = (offer.patch() for offer in chance.sample(offers, min(len(offers), 2)))
+        offered = [finding for finding in findings if finding.counted and finding.offer]
+        patches = (finding.patch() for finding in chance.sample(offered, min(len(offered), 2)))
         yield from ((commit, patch) for patch in patches if isinstance(patch, Patch))
 
 

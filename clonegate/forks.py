@@ -3,11 +3,14 @@
 import mmap
 import os
 import pickle
+import selectors
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import takewhile
 from typing import BinaryIO, TypeVar
 
 from clonegate.parallel import cores
@@ -26,8 +29,7 @@ def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each
     fails to deliver is done here, so an error is raised as if there had been no fork.
     """
     processes = min(cores(), MOST_PROCESSES, len(items) // least_each)
-    # Elsewhere the system's own libraries do not survive a fork, and anywhere another thread may hold a lock.
-    if processes < 2 or _is_sharing or sys.platform != "linux" or threading.active_count() > 1:
+    if processes < 2 or not _can_fork():
         return list(map(work, items))
     leader = os.getpid()
     with mmap.mmap(-1, len(items)) as taken, ExitStack() as forks:
@@ -45,12 +47,34 @@ def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each
         pipes = []
         with suppress(OSError):  # too little memory, or too many processes
             for number in range(1, processes):
-                pipes.append(forks.enter_context(_fork(results_from, len(items) * number // (processes - 1) - 1)))
+                start = len(items) * number // (processes - 1) - 1
+                pipes.append(forks.enter_context(_fork(partial(results_from, start))))
         results = results_from(0)
         for pipe in pipes:
             with suppress(EOFError, pickle.UnpicklingError):
                 results |= pickle.load(pipe)
     return [results[at] if at in results else work(item) for at, item in enumerate(items)]
+
+
+def aside(work: Callable[[], Result], steps: Sequence[Callable[[], object]]) -> Result:
+    """`work` in a fork, as in `shared_out`, while this process takes as many of the steps as there is time for.
+
+    They may only fill caches. So if one fails nothing is lost: whoever needs its result meets the error again.
+    """
+    if steps and _can_fork():
+        with suppress(OSError, EOFError, pickle.UnpicklingError), _fork(work) as pipe, selectors.PollSelector() as done:
+            done.register(pipe, selectors.EVENT_READ)
+            with suppress(Exception):
+                for step in takewhile(lambda _: not done.select(0), steps):
+                    step()
+            result: Result = pickle.load(pipe)
+            return result
+    return work()
+
+
+def _can_fork() -> bool:
+    """Elsewhere the system's own libraries do not survive a fork, and anywhere another thread may hold a lock."""
+    return sys.platform == "linux" and threading.active_count() == 1 and cores() > 1 and not _is_sharing
 
 
 @contextmanager
@@ -65,7 +89,7 @@ def _sharing() -> Iterator[None]:
 
 
 @contextmanager
-def _fork(work: Callable[[int], object], start: int) -> Iterator[BinaryIO]:
+def _fork(work: Callable[[], object]) -> Iterator[BinaryIO]:
     """The pipe through which its result comes."""
     reading, writing = os.pipe()
     with open(reading, "rb") as answer:
@@ -73,7 +97,7 @@ def _fork(work: Callable[[int], object], start: int) -> Iterator[BinaryIO]:
             if not (child := os.fork()):
                 try:
                     answer.close()  # or it would wait for ever to write to a parent that was killed
-                    pickle.dump(work(start), outlet)
+                    pickle.dump(work(), outlet)
                     outlet.flush()
                 finally:
                     os._exit(0)

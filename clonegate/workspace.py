@@ -70,13 +70,14 @@ class Workspace:
         self.follow(WorkingTree(self.repository))
         return self.check(Change.uncommitted(self.repository, files or self.rules)._replace(focus=focus))
 
-    def check(self, change: Change) -> Verdict:
-        verdict = _with_what_is_left_out(self._verdict_on_code(change), change, self.settings)
+    def check(self, change: Change, *, advises_notes: bool = False) -> Verdict:
+        """A note's advice is there whenever it is asked for. It comes sooner if the caller says that it will ask."""
+        verdict = _with_what_is_left_out(self._verdict_on_code(change, advises_notes), change, self.settings)
         loosened = (*loosened_rules(change, self.settings), *verdict.loosened)
         notices = (*verdict.notices, *_unstaged_decisions(self.repository, verdict, change))
         return verdict._replace(loosened=loosened, notices=notices, base=change.base)
 
-    def _verdict_on_code(self, change: Change) -> Verdict:
+    def _verdict_on_code(self, change: Change, advises_notes: bool) -> Verdict:
         if reason := reason_to_check_nothing(self.repository, change, self.settings):
             return Verdict(max_new=self.settings.max_new, nothing_checked=reason)
         elsewhere = cache(partial(decisions_elsewhere, self.repository, self.rules, change.commit))
@@ -88,7 +89,7 @@ class Workspace:
             from clonegate.gate.verdict import verdict_of
 
             model, notices = self.model_and_notices
-        verdict = verdict_of(change, indexer, model, [*self.decisions, *elsewhere()])
+        verdict = verdict_of(change, indexer, model, [*self.decisions, *elsewhere()], advises_notes)
         return verdict._replace(notices=(*notices, *verdict.notices))
 
 

@@ -10,6 +10,7 @@ from samples import CHECKSUM, EDITED_WRAP, OVERDUE, RENAMED_WRAP, RETRY, REWRITT
 from test_pasted_blocks import BLOCK, HANDLER, IMPORTER, holding
 from workspace import java_class, path_of
 
+from clonegate import forks
 from clonegate.features.profile import profile_of
 from clonegate.java import analysis, syntax
 from clonegate.java.analysis import AnalysedMethod, analysed
@@ -71,8 +72,10 @@ def test_a_check_lexes_and_parses_each_method_once(repo, monkeypatch):
     repo.commit(Text=WRAP + RETRY, Loans=OVERDUE, Importer=holding(IMPORTER, BLOCK))
     report_of(repo, "index")
     repo.stage(Text=EDITED_WRAP + RETRY, New=REWRITTEN_OVERDUE + holding(HANDLER, BLOCK))
-    for cache in (analysis._shared_analysis, syntax._parse_member, syntax._kept_tree, profile_of):
+    for cache in (analysis._shared_analysis, syntax._parse_member, profile_of):
         cache.cache_clear()
+    syntax.forget_members()
+    monkeypatch.setattr(forks, "cores", lambda: 1)
     lexed, parsed = Counter(), Counter()
     monkeypatch.setattr(analysis, "lex", lambda code, real=analysis.lex: lexed.update([code]) or real(code))
     monkeypatch.setattr(syntax, "_parser", lambda real=syntax._parser: CountingParser(real(), parsed))

@@ -13,7 +13,7 @@ from samples import CHECKSUM, RETRY, WRAP, renamed
 from test_formats import commands_in, reports, results_of
 from workspace import path_of
 
-from clonegate.gate import details
+from clonegate.gate import findings
 from clonegate.git import Repository
 from clonegate.records.patches import Attempt, Declined, Patch
 from clonegate.records.verdict import LeftOut
@@ -166,7 +166,7 @@ def test_a_concise_line_has_the_place_the_signature_and_no_way_to_silence(verdic
 
 
 def test_past_the_limit_a_finding_still_counts_and_its_advice_is_plain(repo, monkeypatch):
-    monkeypatch.setattr(details, "MOST_ADVISED", 1)
+    monkeypatch.setattr(findings, "MOST_ADVISED", 1)
     repo.commit(Cards=CHECKSUM, Text=WRAP)
     repo.stage(First=CHECKSUM, Second=WRAP)
     first, second = report_of(repo, "check")["findings"]

@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
             repository = Repository.discover(Path.cwd())
             subject = _subject(repository, arguments)
             subject.change.read_ahead()
-        verdict = _verdict(repository, subject, arguments)._replace(head=arguments.head)
+        verdict = _verdict(repository, subject, reports, arguments)._replace(head=arguments.head)
     for report in reports:
         emit(_render(verdict, subject, report), report.output)
     return 0 if verdict.passed else 1
@@ -95,7 +95,7 @@ def _on_disk(repository: Repository, arguments: Namespace) -> Change:
     return change._replace(focus=focus_on(arguments.files, change)) if arguments.files else change
 
 
-def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) -> "Verdict":
+def _verdict(repository: Repository, subject: _Subject, reports: list[Report], arguments: Namespace) -> "Verdict":
     from clonegate.workspace import Workspace
 
     # Read even where the base's rules judge: once merged, a broken file would fail every later change.
@@ -109,7 +109,7 @@ def _verdict(repository: Repository, subject: _Subject, arguments: Namespace) ->
         from clonegate.ci.remote import Remote
 
         Remote(repository).fetch_model(workspace.settings.model)
-    verdict = workspace.check(subject.change)
+    verdict = workspace.check(subject.change, advises_notes=any(report.format != "text" for report in reports))
     if subject.change.focus is not None:
         from clonegate.gate.focus import only_in
 

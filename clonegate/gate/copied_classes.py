@@ -7,12 +7,10 @@ from hashlib import sha256
 from clonegate.detect.explain import explain
 from clonegate.detect.explaining.classes import class_differences
 from clonegate.detect.pipeline import Detector
-from clonegate.gate.details import MOST_ADVISED
 from clonegate.project.project import Project
 from clonegate.records.clones import Explanation, Match
 from clonegate.records.methods import Method
 from clonegate.records.verdict import CopiedClass, Finding, JavaClass
-from clonegate.refactor.class_advice import class_advice
 from clonegate.refactor.wording import plain_merge
 
 LEAST_METHODS = 3  # or two, if they are at least half of the original's
@@ -26,11 +24,10 @@ def copied_classes(findings: Sequence[Finding], detector: Detector, project: Pro
     for finding in findings:
         if not finding.is_note:
             by_file[finding.method.path, finding.counted].append(finding)
-    advised: Counter[bool] = Counter()
-    for (_, is_counted), left in by_file.items():
+    for left in by_file.values():
         while copies := next((c for c in _candidates(left) if _is_a_class(c, detector)), None):
-            yield _copied_class(copies, detector, project if advised[is_counted] < MOST_ADVISED else None)
-            advised[is_counted] += len(copies)
+            is_advised = any(finding.details().is_advised for finding, _ in copies)
+            yield _copied_class(copies, detector, project if is_advised else None)
             gathered = {finding.method for finding, _ in copies}
             left[:] = [finding for finding in left if finding.method not in gathered]
 
@@ -80,6 +77,8 @@ def _encloses(method: Method, other: Method) -> bool:
 
 
 def _copied_class(copies: Copies, detector: Detector, project: Project | None) -> CopiedClass:
+    from clonegate.refactor.class_advice import class_advice  # slow to import, and most findings make no class
+
     findings, matches = tuple(finding for finding, _ in copies), tuple(match for _, match in copies)
     copy = _class_of([finding.method for finding in findings], detector)
     original = _class_of([match.method for match in matches], detector)

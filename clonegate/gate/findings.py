@@ -1,75 +1,93 @@
 """New clones gathered into findings: one a method, and beside a sure one a note for its doubtful matches."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
-from importlib import import_module
-from typing import TYPE_CHECKING
 
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
 from clonegate.detect.screen import MOST_MATCHES
+from clonegate.gate.adviser import Adviser, Case
 from clonegate.gate.history import History
-from clonegate.parallel import meanwhile
 from clonegate.policy.budgets import exemption_of, new_budget_of
 from clonegate.policy.decisions import Decisions
 from clonegate.policy.ids import Ids
+from clonegate.records.advice import Hints
 from clonegate.records.methods import Method
 from clonegate.records.policy import Decision
-from clonegate.records.verdict import Details, Finding
-from clonegate.snapshot.base import Snapshot
-
-if TYPE_CHECKING:
-    from clonegate.project.project import Project
+from clonegate.records.verdict import Finding
+from clonegate.scope import is_test
 
 JUST_SHORT = 0.05  # of a score
-LazyProject = Callable[[], "Project"]
+MOST_ADVISED = 100  # nobody follows more, and an import of thousands of files would wait minutes for them
 
 
-def lazy_project(snapshot: Snapshot, encoding: str) -> LazyProject:
-    """A check that prints no advice never calls it, and so neither imports the model nor lists the tree."""
+class Gathering:
+    """With `advises_notes`, the report will ask for the details of notes. It changes only when they are made."""
 
-    @cache
-    def project() -> "Project":
-        with meanwhile(snapshot.files):
-            import_module("clonegate.gate.details")
-        from clonegate.project.project import Project
+    def __init__(
+        self, detector: Detector, history: History, decisions: Decisions, adviser: Adviser, advises_notes: bool
+    ) -> None:
+        self._detector, self._history, self._decisions, self._adviser = detector, history, decisions, adviser
+        self._advises_notes = advises_notes
+        self._ids = Ids(detector.index)
 
-        return Project(snapshot, encoding)
+    def findings(self, clones: Iterable[Clone]) -> list[Finding]:
+        cases = self._cases(clones)
+        soon, later = list(filter(self._is_due, cases)), [case for case in cases if not self._is_due(case)]
+        return [self._finding(case, soon if self._is_due(case) else later) for case in cases]
 
-    return project
+    def head_start(self, clones: Iterable[Clone]) -> list[Callable[[], object]]:
+        """Steps that work out the advice which will be due, unless further clones change these findings."""
+        return [partial(self._adviser.details, case) for case in self._cases(clones) if self._is_due(case)]
 
+    def _is_due(self, case: Case) -> bool:
+        return self._advises_notes or not case.is_note
 
-def findings_of(
-    clones: Iterable[Clone], detector: Detector, history: History, decisions: Decisions, project: LazyProject
-) -> list[Finding]:
-    settled = {clone: decisions.settling(clone.method, clone.match, clone.block) for clone in clones}
-    listed = _listed_by_method(settled)
-    copied: dict[str, Counter[str]] = defaultdict(Counter)
-    named = {method: _counted_if_any(own, detector) for method, own in listed.items()}
-    for method, own in named.items():
-        copied[method.path].update({clone.match.path for clone in own})
-    levels = [
-        level
-        for method, own in named.items()
-        for level in (own, [clone for clone in listed[method] if not (clone.sure or settled[clone] or clone in own)])
-        if level
-    ]
+    def _decision_on(self, clone: Clone) -> Decision | None:
+        return self._decisions.settling(clone.method, clone.match, clone.block)
 
-    @cache
-    def details_by_clone(sure: bool) -> dict[Clone, Details]:
-        """Of all the notes, or of all the others, by the first clone of each."""
-        wanted, modelled = [level for level in levels if level[0].sure == sure], project()
-        from clonegate.gate.details import details_of
+    def _cases(self, clones: Iterable[Clone]) -> list[Case]:
+        settled = {clone: self._decision_on(clone) for clone in clones}
+        copied: dict[str, Counter[str]] = defaultdict(Counter)
+        levels: list[tuple[Clone, ...]] = []
+        for method, listed in _listed_by_method(settled).items():
+            own = _counted_if_any(listed, self._detector)
+            copied[method.path].update({clone.match.path for clone in own})
+            doubtful = [clone for clone in listed if not (clone.sure or settled[clone] or clone in own)]
+            levels += filter(None, [tuple(own), tuple(doubtful)])
+        in_order = sorted((level[0] for level in levels), key=lambda first: is_test(first.method.path))
+        advised = {first for sure in (True, False) for first in [c for c in in_order if c.sure == sure][:MOST_ADVISED]}
+        return [
+            Case(level, self._hints(level, copied[level[0].method.path]) if level[0] in advised else None)
+            for level in levels
+        ]
 
-        found = details_of(wanted, modelled, detector.model.lexicon, lambda m: history.heritage(m).is_new, copied)
-        return {level[0]: details for level, details in zip(wanted, found, strict=True)}
+    def _hints(self, clones: Sequence[Clone], copied: Mapping[str, int]) -> Hints:
+        rivals = [clone.match for clone in clones] if clones[0].sure and len(clones) > 1 else []
+        new = frozenset(match for match in rivals if self._history.heritage(match).is_new)
+        return Hints(new, frozenset((match.path, copied[match.path]) for match in rivals))
 
-    def details(first: Clone) -> Details:
-        return details_by_clone(first.sure)[first]
-
-    ids = Ids(detector.index)
-    return [_finding(level, partial(details, level[0]), settled, detector, history, ids) for level in levels]
+    def _finding(self, case: Case, company: Sequence[Case]) -> Finding:
+        first, settings = case.clones[0], self._detector.settings
+        method, details = first.method, cache(partial(self._adviser.details, case, company))
+        match = first.as_match() if case.is_note else details().matches[0]
+        best = next(clone for clone in case.clones if clone.match == match.method)
+        earlier = [old for old in self._history.heritage(method).predecessors if old.path == method.path]
+        exemption = "doubtful" if case.is_note else exemption_of(method, best.match, settings, self._detector.index)
+        return Finding(
+            id=self._ids.of_pair(method, best.match, best.block),
+            method=method,
+            best=match,
+            details=details,
+            plan=self._adviser.plan,
+            edited=any(old.name == method.name for old in earlier),
+            changed_line=_first_changed_line(method, best.sides[0], earlier),
+            counted=not exemption,
+            exemption=exemption or "test",
+            budget=new_budget_of(method.path, settings),
+            decision=self._decision_on(best),
+        )
 
 
 def _listed_by_method(settled: Mapping[Clone, Decision | None]) -> dict[Method, list[Clone]]:
@@ -109,33 +127,6 @@ def _counted_if_any(clones: list[Clone], detector: Detector) -> list[Clone]:
 def _strongest_first(clone: Clone) -> tuple[float, str, int, int, tuple[str, int]]:
     size = clone.block.span.size if clone.block else 0
     return -clone.score, clone.type, -size, -clone.method.nearness_to(clone.match), clone.match.place
-
-
-def _finding(
-    clones: list[Clone],
-    details: Callable[[], Details],
-    settled: Mapping[Clone, Decision | None],
-    detector: Detector,
-    history: History,
-    ids: Ids,
-) -> Finding:
-    method = clones[0].method
-    match = details().matches[0] if clones[0].sure else clones[0].as_match()
-    best = next(clone for clone in clones if clone.match == match.method)
-    earlier = [old for old in history.heritage(method).predecessors if old.path == method.path]
-    exemption = exemption_of(method, best.match, detector.settings, detector.index) if clones[0].sure else "doubtful"
-    return Finding(
-        id=ids.of_pair(method, best.match, best.block),
-        method=method,
-        best=match,
-        details=details,
-        edited=any(old.name == method.name for old in earlier),
-        changed_line=_first_changed_line(method, best.sides[0], earlier),
-        counted=not exemption,
-        exemption=exemption or "test",
-        budget=new_budget_of(method.path, detector.settings),
-        decision=settled[best],
-    )
 
 
 def _first_changed_line(method: Method, part: Method, earlier: list[Method]) -> int:

@@ -1,7 +1,7 @@
 """Which of a tree's clones a change brought in."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, islice
 from posixpath import dirname
 
@@ -11,6 +11,7 @@ from clonegate.detect.block_sizes import least_block_tokens
 from clonegate.detect.blocks import LEAST_BODY_TOKENS
 from clonegate.detect.clone import Clone
 from clonegate.detect.pipeline import Detector
+from clonegate.forks import aside
 from clonegate.gate.helpers import helper_clones
 from clonegate.gate.history import History
 from clonegate.gate.lineage import Heritage
@@ -20,19 +21,33 @@ from clonegate.records.methods import Method, places_of
 
 CROWD, MOST_SEARCHED_AGAIN = 4, 500
 FULL_HOUSE, MOST_FOLDERS = 10, 10
+MOST_ASIDE = 500  # changed methods; more keep every core busy anyway
 
 
-def new_clones(detector: Detector, history: History, changed: Mapping[int, Method]) -> list[Clone]:
-    """`changed` is keyed by method number. Each clone's `method` is the side that answers for it."""
+def new_clones(
+    detector: Detector,
+    history: History,
+    changed: Mapping[int, Method],
+    head_start: Callable[[list[Clone]], Sequence[Callable[[], object]]] = lambda clones: (),
+) -> list[Clone]:
+    """`changed` is keyed by method number. Each clone's `method` is the side that answers for it.
+
+    `head_start` is shown the first clones that are found, and gives steps to take while the others are sought.
+    """
     heritages = {number: history.heritage(method) for number, method in changed.items()}
     written = {number: changed[number] for number, heritage in heritages.items() if not heritage.is_edit}
     grown = {number: heritage for number, heritage in heritages.items() if _may_hold_new_block(heritage)}
+    new = {number: method for number, method in written.items() if heritages[number].is_new}
     near = detector.whole_candidates(np.array(list(written), np.int64)) if written else Candidates.join([])
     whole = _whole_clones(detector, written, near) if written else []
-    blocks = detector.block_clones(_block_candidates(detector, grown), whole) if grown else []
-    new = {number: method for number, method in written.items() if heritages[number].is_new}
-    found = [*whole, *blocks, *(helper_clones(detector, history, new, near, [*whole, *blocks]) if new else ())]
-    return [_blame(clone, history) for clone in without_old_pairs(found, detector.judge, history)]
+
+    def all_new() -> list[Clone]:
+        blocks = detector.block_clones(_block_candidates(detector, grown), whole) if grown else []
+        found = [*whole, *blocks, *(helper_clones(detector, history, new, near, [*whole, *blocks]) if new else ())]
+        return [_blame(clone, history) for clone in without_old_pairs(found, detector.judge, history)]
+
+    unrooted = [_blame(clone, history) for clone in whole if not history.heritage(clone.method).predecessors]
+    return aside(all_new, head_start(unrooted) if len(changed) <= MOST_ASIDE else ())
 
 
 def also_new_in(history: History, clones: list[Clone], detector: Detector) -> list[Clone]:

@@ -10,8 +10,9 @@ from clonegate.detect.evidence import Evidence
 from clonegate.detect.judge import Judge
 from clonegate.detect.pipeline import Detector
 from clonegate.errors import ClonegateError
+from clonegate.gate.adviser import Adviser
 from clonegate.gate.change import Change
-from clonegate.gate.findings import LazyProject, findings_of, lazy_project
+from clonegate.gate.findings import Gathering
 from clonegate.gate.history import History
 from clonegate.gate.loosening import added_markers
 from clonegate.gate.novelty import also_new_in, new_clones
@@ -34,7 +35,9 @@ from clonegate.snapshot.stored import Stored
 UNSEEN_STATES = (FileState.UNREADABLE, FileState.ABSENT)
 
 
-def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[Decision] = ()) -> Verdict:
+def verdict_of(
+    change: Change, indexer: Indexer, model: Model, stored: Sequence[Decision], advises_notes: bool
+) -> Verdict:
     settings = indexer.settings
     index = indexer.index_after(change.parent, change.head, change.files)
     paths = [file.path for file in change.written_java_files if not is_left_out(file.path, settings)]
@@ -46,12 +49,13 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     methods = _numbered((method for method in history.after if method.path in checked), index)
     changed = {number: method for number, method in methods.items() if not history.heritage(method).is_unchanged}
     decisions = Decisions(stored, index, partial(_is_younger, indexer.repository, change, history))
-    clones = new_clones(detector, history, changed)
+    adviser = Adviser(change.head, settings.encoding, model.lexicon)
+    gathering = Gathering(detector, history, decisions, adviser, advises_notes)
+    clones = new_clones(detector, history, changed, gathering.head_start)
     if clones and (amended := change.as_amendment(indexer.repository)):
         clones = also_new_in(History.of(amended, indexer), clones, detector)
-    project = lazy_project(change.head, settings.encoding)
     silenced = {c for c in clones if is_silenced(Part(c.method, c.block and c.block.lines), settings)}
-    unmarked = findings_of([clone for clone in clones if clone not in silenced], detector, history, decisions, project)
+    unmarked = gathering.findings(clone for clone in clones if clone not in silenced)
     shown = tuple(finding for finding in unmarked if not finding.decision)
     marked = {method: history.heritage(method).predecessors for method in methods.values() if method.markers}
     notices = [
@@ -60,11 +64,11 @@ def verdict_of(change: Change, indexer: Indexer, model: Model, stored: Sequence[
     ]
     return Verdict(
         findings=shown,
-        copied_classes=_copied_classes(shown, detector, project),
+        copied_classes=_copied_classes(shown, detector, adviser),
         accepted=tuple(finding for finding in unmarked if finding.decision),
         missed_twins=tuple(missed_twins(detector, history, changed.values(), decisions)),
         loosened=tuple(added_markers(change, marked, history.before)),
-        ignored=tuple(findings_of([c for c in clones if c in silenced], detector, history, decisions, project)),
+        ignored=tuple(gathering.findings(clone for clone in clones if clone in silenced)),
         left_out=tuple(index.left_out(files)),
         skipped=tuple(skipped),
         notices=(*notices, *_unseen(index), *indexer.store.notices()),
@@ -85,12 +89,12 @@ def _numbered(methods: Iterable[Method], index: Index) -> dict[int, Method]:
     return dict(pair for path, own in by_file for pair in zip(index.numbers_in(path), own, strict=False))
 
 
-def _copied_classes(findings: Sequence[Finding], detector: Detector, project: LazyProject) -> tuple[CopiedClass, ...]:
-    if len(findings) < 2:
+def _copied_classes(findings: Sequence[Finding], detector: Detector, adviser: Adviser) -> tuple[CopiedClass, ...]:
+    if sum(not finding.is_note for finding in findings) < 2:
         return ()
     from clonegate.gate.copied_classes import copied_classes
 
-    return tuple(copied_classes(findings, detector, project()))
+    return tuple(copied_classes(findings, detector, adviser.project))
 
 
 def _is_younger(repository: Repository, change: Change, history: History, method: Method, decision: Decision) -> bool:

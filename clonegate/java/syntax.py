@@ -10,9 +10,10 @@ from tree_sitter import Language, Node, Parser, Range
 
 JAVA = Language(tree_sitter_java.language())
 COMMENTS = ("line_comment", "block_comment")
-MOST_KEPT_FILES, LARGEST_KEPT_FILE = 32, 50_000  # in bytes; a tree takes about thirty times as many
-MOST_BYTES_AHEAD = 400_000  # what is parsed while numpy is imported
+MOST_KEPT_FILES, MOST_KEPT_BYTES = 100, 1_500_000  # of source; its trees take about thirty times as many
+MOST_BYTES_AHEAD = 700_000  # what is parsed while numpy is imported
 _parsed_ahead: dict[bytes, Node] = {}
+_kept_trees: dict[bytes, Node] = {}  # the one that was used last comes last
 
 
 @cache
@@ -22,7 +23,10 @@ def _parser() -> Parser:
 
 def parse(source: bytes) -> Node:
     """Of a whole file. The last few trees are kept, since the index, the advice and a patch each want the same."""
-    return _kept_tree(source) if len(source) <= LARGEST_KEPT_FILE else _tree(source)
+    root = _kept_trees[source] = _kept_trees.pop(source) if source in _kept_trees else _tree(source)
+    while len(_kept_trees) > MOST_KEPT_FILES or sum(map(len, _kept_trees)) > MOST_KEPT_BYTES:
+        del _kept_trees[next(iter(_kept_trees))]
+    return root
 
 
 def parse_ahead(texts: Iterable[str]) -> None:
@@ -48,9 +52,6 @@ def parse_without(source: bytes, gaps: Iterable[tuple[int, int]]) -> Node:
 
 def _tree(source: bytes) -> Node:
     return _parsed_ahead.pop(source, None) or _parser().parse(source).root_node
-
-
-_kept_tree = lru_cache(maxsize=MOST_KEPT_FILES)(_tree)
 
 
 def text_of(node: Node | None) -> str:
@@ -95,7 +96,7 @@ def keep_member(code: str, node: Node, source: bytes, start_byte: int) -> None:
 
 def forget_members() -> None:
     """For a process that parses one file again and again: only its last tree is worth keeping."""
-    _kept_tree.cache_clear()
+    _kept_trees.clear()
     _members_of_last_files.clear()
 
 

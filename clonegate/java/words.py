@@ -18,6 +18,12 @@ def spelled_words(token: str) -> list[str]:
     return _WORD.findall(token, 0, 120)
 
 
+def alone(name: str, joiners: str = "") -> str:
+    """A pattern for the name where it is no part of a longer one. It starts with the name, or a search is very slow."""
+    word = re.escape(name)
+    return rf"{word}(?![\w$])(?<![\w${joiners}]{word})"
+
+
 def stable_hash(text: str) -> int:
     """32 bits that, unlike `hash`, are the same in every process."""
     return crc32(text.encode("utf-8", "replace"))

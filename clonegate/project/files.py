@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Protocol
 
-from clonegate.java.facts.declared import FileFacts, MethodFacts, Place, TypeFacts
-from clonegate.java.facts.reading import read_facts
+from clonegate.java.facts.declared import FileFacts, Import, MethodFacts, Place, TypeFacts
+from clonegate.java.facts.reading import read_facts, read_imports
 from clonegate.java.source import MAX_FILE_BYTES, decode
+from clonegate.java.words import alone
 from clonegate.scope import is_java
 
 MOST_FILES_SEARCHED = 6000
@@ -59,6 +60,7 @@ class Files:
         self.tree = tree
         self.encoding = encoding
         self._facts: dict[str, FileFacts | None] = {}
+        self._imports: dict[str, tuple[Import, ...]] = {}
         self._searched: dict[str, str] = {}
         self._under: dict[str, list[str]] = {}
 
@@ -101,6 +103,12 @@ class Files:
             self._facts[path] = self._parsed(path)
         return self._facts[path]
 
+    def imports_of(self, path: str) -> tuple[Import, ...]:
+        """It spares parsing the rest of the file."""
+        if path not in self._imports:
+            self._imports[path] = read_imports(self.text(path) or "")
+        return self._imports[path]
+
     def type_at(self, place: Place) -> TypeFacts | None:
         facts = self.facts(place[0])
         return facts.type_at(place[1]) if facts else None
@@ -119,7 +127,7 @@ class Files:
             self._searched |= {path: content.decode(self.encoding, "replace") for path, content in contents}
         if any(path not in self._searched for path in paths):
             return None
-        whole_word = re.compile(rf"{re.escape(word)}(?![\w$])(?<![\w$]{re.escape(word)})")
+        whole_word = re.compile(alone(word))
         return [path for path in paths if whole_word.search(self._searched[path])]
 
     @cached_property

@@ -23,8 +23,7 @@ class ImportEvidence:
         return self._found[key] or self._imports_from(path, other_root)
 
     def _imports_from(self, path: str, root: str) -> bool:
-        facts = self._files.facts(path)
-        for imported in facts.imports if facts else ():
+        for imported in self._files.imports_of(path):
             name = imported.name.rpartition(".")[0] if imported.static and not imported.wildcard else imported.name
             relative = name.replace(".", "/") + ".java"
             if inside(root, relative) in self._files.paths:

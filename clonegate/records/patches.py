@@ -1,6 +1,5 @@
 """A change to the sources that removes a clone, or the reason why there is none."""
 
-from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from clonegate.records.parts import Part
@@ -54,8 +53,7 @@ class Offer(NamedTuple):
 
     action: PatchAction
     summary: str
-    patch: Callable[[], Patch | Declined]
-    members: tuple[Part, ...] = ()  # the copies that it takes, the new one first
+    members: tuple[Part, ...]  # the copies that it takes, the new one first
 
 
 class Naming(NamedTuple):

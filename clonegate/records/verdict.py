@@ -8,7 +8,7 @@ from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
 from clonegate.records.methods import Method, Skipped
 from clonegate.records.parts import Part, parts_of
-from clonegate.records.patches import Offer
+from clonegate.records.patches import Declined, Offer, Patch
 from clonegate.records.policy import Budget, Decision
 
 # Why a finding is shown, yet counts against no budget. A doubtful one is only a note; the others are warnings.
@@ -22,7 +22,8 @@ class Details(NamedTuple):
     matches: tuple[Match, ...]  # best first, never empty
     explanation: Explanation  # of the best match
     advice: Advice  # about the best match
-    offer: Offer | None  # what `fix` would do
+    offer: Offer | None = None  # what `fix` would do
+    is_advised: bool = True  # false past the limit of one check, where nothing rests on the project
 
 
 class Finding(NamedTuple):
@@ -30,6 +31,7 @@ class Finding(NamedTuple):
     method: Method
     best: Match
     details: Callable[[], Details]  # a note's are worked out when first asked for, which the text report never does
+    plan: Callable[[tuple[Part, ...]], Patch | Declined]  # makes the patch of an offer
     edited: bool  # the method stood here before the change
     changed_line: int  # a line of the new code that the change touches
     counted: bool  # against a budget
@@ -52,6 +54,10 @@ class Finding(NamedTuple):
     @property
     def offer(self) -> Offer | None:
         return self.details().offer
+
+    def patch(self) -> Patch | Declined | None:
+        """None without an offer. Making it searches the whole repository, once."""
+        return self.offer and self.plan(self.offer.members)
 
     @property
     def parts(self) -> tuple[Part, Part]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clonegate.project.project import Project
-from clonegate.records.advice import Advice
+from clonegate.records.advice import Advice, Hints
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method
 from clonegate.records.parts import parts_of
 from clonegate.records.patches import Offer
-from clonegate.refactor.originals import Hints, originals_of
+from clonegate.refactor.originals import originals_of
 from clonegate.refactor.patches.planner import offer
 
 MOST_PATCHES_TRIED = 3

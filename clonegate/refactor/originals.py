@@ -1,7 +1,6 @@
 """Which of a method's matches is the one to reuse. A score cannot tell: it is near 1 for every close copy."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from rapidfuzz.distance import Indel
 
@@ -9,19 +8,13 @@ from clonegate.java.analysis import analysed
 from clonegate.java.roles import CONTROL_WORDS, Role
 from clonegate.project.project import Project
 from clonegate.project.reach import reachable
+from clonegate.records.advice import Hints
 from clonegate.records.clones import Match
 from clonegate.records.methods import Method, Span
 
 # A match is close if it is within both margins of the best.
 SCORE_MARGIN, LIKENESS_MARGIN = 0.15, 0.1
 MOST_TRIED_AS_HELPERS = 5
-
-
-class Hints(NamedTuple):
-    """What a check knows beyond the pair."""
-
-    is_new: Callable[[Method], bool] = lambda method: False
-    copied: Mapping[str, int] = {}  # by path, how many methods of the new method's file have a match there
 
 
 def originals_of(
@@ -40,11 +33,11 @@ def originals_of(
         facts, path = project.files.method_at(match.method.place), match.method.path
         in_sight = project.modules.can_see(method.path, path)
         return (
-            hints.is_new(match.method),
+            match.method in hints.new,
             bool(facts and facts.deprecated),
             not in_sight,
             -method.nearness_to(match.method),
-            -hints.copied.get(path, 0),
+            -dict(hints.copied).get(path, 0),
             -likeness[match],
         )
 

@@ -48,9 +48,9 @@ class Tools:
             next_step = "Call `check` for the current ones, and give any `draft` and `path` here as you do there"
             raise ClonegateError(f"no finding has the ID `{wanted[:40]}`", next_step)
         advice = f"By hand: {finding.advice.text}"
-        if finding.offer is None:
+        if (patch := finding.patch()) is None:
             raise ClonegateError("there is no patch that is sure to keep behaviour", advice)
-        if isinstance(patch := finding.offer.patch(), Declined):
+        if isinstance(patch, Declined):
             raise ClonegateError(f"there is no patch, since {patch.reason}", advice)
         return patch_result(finding, patch, self._workspace.settings.encoding, is_draft=draft is not None)
 

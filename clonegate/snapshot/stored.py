@@ -16,6 +16,7 @@ class Stored(Snapshot):
         self.repository, self.root, self.revision = repository, repository.root, revision
         self._files: Mapping[str, str] | None = None
         self._held: dict[str, bytes] = {}
+        self._asked_ahead: Sequence[str] = ()
         self._reader: BlobReader | None = None
 
     def files(self) -> Mapping[str, str]:
@@ -38,8 +39,9 @@ class Stored(Snapshot):
         return super().read(path)
 
     def read_ahead(self, blobs: Sequence[str]) -> None:
-        wanted = blobs[:MOST_BLOBS_AHEAD]
-        sizes = self.blobs.sizes(wanted)
+        if blobs == self._asked_ahead:  # they are held already, or too large
+            return
+        self._asked_ahead, sizes = blobs, self.blobs.sizes(blobs[:MOST_BLOBS_AHEAD])
         if sum(sizes.values()) <= MOST_BYTES_AHEAD:
             self._held |= zip(sizes, self.blobs.read(list(sizes)), strict=True)
 

@@ -26,6 +26,7 @@ _KINDS: dict[str, TypeKind] = {
     "annotation_type_declaration": "annotation",
 }
 _DEPRECATED_TAG = re.compile(rb"^[\s/*]*@deprecated\b", re.MULTILINE)
+_IMPORT_LINE = re.compile(r"import\s[\w$\s.*]++;")
 _CONSTANT = frozenset(("public", "static", "final"))
 _DEEPEST_NESTING = 32
 
@@ -52,7 +53,6 @@ def read_facts(path: str, text: str) -> FileFacts:
     source = text.encode(errors="replace")
     root = parse(source)
     package = next((_dotted_name(node) for node in root.named_children if node.type == "package_declaration"), "")
-    imports = tuple(_import(node) for node in root.named_children if node.type == "import_declaration")
     types: list[TypeFacts] = []
     scopes = [_Scope(len(source) + 1, None)]
     for node in declarations_of(source, root):
@@ -66,7 +66,16 @@ def read_facts(path: str, text: str) -> FileFacts:
             scopes.append(_Scope(node.end_byte, types[-1], deprecated=types[-1].deprecated))
         elif node.type != "class_body" and scope.type:
             scopes.append(_add_member(node, scope.type, scope))
-    return FileFacts(path, source, package, imports, tuple(types), root.has_error)
+    return FileFacts(path, source, package, _imports(root), tuple(types), root.has_error)
+
+
+def read_imports(text: str) -> tuple[Import, ...]:
+    end = max((found.end() for found in _IMPORT_LINE.finditer(text)), default=0)
+    return _imports(parse(text[:end].encode(errors="replace")))
+
+
+def _imports(root: Node) -> tuple[Import, ...]:
+    return tuple(_import(node) for node in root.named_children if node.type == "import_declaration")
 
 
 def _dotted_name(declaration: Node) -> str:

@@ -11,6 +11,7 @@ from tree_sitter import Node
 from clonegate.java.source_map import SourceMap
 from clonegate.java.syntax import parse
 from clonegate.java.tokens import lex
+from clonegate.java.words import alone
 
 _INDENT = re.compile(rb"[ \t]*")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -78,7 +79,7 @@ class JavaFile:
 
     def occurrences(self, name: str) -> Iterator[Node]:
         """Of an identifier, in code."""
-        for found in re.finditer(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), self.source):
+        for found in re.finditer(alone(name).encode(), self.source):
             node = self.node_at(*found.span())
             if node.type.endswith("identifier") and node.byte_range == found.span():
                 yield node

@@ -10,6 +10,7 @@ from clonegate.java.node_kinds import ASSIGNMENTS
 from clonegate.java.rewriting.atoms import literal_type, looks_like_type
 from clonegate.java.rewriting.files import JavaFile, ancestors_of
 from clonegate.java.syntax import parts_of, text_of
+from clonegate.java.words import alone
 
 _RUNNING_LATER = ("method_declaration", "lambda_expression", "class_body")  # an inner class is constructed at any time
 _LISTING_VARIABLES = ("inferred_parameters", "type_parameter")
@@ -125,7 +126,7 @@ def may_mean_a_type_of(content: bytes, name: str, package: str) -> bool:
     word, own = re.escape(name.encode()), re.escape(package.encode())
     is_in_sight = re.search(rb"\b(?:package\s+%b\s*;|import\s+%b\.\*)" % (own, own), content) or not package
     is_imported = re.search(rb"\bimport\s[\w.\s]+\.%b\s*;" % word, content)
-    return bool(is_in_sight and not is_imported and re.search(rb"(?<![\w$.])%b(?![\w$])" % word, content))
+    return bool(is_in_sight and not is_imported and re.search(alone(name, joiners=".").encode(), content))
 
 
 def links_to(file: JavaFile, name: str) -> bool:
@@ -140,10 +141,5 @@ def refers_to(content: bytes, name: str) -> bool:
 def may_set(content: bytes, name: str) -> bool:
     """By assigning something of that name, or by calling it."""
     word = re.escape(name.encode())
-    return bool(
-        re.search(
-            rb"(?<!void )(?<![\w$])%b\s*(?:\(|(?:[-+*/|&^%%]|<<|>>>?)?=[^=]|\+\+|--)|(?:::|\+\+|--)[\w.]*%b\b"
-            % (word, word),
-            content,
-        )
-    )
+    setting = rb"%b(?<!void %b)\s*(?:\(|(?:[-+*/|&^%%]|<<|>>>?)?=[^=]|\+\+|--)" % (alone(name).encode(), word)
+    return bool(re.search(setting, content) or re.search(rb"(?:::|\+\+|--)[\w.]*%b\b" % word, content))

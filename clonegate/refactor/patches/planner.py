@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from clonegate.project.project import Project
 from clonegate.records.methods import LARGEST_ADVISED
@@ -10,6 +10,9 @@ from clonegate.records.parts import Part
 from clonegate.records.patches import Declined, Naming, Offer, Patch
 from clonegate.refactor.patches.conditions import Failed, Refusal
 from clonegate.refactor.patches.screening import may_differ_in_expressions, may_share_a_run
+
+if TYPE_CHECKING:
+    from clonegate.refactor.patches.draft import Draft
 
 _MOST_JOINED = 3
 _UNNAMED = Naming()
@@ -25,21 +28,36 @@ def offer(project: Project, members: Sequence[Part], others: Sequence[tuple[Part
         return _TOO_LARGE
     if not (may_share_a_run(members) or may_differ_in_expressions(members)):
         return Declined(Failed.LOGIC, "too few of their statements are the same")
-    from clonegate.refactor.patches.drafting import drafted
-
     try:
-        draft = drafted(project, members, _UNNAMED, searching=False)
+        draft = _drafted(project, members)
     except Refusal as refusal:
         return refusal.declined
     further = [other for own, other in others if members[0].covers(own) or own.covers(members[0])]
     hopeful = [other for other in further[:_MOST_JOINED] if draft.helper and may_share_a_run([members[0], other])]
-    for joined in [hopeful, *([other] for other in hopeful if len(hopeful) > 1)] if hopeful else ():
-        larger = [*members[:-1], *joined, members[-1]]
+    return _joined_by(hopeful, Offer(draft.action, draft.summary, tuple(members)), project)
+
+
+def _joined_by(copies: Sequence[Part], offered: Offer, project: Project) -> Offer:
+    """By all the copies at once, or else by each in turn that fits."""
+
+    def with_more(joining: Sequence[Part]) -> Offer:
+        members = (*offered.members[:-1], *joining, offered.members[-1])
+        draft = _drafted(project, members)
+        return Offer(draft.action, draft.summary, members)
+
+    if len(copies) > 1:
         with suppress(Refusal):
-            draft, members = drafted(project, larger, _UNNAMED, searching=False), larger
-            if joined is hopeful:
-                break
-    return Offer(draft.action, draft.summary, cache(partial(plan, project, members)), tuple(members))
+            return with_more(copies)
+    for copy in copies:
+        with suppress(Refusal):
+            offered = with_more([copy])
+    return offered
+
+
+def _drafted(project: Project, members: Sequence[Part]) -> "Draft":
+    from clonegate.refactor.patches.drafting import drafted
+
+    return drafted(project, members, _UNNAMED, searching=False)
 
 
 def plan(project: Project, members: Sequence[Part], naming: Naming = _UNNAMED) -> Patch | Declined:

@@ -18,6 +18,7 @@ from clonegate.java.rewriting.mentions import (
 )
 from clonegate.java.rewriting.stretches import Outcome, Stretch, whole_body
 from clonegate.java.source import reason_to_skip
+from clonegate.java.words import alone
 from clonegate.project.project import Project
 from clonegate.records.patches import Declined
 from clonegate.refactor.patches.conditions import Failed, Refusal
@@ -115,7 +116,7 @@ class Sources:
 
     def heirs_that_use(self, name: str, home: TypeFacts) -> list[TypeFacts]:
         """The types in which a new member of that name would come into scope, and that have the name already."""
-        heirs, word = [], re.compile(rb"(?<![\w$])%b\s*\(" % re.escape(name.encode()))
+        heirs, word = [], re.compile(rb"%b\s*\(" % alone(name).encode())
         interfaces: set[TypeFacts] = set()
         for path, text in self._holding(name, home.path).items():
             facts = self.project.files.facts(path) if path.endswith(".java") and word.search(text) else None

@@ -49,8 +49,7 @@ class Alert:
     @cached_property
     def patches(self) -> list[Patch]:
         """Each is made from the code as it stands, so two of them may overlap. Making one can search the tree."""
-        offers = (finding.offer for finding in self.fixable if finding.offer)
-        return [patch for offer in offers if isinstance(patch := offer.patch(), Patch)]
+        return [patch for finding in self.fixable if isinstance(patch := finding.patch(), Patch)]
 
     @property
     def message(self) -> list[str]:

@@ -27,8 +27,8 @@ def actions_at(
         if selected.end.line + 1 < method.start_line or method.end_line < selected.start.line + 1:
             continue
         quick_fix = types.CodeActionKind.QuickFix
-        patch = home.editing.patch_for(finding)
-        if patch and (can_create_files or all(file.old is not None for file in patch.files)):
+        patch = finding.patch()
+        if isinstance(patch, Patch) and (can_create_files or all(file.old is not None for file in patch.files)):
             title = shortened(f"{patch.summary[0].upper()}{patch.summary[1:]}")
             edit = _workspace_edit(desk, home, patch, codec)
             yield types.CodeAction(title, quick_fix, [diagnostic], is_preferred=True, edit=edit)

@@ -9,8 +9,7 @@ from clonegate.config import SETTINGS_FILE
 from clonegate.gate.change import Change
 from clonegate.git import Repository
 from clonegate.policy.decision_files import DECISIONS_FOLDER
-from clonegate.records.patches import Declined, Patch
-from clonegate.records.verdict import Finding, Verdict
+from clonegate.records.verdict import Verdict
 from clonegate.servers.lsp.remarks import Remark, remarks_of, steadied
 from clonegate.servers.lsp.remembering import Remembering
 from clonegate.snapshot.disk import WorkingTree, read_source
@@ -29,7 +28,6 @@ class Editing:
         self.remarks: list[Remark] = []
         self._workspace: Workspace | None = None
         self._stamps: list[tuple[int, int] | None] = []
-        self._patches: dict[str, Patch | Declined] = {}
 
     @property
     def has_moved(self) -> bool:
@@ -45,7 +43,7 @@ class Editing:
         stamps = self._stamps_now(texts)
         earlier, shown, has_moved = self.texts, self.remarks, is_disk_stale or stamps != self._stamps
         self.texts, self._stamps = texts, stamps
-        self.verdict, self.remarks, self._patches = Verdict(), [], {}
+        self.verdict, self.remarks = Verdict(), []
         if not texts:
             return
         workspace = self._follow_the_disk() if has_moved or not self._workspace else self._workspace
@@ -60,12 +58,6 @@ class Editing:
             return self.texts.get(path, "")
         content = read_source(self.repository.root / path) or b""
         return content.decode(self._workspace.settings.encoding, "replace").removeprefix("\ufeff")
-
-    def patch_for(self, finding: Finding) -> Patch | None:
-        """Editors ask at each move of the cursor, and making a patch searches the repository."""
-        if finding.offer and finding.id not in self._patches:
-            self._patches[finding.id] = finding.offer.patch()
-        return patch if isinstance(patch := self._patches.get(finding.id), Patch) else None
 
     def _follow_the_disk(self) -> Workspace:
         """Under settings that cannot be read there is no workspace, so the old ones never judge in their place."""
