@@ -15,8 +15,9 @@ OTHER_LANGUAGES = {"kt": "Kotlin file", "scala": "Scala file", "groovy": "Groovy
 # Only folders above the packages say what a file is for: `src/main/java/org/acme/test` is a package.
 # A `java` folder with a `src` below it is no source root: it sets one language apart from others.
 _SOURCE_ROOT = re.compile(r"(?:^|/)(?:src/main/|(?:java\d*|org|com)/(?!(?:.*/)?src/))")
+# Patterns that most checks never need are compiled on first use.
 # With none of those: what lies directly in the last `src`, or a domain and a name.
-_PLAIN_ROOT = re.compile(
+_PLAIN_ROOT = (
     r"(?:.*/)?(?:src|sources?)/(?:[^/]+/|$)|(?:.*?/)??(?:net|edu|io|dev|eu|at|be|br|ch|cn|cz|de|dk|fi|fr|jp|nl|pl|ru|se|uk)/"
     r"(?!tests?/)[^/]+/"
 )
@@ -33,9 +34,9 @@ _TEST_FOLDER = re.compile(
 _TEST_SOURCE_SET = re.compile(
     r"(?:^|/)src/(?:(?!(?:la|con|pro|at|de|fas|grea|shor|ligh|smar|ab)tests?/)[a-z\d]+tests?|e2e|integration)/java/$"
 )
-_TEST_CLASS = re.compile(r"/tests?/(?:.*/)?(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|IT))\.java$")
+_TEST_CLASS = r"/tests?/(?:.*/)?(?:Test[A-Z]\w*|\w*(?:Tests?|TestCase|IT))\.java$"
 # A module, one of its source roots, and the path of a class below that.
-_IN_SOURCE_ROOT = re.compile(
+_IN_SOURCE_ROOT = (
     r"(.*/|)(src(?:[-_\d][^/]*)?/(?:.*META-INF/versions/\d+/|"
     r"(?:[^/]+/){0,2}?(?:(?:java(?:[-_.\d][^/]*)?|kotlin|classes)/)+)?)(.+)"
 )
@@ -69,7 +70,7 @@ def left_out_of(paths: Iterable[str], settings: Settings) -> list[LeftOut]:
 def is_test(path: str) -> bool:
     """Where no folder marks the source root, `tests` may be a package or not, and the name of the class decides."""
     known = _is_test_folder(path[: path.rfind("/") + 1])
-    return bool(_TEST_CLASS.search(path)) if known is None else known
+    return bool(re.search(_TEST_CLASS, path)) if known is None else known
 
 
 @cache
@@ -78,13 +79,13 @@ def _is_test_folder(folder: str) -> bool | None:
         # Only above a source root: in a plain `src` folder, `it` begins the packages of Italian domains.
         above = _TESTING_MODULE.sub("", folder[: root.end()])
         return bool(_TEST_FOLDER.search(above) or _TEST_SOURCE_SET.search(above)) or "/src/it/" in f"/{above}"
-    plain = _PLAIN_ROOT.match(folder)
+    plain = re.match(_PLAIN_ROOT, folder)
     return bool(_TEST_FOLDER.search(plain[0] if plain else folder)) or None
 
 
 def are_variants(one: str, other: str) -> bool:
     """One class in two source roots of one module. No build can hold both, so neither can call the other."""
-    first, second = _IN_SOURCE_ROOT.fullmatch(one), _IN_SOURCE_ROOT.fullmatch(other)
+    first, second = re.fullmatch(_IN_SOURCE_ROOT, one), re.fullmatch(_IN_SOURCE_ROOT, other)
     return bool(first and second and one != other and first.group(1, 3) == second.group(1, 3))
 
 

@@ -12,14 +12,14 @@ from clonegate.records.methods import Lines, Method
 from clonegate.records.parts import Part
 
 # Of form designers. Between GEN-FIRST and GEN-LAST stand the event handlers that people fill in.
-_GUARD = re.compile(rb"GEN-(?:(?P<on>BEGIN)|END)\b")
+_GUARD = rb"GEN-(?:(?P<on>BEGIN)|END)\b"
 
 
 class Authorship:
     def __init__(self, source: bytes, root: Node) -> None:
         self._source = source
         self._is_mentioned = b"enerated" in source
-        guards = stretches(root, _GUARD.finditer(source)) if b"GEN-BEGIN" in source else ()
+        guards = stretches(root, re.finditer(_GUARD, source)) if b"GEN-BEGIN" in source else ()
         self._guarded = [
             Lines(comment.start_point[0] + 1, source.count(b"\n", 0, end) + 1) for _, comment, end in guards if end
         ]

@@ -60,7 +60,7 @@ _TAKEN_OVER = (
 _SCAFFOLD = r"(?i)\binit\b|initiali[sz]r|archetype|scaffold|skeleton|starter|wizard|\bTODO\b"
 
 _TAG = re.compile(r"(?:^|[/*])[ \t]*@(?:\w+\.?)?generated\b(?P<taken>[ \t]+(?i:not|do_not_delete))?", re.MULTILINE)
-_ANNOTATION = re.compile(r"@\s*(?:[\w.]+\.)?(\w*Generated(?:By|From|Code|Class|Source)?)\b(?![\w.])")
+_ANNOTATION = r"@\s*(?:[\w.]+\.)?(\w*Generated(?:By|From|Code|Class|Source)?)\b(?![\w.])"
 # Coverage tools skip whatever bears an annotation named so, and teams define one for code that they wrote.
 _NOT_BY_A_TOOL = r"No[nt]?[A-Z]|Exclude|Ignore|Skip|Coverage|(?i:jacoco)|^(?:AI|Ai|Llm|LLM)"
 
@@ -92,7 +92,7 @@ def has_tags(code: str) -> bool:
 
 
 def is_annotated_generated(modifiers: str) -> bool:
-    names = _ANNOTATION.findall(COMMENT_OR_LITERAL.sub(" ", modifiers))
+    names = re.findall(_ANNOTATION, COMMENT_OR_LITERAL.sub(" ", modifiers))
     return any(not re.search(_NOT_BY_A_TOOL, name) for name in names)
 
 

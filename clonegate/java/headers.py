@@ -9,7 +9,7 @@ from clonegate.java.syntax import text_of
 from clonegate.java.tokens import COMMENT_OR_LITERAL
 
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
-_ANNOTATION = re.compile(r"@[\w.]+\s*(?:\((?:[^()]|\([^()]*\))*\))?")
+_ANNOTATION = r"@[\w.]+\s*(?:\((?:[^()]|\([^()]*\))*\))?"
 _PARAMETER = re.compile(r"([\w$]+)\s*((?:\[\s*\]\s*|\.\.\.\s*)*)(?<![\w$])[\w$]+\s*((?:\[\s*\]\s*)*)(?:,|\)$)")
 _SUPERTYPE = re.compile(r"\b[A-Z][\w$]*")
 
@@ -49,7 +49,7 @@ def _parameter_types(parameters: str) -> str:
 def _without_type_arguments(text: str) -> str:
     text = _code_only(text)
     if "@" in text:
-        text = _ANNOTATION.sub(" ", text)
+        text = re.sub(_ANNOTATION, " ", text)
     while "<" in text and (erased := _TYPE_ARGUMENTS.sub(" ", text)) != text:
         text = erased
     return text.strip()

@@ -14,8 +14,6 @@ _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 
 def has_lost_code(source: bytes, root: Node, members: Iterable[tuple[int, int]]) -> bool:
     """`members` holds the bytes of each one that was found. All tokens within them are compared, errors or not."""
-    if not root.has_error:
-        return False
     if _CONFLICT.search(source) or not _is_balanced(source):
         return True
     position = 0

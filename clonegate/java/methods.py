@@ -11,8 +11,6 @@ from clonegate.java.analysis import AnalysedMethod, analysed_code
 from clonegate.java.authorship import Authorship
 from clonegate.java.declarations import MEMBER_KINDS, Code, code_in, declarations_of
 from clonegate.java.headers import anonymous_name, heading_of, name_and_parameters, supertypes_of
-from clonegate.java.losses import has_lost_code
-from clonegate.java.mending import mended
 from clonegate.java.source import MAX_FILE_BYTES, FileState, decode, is_garbled, reason_to_skip
 from clonegate.java.suppressions import Suppressions
 from clonegate.java.syntax import forget_members, keep_member, parse, text_of
@@ -90,6 +88,8 @@ def parse_named(path: str, content: bytes, encoding: str) -> ParsedFile:
 
 def every_method(path: str, content: bytes, encoding: str) -> list[Method]:
     """Whatever can be made out in a file that is generated, broken, or in another form of Unicode."""
+    from clonegate.java.mending import mended
+
     text = decode(content, encoding)
     if is_garbled(content, text):
         text = decode(content, json.detect_encoding(content))
@@ -115,8 +115,14 @@ def parse_text(
                 analyses.append(analysis)
     if extents and not methods:
         return ParsedFile(FileState.GENERATED, [], [])
-    state = FileState.PARTLY_PARSED if has_lost_code(source, root, extents) else FileState.PARSED
+    state = _state_despite_errors(source, root, extents) if root.has_error else FileState.PARSED
     return ParsedFile(state, methods, analyses, len(extents) - len(methods), source, heading_of(source, root))
+
+
+def _state_despite_errors(source: bytes, root: Node, extents: list[tuple[int, int]]) -> FileState:
+    from clonegate.java.losses import has_lost_code  # a usual check needs none
+
+    return FileState.PARTLY_PARSED if has_lost_code(source, root, extents) else FileState.PARSED
 
 
 def _method(

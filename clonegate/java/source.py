@@ -17,10 +17,10 @@ LFS_POINTER = b"version https://git-lfs"
 # A letter, unlike U+FFFD, so that an identifier with a stray byte still parses.
 UNREADABLE_CHARACTER = "\N{LATIN LETTER GLOTTAL STOP}"
 
-_ESCAPE = re.compile(r"(\\(?:\\|u+[0-9a-fA-F]{4}))")
+_ESCAPE = r"(\\(?:\\|u+[0-9a-fA-F]{4}))"
 _NUL = "\\0"  # a NUL itself is valid in a literal, but an error to tree-sitter
 _ESCAPED_LINE_END = "\r"  # free for this use once real line ends are all "\n"
-_ENDED_COMMENT_OR_OTHER = re.compile(rf"(//[^\n\r]*+\r|{COMMENT_OR_LITERAL.pattern})", re.DOTALL)
+_ENDED_COMMENT_OR_OTHER = rf"(?s)(//[^\n\r]*+\r|{COMMENT_OR_LITERAL.pattern})"
 
 
 class FileState(IntEnum):
@@ -98,24 +98,24 @@ def _drop_comment_ended_by_escape(found: str) -> str:
 
 class Translation(NamedTuple):
     hint: str  # a text without this needs none of it
-    pattern: re.Pattern[str]  # all of it is one group
+    pattern: str  # all of it is one group; few files need any, so it is compiled on first use
     translate: Callable[[str], str]
 
     def applied_to(self, text: str) -> str:
         """Three times as fast as `sub` on the tables of escapes that some files are."""
-        pieces = self.pattern.split(text)
+        pieces = re.split(self.pattern, text)
         pieces[1::2] = map(self.translate, pieces[1::2])
         return "".join(pieces)
 
 
 # In order. `source_map` retraces the same steps.
 TRANSLATIONS = (
-    Translation("\ufeff", re.compile(r"(\A\ufeff)"), lambda _: ""),
-    Translation("\ufffd", re.compile("(\ufffd)"), lambda _: UNREADABLE_CHARACTER),
-    Translation("\r", re.compile(r"(\r\n?)"), lambda _: "\n"),
+    Translation("\ufeff", r"(\A\ufeff)", lambda _: ""),
+    Translation("\ufffd", "(\ufffd)", lambda _: UNREADABLE_CHARACTER),
+    Translation("\r", r"(\r\n?)", lambda _: "\n"),
     Translation("\\u", _ESCAPE, _translate_escape),
     Translation(_ESCAPED_LINE_END, _ENDED_COMMENT_OR_OTHER, _drop_comment_ended_by_escape),
-    Translation(_ESCAPED_LINE_END, re.compile(f"({_ESCAPED_LINE_END})"), lambda _: " "),
-    Translation("\0", re.compile("(\0)"), lambda _: _NUL),
-    Translation("\x1a", re.compile(r"(\x1a\Z)"), lambda _: ""),  # the language ignores a final Ctrl-Z
+    Translation(_ESCAPED_LINE_END, f"({_ESCAPED_LINE_END})", lambda _: " "),
+    Translation("\0", "(\0)", lambda _: _NUL),
+    Translation("\x1a", r"(\x1a\Z)", lambda _: ""),  # the language ignores a final Ctrl-Z
 )

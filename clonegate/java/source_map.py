@@ -1,5 +1,6 @@
 """From places in the decoded text, which methods and syntax nodes name, back to the bytes of the file."""
 
+import re
 from bisect import bisect_right
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class SourceMap:
             if translation.hint not in text:
                 continue
             shifts, growth = _Shifts([], [], [], []), 0
-            for found in translation.pattern.finditer(text):
+            for found in re.finditer(translation.pattern, text):
                 if len(new := translation.translate(found[0])) != len(found[0]):
                     start = found.start() + growth
                     for column, value in zip(shifts, (start, start + len(new), *found.span()), strict=True):

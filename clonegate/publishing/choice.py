@@ -3,14 +3,17 @@
 import posixpath
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clonegate import arrayfile
 from clonegate.errors import ClonegateError
 from clonegate.files import replacing
 from clonegate.git import STAGED, Repository
 from clonegate.model.bundle import ForeignModelError, Model, default_model, load_model, model_from
-from clonegate.publishing.branch import ModelBranch, Published
 from clonegate.snapshot.base import Snapshot
+
+if TYPE_CHECKING:
+    from clonegate.publishing.branch import ModelBranch, Published
 
 MOST_MODEL_BYTES = 100 << 20  # GitHub's limit for a file
 MODELS_CACHED = 4
@@ -24,6 +27,8 @@ def choose_model(files: Snapshot, setting: str | None) -> tuple[Model, list[str]
     """The model that the `model` setting names, and any notices about that choice."""
     if setting is None:
         return default_model(), []
+    from clonegate.publishing.branch import ModelBranch
+
     try:
         if branch := ModelBranch.from_setting(setting):
             return _branch_model(Repository.discover(files.root), branch), []
@@ -43,7 +48,7 @@ def _file_model(files: Snapshot, setting: str) -> Model:
     return load_model(file, content)
 
 
-def _branch_model(repository: Repository, branch: ModelBranch) -> Model:
+def _branch_model(repository: Repository, branch: "ModelBranch") -> Model:
     published = branch.chosen(repository)
     if published is None:
         # Spelled out, since a single-branch or shallow clone fetches no other branch by itself.
@@ -65,7 +70,7 @@ def _branch_model(repository: Repository, branch: ModelBranch) -> Model:
         ) from None
 
 
-def _content_of(repository: Repository, published: Published) -> bytes:
+def _content_of(repository: Repository, published: "Published") -> bytes:
     size = repository.blob_sizes([published.blob]).get(published.blob)
     if size is None:
         raise UnfetchedModelError(f"in this partial clone, `git cat-file -s {published.blob}` downloads it")
