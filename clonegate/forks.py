@@ -7,19 +7,27 @@ import selectors
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from itertools import takewhile
-from typing import BinaryIO, TypeVar
+from itertools import chain, takewhile
+from typing import BinaryIO, NamedTuple, TypeVar
 
-from clonegate.parallel import cores
+from clonegate.parallel import batches_of, cores, map_batches
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_PROCESSES = 4
 
 _is_sharing = False
+
+
+class Sizes(NamedTuple):
+    """Numbers of items."""
+
+    fork_batch: int
+    pool_batch: int
+    fewest_for_pool: int
 
 
 def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each: int = 1) -> list[Result]:
@@ -54,6 +62,18 @@ def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each
             with suppress(EOFError, pickle.UnpicklingError):
                 results |= pickle.load(pipe)
     return [results[at] if at in results else work(item) for at, item in enumerate(items)]
+
+
+def in_batches(
+    work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item], sizes: Sizes, description: str
+) -> list[Result]:
+    """`work` answers each item of a batch, and must be picklable. A long list goes to the pool, on every system."""
+    batches: Iterable[Iterable[Result]]
+    if len(items) >= sizes.fewest_for_pool:
+        batches = map_batches(work, batches_of(items, sizes.pool_batch), description)
+    else:
+        batches = shared_out(lambda batch: list(work(batch)), batches_of(items, sizes.fork_batch))
+    return list(chain.from_iterable(batches))
 
 
 def aside(work: Callable[[], Result], steps: Sequence[Callable[[], object]]) -> Result:

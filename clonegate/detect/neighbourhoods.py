@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 from typing import TypeVar
 
-from clonegate.forks import shared_out
-from clonegate.parallel import batches_of, map_batches
+from clonegate.forks import Sizes, in_batches
 from clonegate.records.methods import Method
 
 Result = TypeVar("Result")
@@ -24,13 +22,8 @@ def for_each_pair(
     if len(pairs) < FEWEST_FOR_FORKS:
         return list(work(pairs)) if pairs else []
     order = _by_neighbourhood([(first.digest, second.digest) for first, second in pairs])
-    ordered = [pairs[at] for at in order]
-    batches: Iterable[Iterable[Result]] = (
-        shared_out(lambda batch: list(work(batch)), batches_of(ordered, len(pairs) // BATCHES_FOR_FORKS + 1))
-        if len(pairs) < FEWEST_FOR_WORKERS
-        else map_batches(work, batches_of(ordered, PAIRS_IN_A_BATCH), description)
-    )
-    answers = dict(zip(order, chain.from_iterable(batches), strict=True))
+    sizes = Sizes(len(pairs) // BATCHES_FOR_FORKS + 1, PAIRS_IN_A_BATCH, FEWEST_FOR_WORKERS)
+    answers = dict(zip(order, in_batches(work, [pairs[at] for at in order], sizes, description), strict=True))
     return [answers[at] for at in range(len(pairs))]
 
 

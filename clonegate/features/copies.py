@@ -1,5 +1,7 @@
 """The pairs that are clones for certain."""
 
+from itertools import compress
+
 from clonegate.features.profile import MOST_TOKENS, Profile
 from clonegate.java.analysis import analysed
 from clonegate.java.duties import Duty
@@ -35,5 +37,5 @@ def work_in(method: Method) -> int:
 def _uses_of_locals(profile: Profile) -> list[int]:
     """Each numbered by its first use, so that `a - b` and `b - a` differ."""
     numbers: dict[str, int] = {}
-    names = (token for token, duty in zip(profile.tokens, profile.duties, strict=True) if duty == Duty.LOCAL)
+    names = compress(profile.tokens, map(Duty.LOCAL.__eq__, profile.duties))
     return [numbers.setdefault(name, len(numbers)) for name in names]

@@ -4,16 +4,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from clonegate.ci.hosting import hosted
 from clonegate.features.lexicon import Lexicon
-from clonegate.forks import shared_out
-from clonegate.parallel import batches_of, map_batches
+from clonegate.forks import Sizes, in_batches
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
-from clonegate.records.patches import Offer
 from clonegate.records.scan import MOST_COPIES, Group, Link, Scan, ValueTable
 from clonegate.scan.notebook import content_of, key_of
 from clonegate.scan.savings import values_of
@@ -24,8 +21,8 @@ if TYPE_CHECKING:
     from clonegate.project.project import Project
 
 Result = TypeVar("Result")
-LINKS_IN_A_BATCH, FEWEST_FOR_A_FORK = 150, 4
-MOST_ADVISED = 2_000  # pairs of a page; advice costs several times what judging a pair does
+SHARING = Sizes(fork_batch=4, pool_batch=150, fewest_for_pool=151)
+MOST_ADVISED_ON_A_PAGE = 2_000  # pairs; advice costs several times what judging a pair does
 
 
 @dataclass
@@ -46,20 +43,13 @@ class _Reader:
 
         return Project(self.files, self.encoding)
 
-    def advice(self, link: Link) -> Advice:
+    def advice(self, if_fixable: Set[Link], link: Link) -> Advice | None:
         """What `check` would say."""
-        from clonegate.refactor.advice import advise
+        from clonegate.refactor.advice import advise, advise_a_patch
 
         match = Match(link.match.method, link.type, link.score, link.block)
-        return advise(self.project, link.part.method, [match]).advice
-
-    def wanted_advice(self, if_fixable: Set[Link], link: Link) -> Advice | None:
-        return self.advice(link) if link not in if_fixable or self._has_patch(link) else None
-
-    def _has_patch(self, link: Link) -> bool:
-        from clonegate.refactor.patches.planner import offer
-
-        return isinstance(offer(self.project, [link.part, link.match]), Offer)
+        advised = (advise_a_patch if link in if_fixable else advise)(self.project, link.part.method, [match])
+        return advised and advised.advice
 
     def explanation(self, link: Link) -> Explanation:
         from clonegate.detect.explain import explain
@@ -84,7 +74,7 @@ def for_page(scan: Scan, survey: Survey, top: int | None) -> Scan:
         scan,
         groups=groups,
         explanations=dict(zip((link.id for link in links), explanations, strict=True)),
-        advice=_advice(list(dict.fromkeys([*copies, *links]))[: top and MOST_ADVISED], survey),
+        advice=_advice(list(dict.fromkeys([*copies, *links]))[: top and MOST_ADVISED_ON_A_PAGE], survey),
         hosted=repository and hosted(repository, survey.sources.files, os.environ),
     )
 
@@ -99,7 +89,7 @@ def _advice(links: Sequence[Link], survey: Survey, if_fixable: Set[Link] = froze
         key_of((state, f"{link.id}{link.type}{link.part.method.place}{link.block}{link in if_fixable}"))
         for link in links
     ]
-    work = partial(_Reader.of(survey).wanted_advice, if_fixable)
+    work = partial(_Reader.of(survey).advice, if_fixable)
     answers = survey.notebook.answers(keys, links, partial(_each, work, "advising on"))
     survey.notebook.save()
     found = {link: Advice(*answer) for link, answer in zip(links, answers, strict=True) if answer}
@@ -117,10 +107,7 @@ def _with_values(groups: Sequence[Group], survey: Survey) -> Iterator[Group]:
 
 
 def _each(work: Callable[[Link], Result], verb: str, links: Sequence[Link]) -> list[Result]:
-    if len(links) <= LINKS_IN_A_BATCH:
-        return shared_out(work, links, FEWEST_FOR_A_FORK)
-    batches = batches_of(links, LINKS_IN_A_BATCH)
-    return list(chain.from_iterable(map_batches(partial(_all, work), batches, f"{verb} {len(links):,} pairs")))
+    return in_batches(partial(_all, work), links, SHARING, f"{verb} {len(links):,} pairs")
 
 
 def _all(work: Callable[[Link], Result], links: Sequence[Link]) -> list[Result]:

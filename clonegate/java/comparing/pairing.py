@@ -111,9 +111,10 @@ def _interleaved(pairs: Positions, count: int, other_count: int) -> Iterator[tup
 
 def _heaviest_chain(weights: Mapping[tuple[int, int], float]) -> Positions:
     """The pairs that rise on both sides and weigh the most together."""
-    # For each position of the second side, the best chain that ends before it.
-    best: list[_Chain] = [(0.0, None)] * (max((other for _, other in weights), default=0) + 2)
+    # For each position of the second side that has been reached, the best chain that ends before it.
+    best: list[_Chain] = [(0.0, None)]
     for pair in sorted(weights, key=lambda pair: (pair[0], -pair[1])):
+        best += best[-1:] * (pair[1] + 2 - len(best))
         chain: _Chain = (best[pair[1]][0] + weights[pair], (pair, best[pair[1]]))
         for later in range(pair[1] + 1, len(best)):
             if best[later][0] >= chain[0]:

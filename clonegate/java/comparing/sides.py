@@ -89,11 +89,9 @@ def _side(method: Method, span: Span, title: str, block_title: str) -> Side:
 def _recursions(side: Side) -> list[Word]:
     """A call of the method's name on a receiver, or with other arguments, is a call of some other method."""
     name, words = side.phrases.name, side.words
-    if name is None:
+    if name is None or sum(word.text == name.text for word in words) == 1:
         return []
     parameters = argument_count(words, words.index(name))
-    if sum(word.text == name.text for word in words) == 1:
-        return []
     namesakes = (at for at in calls_in(words) if words[at].text == name.text and not has_receiver(words, at))
     return [words[at] for at in namesakes if argument_count(words, at) == parameters]
 
