@@ -126,8 +126,10 @@ def test_old_clones_test_code_and_notes_never_block(cloned, monkeypatch):
     for name in "AB":
         cloned.write(f"src/test/java/app/{name}Test.java", java_class(f"{name}Test", CHECKSUM))
     assert hook("claude", stop_event("claude", cloned.root)) == ({}, "")
-    sure = findings._finding
-    monkeypatch.setattr(findings, "_finding", lambda *each: sure(*each)._replace(counted=False, exemption="doubtful"))
+    sure = findings.Gathering._finding
+    monkeypatch.setattr(
+        findings.Gathering, "_finding", lambda *each: sure(*each)._replace(counted=False, exemption="doubtful")
+    )
     cloned.write(path_of("Again"), java_class("Again", WRAP))
     assert "may repeat" in text_in(hook("claude", edit_event("claude", cloned.root, path_of("Again")))[0])
     assert hook("claude", stop_event("claude", cloned.root)) == ({}, "")

@@ -224,7 +224,8 @@ class _RunLedger:
 
     def _overlap(self, source: int, target: int) -> int:
         lost, gained = self.lost[source], self.gained[target]
-        return sum(min(lost[run], gained[run]) for run in lost.keys() & gained.keys())
+        shared = lost.keys() & gained.keys()
+        return sum(map(min, map(lost.__getitem__, shared), map(gained.__getitem__, shared)))
 
     def _is_enough(self, overlap: int, source: int, target: int) -> bool:
         smaller = min(self.lost[source].total(), self.gained[target].total())

@@ -11,7 +11,7 @@ from clonegate.index.terms import FAMILY_SHIFT, Family, is_fingerprint
 from clonegate.index.tree import Index
 from clonegate.parallel import in_threads
 from clonegate.progress import track
-from clonegate.ragged import Array, Ragged, is_among, offsets_of, ranks_in_runs, run_starts
+from clonegate.ragged import Array, Ragged, is_among, ranks_in_runs, run_starts
 
 SHORTLIST = 30
 LEAST_SHARE_OF_OWN = 0.1
@@ -202,13 +202,15 @@ def _candidates(index: Index, queries: Array, hits: Ragged, sums: Array, least: 
 def product(columns: Ragged, weights: Array, postings: Ragged) -> tuple[Ragged, Array]:
     """For each query, the methods that share a term with it, and the weight that they share."""
     hits = postings.take(columns.values)
-    lengths = hits.lengths()
-    keys = np.repeat(columns.owners(), lengths) << 32 | hits.values
-    order = np.argsort(keys)
-    starts = np.flatnonzero(run_starts(keys[order]))
-    sums = np.diff(offsets_of(np.repeat(weights[columns.values], lengths)[order])[np.append(starts, len(keys))])
-    pairs = keys[order[starts]]
-    return Ragged(np.searchsorted(pairs >> 32, np.arange(columns.size + 1)), pairs & 0xFFFFFFFF), sums
+    # A query, a method and a weight make one number, since sorting is several times faster than finding the order.
+    method_bits, weight_bits = (int(each.max(initial=0)).bit_length() for each in (hits.values, weights))
+    keys = (columns.owners() << method_bits + weight_bits | weights[columns.values]).repeat(hits.lengths())
+    keys |= hits.values.astype(np.int64) << weight_bits
+    keys.sort()
+    starts = np.flatnonzero(run_starts(pairs := keys >> weight_bits))
+    sums, pairs = np.add.reduceat(keys & (1 << weight_bits) - 1, starts), pairs[starts]
+    offsets = np.searchsorted(pairs >> method_bits, np.arange(columns.size + 1))
+    return Ragged(offsets, pairs & (1 << method_bits) - 1), sums
 
 
 def _as_matrix(lists: Ragged, width: int, values: Array | None = None) -> Any:

@@ -33,15 +33,16 @@ class Mark(NamedTuple):
 def marks_of(analysis: AnalysedMethod) -> list[Mark]:
     tokens, roles = analysis.tokens, analysis.roles
     marks, is_logged, generics = [], False, 0
+    syntax, type_role = Role.SYNTAX, Role.TYPE  # looking up a member of an enum is slow
     for at in range(analysis.body.start, len(tokens) - 2):
         token, role, before = tokens[at], roles[at], tokens[at - 1]
         if token in _PHRASING:
             is_logged = is_logged and token != ";"
-        elif role is Role.SYNTAX and (generics or (token == "<" and roles[at - 1] is Role.TYPE)):
+        elif role is syntax and (generics or (token == "<" and roles[at - 1] is type_role)):
             generics = max(generics + token.count("<") - token.count(">"), 0)  # type arguments are no comparisons
         else:
             is_logged = is_logged or (before in ";{}" and idioms.is_logging(token, tokens[at + 2]))
-            is_used = role is Role.TYPE and (before in ("new", "instanceof") or tokens[at + 1] == ".")
+            is_used = role is type_role and (before in ("new", "instanceof") or tokens[at + 1] == ".")
             texts, weight = _read(token, role, is_used, is_logged or generics > 0)
             for text in texts:
                 marks.append(Mark(text, weight, at))

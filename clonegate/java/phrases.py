@@ -17,7 +17,9 @@ from clonegate.records.methods import Method, Span
 OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
 _QUOTES = '"""'
 _IN_TEXT = re.compile(r"(\s*)(\w+|\S)")
-_CUTTING = OPENING | CLOSING | {";", "else"}
+_BRACKETS = OPENING | CLOSING
+_CALL, _SYNTAX = Role.CALL, Role.SYNTAX  # looking up a member of an enum is slow
+_CUTTING = _BRACKETS | {";", "else"}
 _HEADS = frozenset("if for while switch catch synchronized try".split())
 
 
@@ -95,11 +97,13 @@ def calls_in(words: Sequence[Word]) -> Iterator[int]:
     """The positions of the names that are called. A method that is declared there is not."""
     declared, opened = set(), []
     for at, word in enumerate(words[:-1]):
+        if word.text not in _BRACKETS:
+            continue
         if (nesting := _nesting(word)) > 0:
             opened.append(at)
         elif nesting and opened and words[start := opened.pop()].text == "(" and words[at + 1].text in ("{", "throws"):
             declared.add(start - 1)
-    return (at for at, word in enumerate(words) if word.role is Role.CALL and at not in declared)
+    return (at for at, word in enumerate(words) if word.role is _CALL and at not in declared)
 
 
 def argument_count(words: Sequence[Word], name: int) -> int:
@@ -123,7 +127,7 @@ def dotted_name(words: Sequence[Word], at: int) -> str | None:
 
 
 def _nesting(word: Word) -> int:
-    return (word.text in OPENING) - (word.text in CLOSING) if word.role is Role.SYNTAX else 0
+    return (word.text in OPENING) - (word.text in CLOSING) if word.role is _SYNTAX else 0
 
 
 def _past_arguments(words: Sequence[Word], name: int) -> int:
@@ -205,7 +209,7 @@ def _cut(words: list[Word]) -> Iterator[Phrase]:
     start = 0
     brackets: list[str] = []  # for each that is open, the word before it, or the brace itself
     for at, word in enumerate(words):
-        text = word.text if word.role is Role.SYNTAX else ""
+        text = word.text if word.role is _SYNTAX else ""
         if text not in _CUTTING and word.spacing is None and at < len(words) - 1:
             continue
         if at > start and (text in ("{", "}") or (word.spacing or "").startswith("\n")):

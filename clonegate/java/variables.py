@@ -8,6 +8,7 @@ from clonegate.java.roles import Role
 
 _STEPS = ("++", "--")
 _ASSIGNING = frozenset((*_STEPS, *"= += -= *= /= %= &= |= ^= <<= >>= >>>=".split()))
+_SCOPING = frozenset("(){}")
 _TYPE_ROLES = (Role.TYPE, Role.CONSTANT, Role.PRIMITIVE)
 
 
@@ -26,7 +27,8 @@ def variables_of(analysis: AnalysedMethod) -> list[int | None]:
     variables: list[int | None] = [None] * len(tokens)
     for at, token in enumerate(tokens):
         if at not in named:
-            scopes.pass_over(at)
+            if token in _SCOPING:
+                scopes.pass_over(at)
             continue
         is_unseen = token not in scopes.visible
         if at in declaring or (is_unseen and _may_declare(tokens, at)):
@@ -55,7 +57,7 @@ class _Scopes:
             self._openings.append(at)
             self.visible.maps.insert(0, self._of_next_block)
             self._of_next_block = {}
-        elif self._tokens[at] in ("}", ")") and self._openings:
+        elif self._openings:
             opening, declared = self._openings.pop(), dict(self.visible.maps.pop(0))
             if self._tokens[at] == ")":
                 self._hand_on(declared, opening - 1, self._tokens[at + 1 : at + 3])

@@ -97,9 +97,10 @@ def _alike_siblings(pair: Pair) -> Iterator[list[_Step]]:
     own, others = [at for at, _ in tokens], [at for _, at in tokens]
     other_lists = [[(span, _among(others, span)) for span in spans] for spans in _statements(pair.there)]
     for spans in _statements(pair.here):
+        own_list = [(span, aligned) for span in spans if (aligned := _among(own, span)).size]
         for other_list in other_lists:
             steps = []
-            for span, aligned in ((span, _among(own, span)) for span in spans):
+            for span, aligned in own_list:
                 for other_span, other_aligned in other_list:
                     shared = min(aligned.end, other_aligned.end) - max(aligned.start, other_aligned.start)
                     if 2 * shared >= LEAST_LIKENESS * (span.size + other_span.size):

@@ -104,7 +104,8 @@ def _partners(one: Side, other: Side, kept: set[str]) -> dict[int, int]:
     keys, other_keys = ([w.text if w.text in kept else side.keys[w] for w in side.words] for side in (one, other))
     votes: dict[tuple[int, int], int] = defaultdict(int)
     for start, other_start, size in LCSseq.editops(keys, other_keys).as_matching_blocks():
-        for word, other_word in zip(one.words[start : start + size], other.words[other_start:], strict=False):
+        run, other_run = one.words[start : start + size], other.words[other_start : other_start + size]
+        for word, other_word in zip(run, other_run, strict=True):
             if word.variable is not None and other_word.variable is not None:
                 votes[word.variable, other_word.variable] += 3 if word.text == other_word.text else 2
     names, other_names = ({w.text: w.variable for w in side.words if w.variable is not None} for side in (one, other))

@@ -44,6 +44,7 @@ class _Heading(TypedDict):
 class _Scope(NamedTuple):
     end_byte: int
     type: TypeFacts | None
+    has_tags: bool  # the file says `@deprecated` somewhere; finding the comment above a member is slow
     in_code: bool = False
     static: bool = False
     deprecated: bool = False
@@ -54,7 +55,7 @@ def read_facts(path: str, text: str) -> FileFacts:
     root = parse(source)
     package = next((_dotted_name(node) for node in root.named_children if node.type == "package_declaration"), "")
     types: list[TypeFacts] = []
-    scopes = [_Scope(len(source) + 1, None)]
+    scopes = [_Scope(len(source) + 1, None, b"@deprecated" in source)]
     for node in declarations_of(source, root):
         while scopes[-1].end_byte <= node.start_byte:
             scopes.pop()
@@ -63,7 +64,7 @@ def read_facts(path: str, text: str) -> FileFacts:
             continue
         if node.type in _KINDS or _is_anonymous_body(node):
             types.append(_type(path, package, node, scope))
-            scopes.append(_Scope(node.end_byte, types[-1], deprecated=types[-1].deprecated))
+            scopes.append(_Scope(node.end_byte, types[-1], scope.has_tags, deprecated=types[-1].deprecated))
         elif node.type != "class_body" and scope.type:
             scopes.append(_add_member(node, scope.type, scope))
     return FileFacts(path, source, package, _imports(root), tuple(types), root.has_error)
@@ -101,7 +102,7 @@ def _heading(path: str, node: Node, scope: _Scope, implied: frozenset[str] = fro
         path=path,
         modifiers=modifiers | (implied - {"public"} if "private" in modifiers else implied),
         annotations=annotations,
-        deprecated=scope.deprecated or "Deprecated" in annotations or _javadoc_deprecates(node),
+        deprecated=scope.deprecated or "Deprecated" in annotations or (scope.has_tags and _javadoc_deprecates(node)),
         start_byte=node.start_byte,
         end_byte=node.end_byte,
         line=node.start_point[0] + 1,
@@ -183,7 +184,7 @@ def _add_member(node: Node, owner: TypeFacts, scope: _Scope) -> _Scope:
         value = text_of(declarator.child_by_field_name("value")) or None
         owner.fields.append(FieldFacts(name=name, owner=owner, type=written, initializer=value, **heading))
     static = node.type == "static_initializer" or "static" in heading["modifiers"]
-    return _Scope(node.end_byte, owner, True, static, heading["deprecated"])
+    return _Scope(node.end_byte, owner, scope.has_tags, True, static, heading["deprecated"])
 
 
 def _implied_for_method(node: Node, owner: TypeFacts) -> frozenset[str]:
