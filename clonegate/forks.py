@@ -10,24 +10,16 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from itertools import chain, takewhile
-from typing import BinaryIO, NamedTuple, TypeVar
+from itertools import takewhile
+from typing import BinaryIO, TypeVar
 
-from clonegate.parallel import batches_of, cores, map_batches
+from clonegate.parallel import cores, map_batches
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_PROCESSES = 4
 
 _is_sharing = False
-
-
-class Sizes(NamedTuple):
-    """Numbers of items."""
-
-    fork_batch: int
-    pool_batch: int
-    fewest_for_pool: int
 
 
 def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each: int = 1) -> list[Result]:
@@ -65,15 +57,10 @@ def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each
 
 
 def in_batches(
-    work: Callable[[Sequence[Item]], Iterable[Result]], items: Sequence[Item], sizes: Sizes, description: str
-) -> list[Result]:
-    """`work` answers each item of a batch, and must be picklable. A long list goes to the pool, on every system."""
-    batches: Iterable[Iterable[Result]]
-    if len(items) >= sizes.fewest_for_pool:
-        batches = map_batches(work, batches_of(items, sizes.pool_batch), description)
-    else:
-        batches = shared_out(lambda batch: list(work(batch)), batches_of(items, sizes.fork_batch))
-    return list(chain.from_iterable(batches))
+    work: Callable[[Item], Result], batches: Sequence[Item], description: str, *, are_few: bool
+) -> Iterable[Result]:
+    """Results in order, from forks or else from the pool, which takes a tenth of a second to start and to end."""
+    return shared_out(work, batches) if are_few else map_batches(work, batches, description)
 
 
 def aside(work: Callable[[], Result], steps: Sequence[Callable[[], object]]) -> Result:

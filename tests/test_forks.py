@@ -1,11 +1,13 @@
 """Sharing work among forks changes nothing but the time. Each case has its own process, with no other thread."""
 
+import json
 import os
 import subprocess
 import sys
 
 import pytest
 from samples import CHECKSUM, RETRY, WRAP, renamed
+from test_pasted_blocks import BLOCK, HANDLER, IMPORTER, holding
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 PREAMBLE = """
@@ -54,6 +56,35 @@ except ZeroDivisionError:
         print("raised, and alone")
 """
     assert printed_by(code) == "raised, and alone"
+
+
+def test_steps_are_taken_here_until_the_work_aside_is_done():
+    code = """
+reading, writing = os.pipe()
+taken = []
+def first():
+    os.write(writing, b"x")
+    os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOWAIT)
+    taken.append("first")
+print(forks.aside(lambda: os.read(reading, 1) and os.getpid() != leader, [first, lambda: taken.append("late")]), taken)
+"""
+    assert printed_by(code) == "True ['first']"
+
+
+@pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "1 / 0", "lambda: 'cannot be pickled'"])
+def test_work_aside_outlives_a_failed_fork_and_a_failed_step(mishap):
+    code = f"print(forks.aside(lambda: 'done' if os.getpid() == leader else {mishap}, [lambda: 1 / 0]))"
+    assert printed_by(code) == "done"
+
+
+def test_a_head_start_gives_way_to_a_block_that_is_found_later(project):
+    """The whole match alone is advised on first. The finding must still name both."""
+    project.commit(Importer=holding(IMPORTER, BLOCK))
+    project.stage(Handler=holding(HANDLER, BLOCK), Again=holding(HANDLER, BLOCK), Copy=WRAP)
+    one_core = {min(os.sched_getaffinity(0))}
+    alone = project.run("check", "--format", "json", preexec_fn=lambda: os.sched_setaffinity(0, one_core)).stdout
+    assert max(len(finding["matches"]) for finding in json.loads(alone)["findings"]) == 2
+    assert project.run("check", "--format", "json").stdout == alone
 
 
 def test_a_check_says_the_same_on_one_core_as_on_all(project):

@@ -19,13 +19,14 @@ import multiprocessing, os, signal, sys
 {preparation}
 if __name__ == "__main__":
     from clonegate import cli, parallel
-    from clonegate.detect import classify, evidence
+    from clonegate.detect import neighbourhoods
     from clonegate.index import store
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     multiprocessing.set_start_method({method!r})
     parallel.cores = lambda: 2
-    store.BATCH_BYTES = classify.LARGEST_BATCH = evidence.ALIGNMENTS_IN_A_BATCH = 1
+    store.BATCH_BYTES = store.FEW_BATCHES = 1
+    neighbourhoods.PAIRS_IN_A_BATCH = neighbourhoods.FEWEST_FOR_FORKS = neighbourhoods.FEWEST_FOR_WORKERS = 1
     sys.exit(cli.main())
 """
 

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import TypeVar
 
-from clonegate.forks import Sizes, in_batches
+from clonegate.forks import in_batches
+from clonegate.parallel import batches_of
 from clonegate.records.methods import Method
 
 Result = TypeVar("Result")
 PAIRS_IN_A_BATCH = 200
-FEWEST_FOR_FORKS, FEWEST_FOR_WORKERS = 100, 600  # pairs; for fewer, starting them takes longer than they save
+FEWEST_FOR_FORKS, FEWEST_FOR_WORKERS = 100, 1200  # pairs; for fewer, starting them takes longer than they save
 BATCHES_FOR_FORKS = 6  # each has a fixed cost, and more of them leave less to wait for at the end
 
 
@@ -22,8 +24,13 @@ def for_each_pair(
     if len(pairs) < FEWEST_FOR_FORKS:
         return list(work(pairs)) if pairs else []
     order = _by_neighbourhood([(first.digest, second.digest) for first, second in pairs])
-    sizes = Sizes(len(pairs) // BATCHES_FOR_FORKS + 1, PAIRS_IN_A_BATCH, FEWEST_FOR_WORKERS)
-    answers = dict(zip(order, in_batches(work, [pairs[at] for at in order], sizes, description), strict=True))
+    are_few = len(pairs) < FEWEST_FOR_WORKERS
+    batches = batches_of(
+        [pairs[at] for at in order], len(pairs) // BATCHES_FOR_FORKS + 1 if are_few else PAIRS_IN_A_BATCH
+    )
+    answers = dict(
+        zip(order, chain.from_iterable(in_batches(work, batches, description, are_few=are_few)), strict=True)
+    )
     return [answers[at] for at in range(len(pairs))]
 
 

@@ -18,16 +18,16 @@ import numpy as np
 
 from clonegate import arrayfile
 from clonegate.files import PARTIAL_SUFFIX
+from clonegate.forks import in_batches
 from clonegate.index import compaction
 from clonegate.index.segment import Rows, Segment, blob_keys
 from clonegate.java.methods import ParsedFile, parse_batch
 from clonegate.java.source import MAX_FILE_BYTES, FileState
-from clonegate.parallel import map_batches
 from clonegate.ragged import Array
 from clonegate.snapshot.blobs import Blobs
 
 FORMAT = 11  # raise it whenever parsing, terms or the stored arrays change
-BATCH_BYTES = 1 << 20
+BATCH_BYTES, FEW_BATCHES = 1 << 20, 4
 ABANDONED_AFTER_SECONDS = 600
 # Not at once: the hook and the command on PATH may be two versions, which would each rebuild on every run.
 UNUSED_AFTER_SECONDS = 7 * 24 * 3600
@@ -105,7 +105,9 @@ class Store:
         present = [blob for blob in blobs if blob in sizes]
         batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
         work = partial(_parse_batch, source, self.encoding, keep_trees=len(batches) == 1)
-        yield from map_batches(work, batches, f"indexing {len(present):,} files")
+        yield from in_batches(
+            work, batches, f"indexing {len(present):,} files", are_few=1 < len(batches) <= FEW_BATCHES
+        )
         if too_large := [blob for blob in present if sizes[blob] > MAX_FILE_BYTES]:
             yield Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large))
 

@@ -4,11 +4,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from clonegate.ci.hosting import hosted
 from clonegate.features.lexicon import Lexicon
-from clonegate.forks import Sizes, in_batches
+from clonegate.forks import in_batches
+from clonegate.parallel import batches_of
 from clonegate.records.advice import Advice
 from clonegate.records.clones import Explanation, Match
 from clonegate.records.scan import MOST_COPIES, Group, Link, Scan, ValueTable
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from clonegate.project.project import Project
 
 Result = TypeVar("Result")
-SHARING = Sizes(fork_batch=4, pool_batch=150, fewest_for_pool=151)
+LINKS_FOR_A_WORKER, LINKS_FOR_A_FORK = 150, 4
 MOST_ADVISED_ON_A_PAGE = 2_000  # pairs; advice costs several times what judging a pair does
 
 
@@ -107,7 +109,10 @@ def _with_values(groups: Sequence[Group], survey: Survey) -> Iterator[Group]:
 
 
 def _each(work: Callable[[Link], Result], verb: str, links: Sequence[Link]) -> list[Result]:
-    return in_batches(partial(_all, work), links, SHARING, f"{verb} {len(links):,} pairs")
+    are_few = len(links) <= LINKS_FOR_A_WORKER
+    batches = batches_of(links, LINKS_FOR_A_FORK if are_few else LINKS_FOR_A_WORKER)
+    answers = in_batches(partial(_all, work), batches, f"{verb} {len(links):,} pairs", are_few=are_few)
+    return list(chain.from_iterable(answers))
 
 
 def _all(work: Callable[[Link], Result], links: Sequence[Link]) -> list[Result]:
