@@ -4,13 +4,14 @@ python benchmarks/commands.py REPOSITORY [--runs N] [--skip NAME...]
 """
 
 import argparse
+import json
 import random
 import shlex
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import COST_COLUMNS, Run, machine, measure, print_table, typical
+from measure import CLONEGATE, COST_COLUMNS, Run, machine, measure, print_table, typical
 from scratch import Scratch, edit, sample, scratch_repository
 
 # Each peer's arguments, and the exit codes with which it ends a whole scan. Both look for 50 tokens in a row.
@@ -57,6 +58,25 @@ def commit_checks(scratch: Scratch, count: int) -> Iterator[Run]:
         scratch.commit()
 
 
+def editing_runs(scratch: Scratch, count: int) -> Iterator[tuple[str, Run]]:
+    """With one more copy on disk, as while somebody writes it."""
+    file, event = scratch.root / "Added.java", scratch.root.with_name("event.json")
+    file.write_text(NEW_CLASS.format(count).replace(f"Added{count}", "Added"))
+    written = {"tool_name": "Write", "tool_input": {"file_path": str(file)}}
+
+    def hook(session: int) -> Run:
+        """A session is told of a finding only once."""
+        common = {"session_id": str(session), "cwd": str(scratch.root), "hook_event_name": "PostToolUse"}
+        event.write_text(json.dumps(common | written))
+        with event.open("rb") as stdin:
+            return measure([*CLONEGATE, "hook", "claude"], scratch.root, stdin=stdin)
+
+    yield "`hook`, after a copy was written", typical(list(map(hook, range(count))))
+    for command in ("check --worktree", "fix --diff"):
+        yield f"`{command}`, the same", typical([scratch.clonegate(*command.split()) for _ in range(count)])
+    file.unlink()
+
+
 def command_runs(scratch: Scratch, count: int, skipped: list[str]) -> Iterator[tuple[str, Run]]:
     def repeated(*arguments: str) -> Run:
         return typical([scratch.clonegate(*arguments) for _ in range(count)])
@@ -64,11 +84,14 @@ def command_runs(scratch: Scratch, count: int, skipped: list[str]) -> Iterator[t
     if "scan" not in skipped:
         yield "`scan`, cold", scratch.cold("scan")
         yield "`scan`, warm", scratch.clonegate("scan")
+        yield "`scan --format html`, after those", scratch.clonegate("scan", "--format", "html")
     yield "`index`, cold", scratch.cold("index")
     yield "`index`, warm", repeated("index")
     yield "`check`, 2 files edited and a method added", typical(list(commit_checks(scratch, count)))
     yield f"`check --base`, {count} such commits", scratch.check("--base", f"HEAD~{count}")
     yield "`check`, nothing staged", repeated("check")
+    yield from editing_runs(scratch, count)
+    yield "`suppressions`", repeated("suppressions")
     yield "`find`", repeated("find", "resolve the placeholders in a text against system properties")
     yield "`compare`", repeated("compare", "Added0.java:2", f"Added{count - 1}.java:2")
     if "replay" not in skipped:

@@ -11,7 +11,7 @@ import time
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 CLONEGATE = (sys.executable, "-m", "clonegate")
 RSS_UNITS_IN_A_MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10
@@ -36,6 +36,7 @@ def measure(
     folder: Path,
     codes: Collection[int] | None = (0, 1),
     limits: Iterable[tuple[int, int]] = (),
+    stdin: IO[bytes] | None = None,
 ) -> Run:
     """An exit code outside `codes` stops the benchmark, since the time of a failure means nothing."""
 
@@ -46,7 +47,7 @@ def measure(
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         started = time.perf_counter()
         process = subprocess.Popen(
-            command, cwd=folder, stdout=stdout, stderr=stderr, preexec_fn=restrict if limits else None
+            command, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr, preexec_fn=restrict if limits else None
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
