@@ -14,7 +14,7 @@ from clonegate.ragged import Array, Ragged, joined, locate, offsets_of, ranges, 
 from clonegate.records.methods import Lines, Marker, Method
 
 FILE_COLUMNS = ("keys", "states", "row_counts", "generated_counts", "headings")
-ROW_COLUMNS = ("token_counts", "is_initializer", "norms", "fingerprint_counts", "sketches")
+ROW_COLUMNS = ("token_counts", "is_initializer", "is_marked", "norms", "fingerprint_counts", "sketches")
 ROW_LISTS = ("terms", "labels", "records", "tokens")
 HEADING_BYTES = 128
 BLOB_WEIGHT = 100  # in terms
@@ -48,6 +48,7 @@ class Rows(NamedTuple):
                 "headings": _padded([file.heading for file in files]),
                 "token_counts": np.array([method.token_count for method in methods], np.int32),
                 "is_initializer": np.array([method.kind == "initializer" for method in methods], bool),
+                "is_marked": np.array([bool(method.markers) for method in methods], bool),
                 "norms": np.sqrt(searched).astype(np.float32),
                 "fingerprint_counts": (terms.lengths() - searched).astype(np.int32),
                 "sketches": sketches_of(terms),

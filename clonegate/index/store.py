@@ -26,7 +26,7 @@ from clonegate.java.source import MAX_FILE_BYTES, FileState
 from clonegate.ragged import Array
 from clonegate.snapshot.blobs import Blobs
 
-FORMAT = 11  # raise it whenever parsing, terms or the stored arrays change
+FORMAT = 12  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES, FEW_BATCHES = 1 << 20, 4
 ABANDONED_AFTER_SECONDS = 600
 # Not at once: the hook and the command on PATH may be two versions, which would each rebuild on every run.

@@ -109,10 +109,12 @@ def _with_values(groups: Sequence[Group], survey: Survey) -> Iterator[Group]:
 
 
 def _each(work: Callable[[Link], Result], verb: str, links: Sequence[Link]) -> list[Result]:
-    are_few = len(links) <= LINKS_FOR_A_WORKER
-    batches = batches_of(links, LINKS_FOR_A_FORK if are_few else LINKS_FOR_A_WORKER)
-    answers = in_batches(partial(_all, work), batches, f"{verb} {len(links):,} pairs", are_few=are_few)
-    return list(chain.from_iterable(answers))
+    """Links come by rank. They are worked on by place, so that neighbours share the files that were read for them."""
+    are_few, by_place = len(links) <= LINKS_FOR_A_WORKER, sorted(links, key=lambda link: link.match.method.place)
+    batches = batches_of(by_place, LINKS_FOR_A_FORK if are_few else LINKS_FOR_A_WORKER)
+    results = in_batches(partial(_all, work), batches, f"{verb} {len(links):,} pairs", are_few=are_few)
+    answers = dict(zip(by_place, chain.from_iterable(results), strict=True))
+    return [answers[link] for link in links]
 
 
 def _all(work: Callable[[Link], Result], links: Sequence[Link]) -> list[Result]:

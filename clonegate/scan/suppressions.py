@@ -14,7 +14,7 @@ from clonegate.records.policy import Decision, Suppression
 
 def suppressions_in(detector: Detector, decisions: Sequence[Decision]) -> list[Suppression]:
     index = detector.index
-    marked = [method for method in index.methods() if method.markers]
+    marked = list(map(detector.method, np.flatnonzero(index.column("is_marked", np.arange(len(index)))).tolist()))
     resolved = [[(one.method, other.method) for one, other in pairs_of(decision, index)] for decision in decisions]
     clones = _clones_around(detector, [*marked, *(method for pairs in resolved for pair in pairs for method in pair)])
     cloned = {method for pair in clones for method in pair}
