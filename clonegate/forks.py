@@ -66,14 +66,13 @@ def in_batches(
 def aside(work: Callable[[], Result], steps: Sequence[Callable[[], object]]) -> Result:
     """`work` in a fork, as in `shared_out`, while this process takes as many of the steps as there is time for.
 
-    They may only fill caches. So if one fails nothing is lost: whoever needs its result meets the error again.
+    They may only fill caches, since none is taken where there is no fork.
     """
     if steps and _can_fork():
         with suppress(OSError, EOFError, pickle.UnpicklingError), _fork(work) as pipe, selectors.PollSelector() as done:
             done.register(pipe, selectors.EVENT_READ)
-            with suppress(Exception):
-                for step in takewhile(lambda _: not done.select(0), steps):
-                    step()
+            for step in takewhile(lambda _: not done.select(0), steps):
+                step()
             result: Result = pickle.load(pipe)
             return result
     return work()

@@ -72,8 +72,8 @@ print(forks.aside(lambda: os.read(reading, 1) and os.getpid() != leader, [first,
 
 
 @pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), 9)", "1 / 0", "lambda: 'cannot be pickled'"])
-def test_work_aside_outlives_a_failed_fork_and_a_failed_step(mishap):
-    code = f"print(forks.aside(lambda: 'done' if os.getpid() == leader else {mishap}, [lambda: 1 / 0]))"
+def test_work_aside_outlives_a_failed_fork(mishap):
+    code = f"print(forks.aside(lambda: 'done' if os.getpid() == leader else {mishap}, [int]))"
     assert printed_by(code) == "done"
 
 

@@ -1,7 +1,7 @@
 """Advice on demand. A check that prints none neither imports the model of the project nor lists the tree."""
 
-from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from collections.abc import Iterable
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,7 +36,7 @@ class Adviser:
     def __init__(self, files: Snapshot, encoding: str, lexicon: Lexicon) -> None:
         self._files, self._encoding, self._lexicon = files, encoding, lexicon
         self._known: dict[Case, Details] = {}
-        self.plan: Callable[[tuple[Part, ...]], Patch | Declined] = cache(self._plan)
+        self._patches: dict[tuple[Part, ...], Patch | Declined] = {}
 
     @cached_property
     def project(self) -> "Project":
@@ -59,7 +59,16 @@ class Adviser:
             self._known |= zip(cases, found, strict=True)
         return self._known[case]
 
-    def _plan(self, members: tuple[Part, ...]) -> Patch | Declined:
+    def prepare(self, case: Case) -> None:
+        """For a finding that may yet change. So an error must wait until its details are really asked for."""
+        try:
+            self.details(case)
+        except Exception:
+            vars(self).pop("project", None)  # it may hold half an answer
+
+    def plan(self, members: tuple[Part, ...]) -> Patch | Declined:
         from clonegate.refactor.patches.planner import plan
 
-        return plan(self.project, members)
+        if members not in self._patches:
+            self._patches[members] = plan(self.project, members)
+        return self._patches[members]

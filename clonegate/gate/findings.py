@@ -13,7 +13,7 @@ from clonegate.policy.budgets import exemption_of, new_budget_of
 from clonegate.policy.decisions import Decisions
 from clonegate.policy.ids import Ids
 from clonegate.records.advice import Hints
-from clonegate.records.methods import Method
+from clonegate.records.methods import Method, nests_of
 from clonegate.records.policy import Decision
 from clonegate.records.verdict import Finding
 from clonegate.scope import is_test
@@ -39,7 +39,7 @@ class Gathering:
 
     def head_start(self, clones: Iterable[Clone]) -> list[Callable[[], object]]:
         """Steps that work out the advice which will be due, unless further clones change these findings."""
-        return [partial(self._adviser.details, case) for case in self._cases(clones) if self._is_due(case)]
+        return [partial(self._adviser.prepare, case) for case in self._cases(clones) if self._is_due(case)]
 
     def _is_due(self, case: Case) -> bool:
         return self._advises_notes or not case.is_note
@@ -97,12 +97,11 @@ def _listed_by_method(settled: Mapping[Clone, Decision | None]) -> dict[Method, 
         if settled[by_method[clone.method].setdefault(clone.match, clone)] and not settled[clone]:
             by_method[clone.method][clone.match] = clone
     listed = {}
-    enclosing: list[Clone] = []
-    for method in sorted(by_method, key=lambda method: method.place):
+    kept: dict[Method, list[Clone]] = {}
+    for *around, method in nests_of(by_method):
         # A copied method brings the methods of its anonymous classes along; they are no further findings.
-        enclosing = [outer for outer in enclosing if outer.method.overlaps(method)]
-        own = [c for c in by_method[method].values() if not any(c.match.overlaps(outer.match) for outer in enclosing)]
-        enclosing += own
+        told = [clone.match for outer in around for clone in kept[outer]]
+        kept[method] = own = [clone for clone in by_method[method].values() if not any(map(clone.match.overlaps, told))]
         if own:
             # Cut first, or accepting the matches that were shown would bring up the next ones.
             shown = own[:MOST_MATCHES]

@@ -14,7 +14,7 @@ from rapidfuzz.distance import LCSseq
 from clonegate.gate.runs import Runs, cancel_shared, runs_of
 from clonegate.java.analysis import analysed
 from clonegate.java.roles import Role, role_of
-from clonegate.records.methods import Method
+from clonegate.records.methods import Method, nests_of
 
 MOSTLY_INHERITED = 0.65
 LEAST_HANDED_RUNS = 20
@@ -171,15 +171,14 @@ class _RunLedger:
 
     def share_with_nested(self) -> None:
         """The method of an anonymous class is part of the method around it, and no newer than that part."""
-        around: list[int] = []
-        for inner in sorted(range(len(self.targets)), key=lambda number: self.targets[number].place):
-            around = [outer for outer in around if self.targets[outer].overlaps(self.targets[inner])]
-            if around:
-                old_runs = self.gained[inner] - self.gained[around[-1]]
+        numbers = {method: number for number, method in enumerate(self.targets)}
+        for nest in nests_of(self.targets):
+            if len(nest) > 1:
+                outer, inner = numbers[nest[-2]], numbers[nest[-1]]
+                old_runs = self.gained[inner] - self.gained[outer]
                 if old_runs.total() >= LEAST_HANDED_RUNS:
                     self.gained[inner] -= old_runs
-                    self._record(inner, self.heritages[around[-1]].predecessors)
-            around.append(inner)
+                    self._record(inner, self.heritages[outer].predecessors)
 
     def _record(self, target: int, predecessors: list[Method]) -> None:
         heritage = self.heritages[target]

@@ -3,6 +3,7 @@
 The records that a check needs are named tuples, since defining a dataclass adds a millisecond to every commit.
 """
 
+from collections.abc import Iterable, Iterator
 from posixpath import commonpath
 from typing import Literal, NamedTuple
 
@@ -83,6 +84,14 @@ class Method(NamedTuple):
 
     def overlaps(self, other: "Method") -> bool:
         return self.path == other.path and self.start_byte < other.end_byte and other.start_byte < self.end_byte
+
+
+def nests_of(methods: Iterable[Method]) -> Iterator[list[Method]]:
+    """For each method in order of place: those of them that enclose it, then itself."""
+    nest: list[Method] = []
+    for method in sorted(methods, key=lambda method: method.place):
+        nest = [*(outer for outer in nest if outer.overlaps(method)), method]
+        yield nest
 
 
 Places = frozenset[tuple[str, int]]

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from clonegate.records.methods import Lines, Method
+from clonegate.records.methods import Lines, Method, nests_of
 from clonegate.records.parts import Part, are_one_block
 from clonegate.records.scan import Link
 
@@ -82,7 +82,7 @@ def with_blocks_merged(links: Sequence[Link]) -> list[Link]:
 
 def without_outer_repeats(links: Sequence[Link]) -> list[Link]:
     """A block in an anonymous class is also found in the method around that. The innermost method keeps it."""
-    outermost = {nest[-1]: nest[0] for nest in _nests({method for link in links for method in link.methods})}
+    outermost = {nest[-1]: nest[0] for nest in nests_of({method for link in links for method in link.methods})}
     homes = [frozenset(outermost[method] for method in link.methods) for link in links]
     rivals: dict[frozenset[Method], list[Link]] = defaultdict(list)
     for home, link in zip(homes, links, strict=True):
@@ -111,7 +111,7 @@ class Coverage:
         for number, cluster in enumerate(clusters):
             for part in (cluster.centre, *(spoke.part for spoke in cluster.spokes)):
                 self._clusters[part.method].append(number)
-        self._nests = list(_nests(self._clusters))
+        self._nests = list(nests_of(self._clusters))
         self._places = [nest[-1].place for nest in self._nests]
 
     def hosts(self, method: Method) -> Hosts:
@@ -128,7 +128,7 @@ def are_covered(hosts: Hosts, other_hosts: Hosts) -> bool:
 def whole_clusters(links: Sequence[Link]) -> list[Cluster]:
     """A copied method brings the methods of its anonymous classes along; those make no further cluster."""
     methods = {method.place: method for link in links for method in link.methods}
-    nested = {nest[-1].place for nest in _nests(methods.values()) if len(nest) > 1}
+    nested = {nest[-1].place for nest in nests_of(methods.values()) if len(nest) > 1}
     outer: list[Link] = []
     inner: list[Link] = []
     for link in links:
@@ -136,11 +136,3 @@ def whole_clusters(links: Sequence[Link]) -> list[Cluster]:
     clusters = clusters_of(outer)
     coverage = Coverage(clusters)
     return clusters + clusters_of(link for link in inner if not are_covered(*map(coverage.hosts, link.methods)))
-
-
-def _nests(methods: Iterable[Method]) -> Iterator[list[Method]]:
-    """For each method in order of place: those of them that enclose it, then itself."""
-    nest: list[Method] = []
-    for method in sorted(methods, key=lambda method: method.place):
-        nest = [*(outer for outer in nest if outer.overlaps(method)), method]
-        yield nest

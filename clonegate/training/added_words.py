@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from gensim.models import Word2Vec
 
 from clonegate.features.lexicon import Lexicon, term_hashes
-from clonegate.java.words import stable_hash
 from clonegate.progress import track
 from clonegate.ragged import Array, locate
 from clonegate.records.methods import Method
-from clonegate.training.fit_lexicon import LEAST_COUNT, idf_weight, quantised, read_methods
+from clonegate.training.fit_lexicon import LEAST_COUNT, idf_weight, quantised, read_methods, repeatable_skip_gram
 
 EPOCHS = 5
 # The shipped vectors were centred and scaled to length one. Skip-gram needs back a usual length, and one
@@ -37,7 +35,7 @@ def with_words_of(methods: Sequence[Method], lexicon: Lexicon, seed: int) -> Lex
 def new_vectors(sentences: list[list[str]], lexicon: Lexicon, seed: int) -> dict[str, Array]:
     """Of the frequent words that the lexicon lacks. Skip-gram runs with the vectors of all the others locked."""
     size = lexicon.word_vectors.shape[1] + 1
-    model = Word2Vec(sg=1, vector_size=size, min_count=LEAST_COUNT, workers=1, seed=seed, hashfxn=stable_hash)
+    model = repeatable_skip_gram(seed, vector_size=size, min_count=LEAST_COUNT)
     model.build_vocab(sentences)
     words, vectors = model.wv.index_to_key, model.wv.vectors
     found = locate(lexicon.words, _hashes(words))

@@ -51,18 +51,12 @@ def read_methods(methods: Sequence[Method], description: str) -> list[tuple[list
 
 
 def skip_gram(sentences: list[list[str]], seed: int) -> Word2Vec:
-    # One worker and a fixed hash, or the vectors would differ from run to run.
-    return Word2Vec(
-        sentences,
-        sg=1,
-        vector_size=DIMENSIONS,
-        window=5,
-        min_count=LEAST_COUNT,
-        epochs=5,
-        workers=1,
-        seed=seed,
-        hashfxn=stable_hash,
-    )
+    return repeatable_skip_gram(seed, sentences, vector_size=DIMENSIONS, window=5, min_count=LEAST_COUNT, epochs=5)
+
+
+def repeatable_skip_gram(seed: int, sentences: list[list[str]] | None = None, **settings: int) -> Word2Vec:
+    """One worker and a fixed hash, or the vectors would differ from run to run. Without sentences it is untrained."""
+    return Word2Vec(sentences, sg=1, workers=1, seed=seed, hashfxn=stable_hash, **settings)
 
 
 def quantised(vectors: Array) -> Array:

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
-from gensim.models import Word2Vec
 
 from clonegate.errors import ClonegateError
-from clonegate.java.words import stable_hash
 from clonegate.ragged import Array
+from clonegate.training.fit_lexicon import repeatable_skip_gram
 
 Predictor = Callable[[Array], Array]  # from rows to labels
 
@@ -24,8 +23,7 @@ class Recipe(Protocol):
 
 def embed(sentences: Sequence[list[str]], known: int, seed: int, **settings: int) -> tuple[Array, list[Array]]:
     """Skip-gram vectors from the first `known` sentences, and every sentence as their numbers, less unknown words."""
-    # One worker and a fixed hash, or the vectors would differ from run to run.
-    model = Word2Vec(sg=1, workers=1, seed=seed, hashfxn=stable_hash, **settings)
+    model = repeatable_skip_gram(seed, None, **settings)
     model.build_vocab(sentences[:known])
     if not len(model.wv):
         raise ClonegateError("the methods are too few to learn word vectors from", "Use a larger set or --sample")
