@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from clonegate.errors import AFTER_A_FILE_ERROR, ClonegateError
+from clonegate.errors import ClonegateError, next_step_after
 from clonegate.report.wording import printable
 
 # By their heading in `--help`. Each names a module of `clonegate.commands` with
@@ -60,9 +60,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        return _fail("the output was closed before the report ended", "Use `--output FILE` to keep all of it")
+        return _fail("the output was closed before the report ended", "Redirect it to a file to keep all of it")
     except OSError as error:
-        return _fail(str(error), AFTER_A_FILE_ERROR)
+        return _fail(str(error), next_step_after(error))
     except MemoryError:
         return _fail("there is not enough memory", "Free some, or leave large files out with `exclude`")
     except Exception:
@@ -78,6 +78,9 @@ def run_and_exit() -> int:
     """The `clonegate` command. Taking the interpreter apart is a noticeable share of a check, and serves nothing."""
     code = main()
     if code in (0, 1) and "multiprocessing" not in sys.modules:  # which has its own clean-up at exit
+        from clonegate.git_process import end_conversations
+
+        end_conversations()
         sys.stderr.flush()
         os._exit(code)
     return code

@@ -1,6 +1,6 @@
 """The one expected failure: bad usage, input or setup."""
 
-AFTER_A_FILE_ERROR = "Check the path, its permissions and the free disk space"
+import errno
 
 
 class ClonegateError(Exception):
@@ -13,3 +13,9 @@ class ClonegateError(Exception):
 
     def __str__(self) -> str:
         return f"{self.problem}. {self.next_step}."
+
+
+def next_step_after(error: OSError) -> str:
+    if error.errno in (errno.EMFILE, errno.ENFILE, errno.EAGAIN):
+        return "Raise the limit on open files or processes (`ulimit -n`, `ulimit -u`)"
+    return "Check the path, its permissions and the free disk space"

@@ -13,6 +13,7 @@ from functools import partial
 from itertools import takewhile
 from typing import BinaryIO, TypeVar
 
+from clonegate.git_process import end_conversations
 from clonegate.parallel import cores, map_batches
 
 Item = TypeVar("Item")
@@ -103,7 +104,9 @@ def _fork(work: Callable[[], object]) -> Iterator[BinaryIO]:
             if not (child := os.fork()):
                 try:
                     answer.close()  # or it would wait for ever to write to a parent that was killed
-                    pickle.dump(work(), outlet)
+                    result = work()
+                    end_conversations()
+                    pickle.dump(result, outlet)
                     outlet.flush()
                 finally:
                     os._exit(0)

@@ -2,9 +2,10 @@
 
 import os
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakKeyDictionary, finalize
 
 from clonegate.errors import ClonegateError
 
@@ -19,6 +20,7 @@ _HISTORY_COMMANDS = ("rev-parse", "rev-list", "merge-base")
 _FOLDER_VARIABLES = ("GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
 Done = subprocess.CompletedProcess[bytes]
+_endings: WeakKeyDictionary[object, Callable[[], object]] = WeakKeyDictionary()
 
 
 def call(
@@ -32,11 +34,25 @@ def call(
     return _start("git", folder, [*_OPTIONS, *arguments], stdin, inherited, environment)
 
 
-def converse(folder: Path, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
-    """A git that keeps running, and answers one line at a time."""
+def converse(owner: object, folder: Path, arguments: Sequence[str]) -> "subprocess.Popen[bytes]":
+    """A git that keeps running for as long as its owner lives, and answers one line at a time."""
     command, environment = ["git", *_OPTIONS, *arguments], _environment(folder, arguments[0], online=False)
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    git = subprocess.Popen(command, cwd=folder, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    _endings[owner] = finalize(owner, _end, git, os.getpid())
+    return git
+
+
+def end_conversations() -> None:
+    """Before an exit that skips Python's clean-up. In a container, nobody else may ever collect these processes."""
+    for end in list(_endings.values()):
+        end()
+
+
+def _end(git: "subprocess.Popen[bytes]", starter: int) -> None:
+    if starter == os.getpid():
+        with git:
+            git.kill()  # a forked process may hold the pipe open, and git would wait for it
 
 
 def _environment(folder: Path, command: str, online: bool) -> dict[str, str]:

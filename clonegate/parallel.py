@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from clonegate.errors import ClonegateError
@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 MOST_WORKERS, MOST_THREADS = 16, 4
+FILES_A_WORKER, PROCESSES_A_WORKER = 10, 3  # with its threads and its git
 
 _work: Callable[[Any], Any]
 
@@ -44,19 +45,20 @@ def meanwhile(*preparations: Callable[[], object]) -> Iterator[None]:
                 prepare()
 
     thread = threading.Thread(target=attempt, daemon=True)
-    thread.start()
-    try:
+    with ExitStack() as running:
+        with suppress(RuntimeError):  # at the limit on processes
+            thread.start()
+            running.callback(thread.join)
         yield
-    finally:
-        thread.join()
 
 
 def in_threads(work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Result]:
     """Results in order. For work in numpy and scipy, which release the interpreter's lock."""
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as pool:
-        yield from pool.map(work, batches)
+    threads = min(cores(), MOST_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        yield from (pool.map if _has_room_for(threads) else map)(work, batches)
 
 
 def map_batches(work: Callable[[Batch], Result], batches: Sequence[Batch], description: str) -> Iterator[Result]:
@@ -78,7 +80,7 @@ def map_batches(work: Callable[[Batch], Result], batches: Sequence[Batch], descr
 
 
 def _pool(work: Callable[[Any], Any], workers: int) -> "Executor | None":
-    if workers <= 1:
+    if workers <= 1 or not _has_room_for(workers):
         return None
     from concurrent.futures.process import ProcessPoolExecutor
 
@@ -86,6 +88,20 @@ def _pool(work: Callable[[Any], Any], workers: int) -> "Executor | None":
         return ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,))
     except (NotImplementedError, OSError):  # sandboxes without /dev/shm have no semaphores
         return None
+
+
+def _has_room_for(workers: int) -> bool:
+    """Under the limits on processes and open files. A pool that meets one halfway hangs, so they are tried first."""
+    released = threading.Event()
+    with ExitStack() as held, suppress(OSError, RuntimeError):
+        for _ in range((workers + 1) * FILES_A_WORKER):
+            held.enter_context(open(os.devnull, "rb", buffering=0))
+        for _ in range((workers + 1) * PROCESSES_A_WORKER):
+            (thread := threading.Thread(target=released.wait)).start()
+            held.callback(thread.join)
+            held.callback(released.set)
+        return True
+    return False
 
 
 @contextmanager

@@ -95,3 +95,20 @@ def test_a_check_says_the_same_on_one_core_as_on_all(project):
         alone = project.run("check", "--format", form, preexec_fn=lambda: os.sched_setaffinity(0, one_core))
         assert alone.returncode == 1 and "Copy5" in alone.stdout
         assert project.run("check", "--format", form).stdout == alone.stdout
+
+
+def test_a_check_leaves_no_process_for_others_to_collect(project):
+    """The caller adopts every orphan, as the first process of a container does."""
+    project.stage(**{f"Copy{n}": code for n, code in enumerate([CHECKSUM, WRAP, RETRY] * 2)})
+    check = "from clonegate.cli import run_and_exit; run_and_exit()"
+    code = f"""
+import ctypes, subprocess, sys
+PR_SET_CHILD_SUBREAPER = 36
+assert ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0
+done = subprocess.run([sys.executable, "-c", {check!r}, "check"], cwd={str(project.root)!r}, capture_output=True)
+try:
+    print("left", os.wait())
+except ChildProcessError:
+    print(done.returncode)
+"""
+    assert printed_by(code) == "1"

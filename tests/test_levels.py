@@ -55,6 +55,16 @@ def test_a_doubtful_finding_is_a_note_unless_a_threshold_was_set(repo):
     assert report_of(repo, "check", *model, "--threshold=0.6")["findings"] == []
 
 
+def test_an_accepted_finding_is_listed_beside_its_note(repo):
+    repo.commit(Old=OVERDUE, Other=REWRITTEN_OVERDUE)
+    repo.stage(New=OVERDUE)
+    model = scoring_everything(repo, 0.56)
+    sure, note = report_of(repo, "check", *model)["findings"]
+    assert repo.run("accept", sure["id"], "--reason", "they will part", *model).returncode == 0
+    report = report_of(repo, "check", *model)
+    assert [[each["id"] for each in report[key]] for key in ("accepted", "findings")] == [[sure["id"]], [note["id"]]]
+
+
 def test_a_note_is_patched_only_if_it_is_named(repo):
     repo.commit(Old=WRAP + renamed(WRAP.replace("+ 1", "+ 2"), wrap="other"))
     repo.stage(New=WRAP.replace("+ 1", "+ 3"))

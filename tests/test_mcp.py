@@ -54,6 +54,7 @@ async def test_an_assistant_finds_checks_a_draft_and_gets_a_patch_and_nothing_is
             [finding] = (await answer(client, "check", **draft))["findings"]
             assert f"`Cards.passesLuhn(String)` ({path_of('Cards')}:5)" in finding["message"]
             assert finding["fixable"] or "path" not in draft
+            assert "clonegate fix" not in finding["message"]
         assert "Cards.passesLuhn(" in (await answer(client, "patch", id=finding["id"], **draft))["diff"]
         assert (await answer(client, "check", draft=RETRY))["passed"]
         edited = WRAP.replace("text.trim()", "text.strip()")

@@ -142,6 +142,34 @@ def test_running_out_of_memory(project):
     assert_refused(run_with_workers(project, "index", preparation=exhausting), "not enough memory")
 
 
+@pytest.mark.parametrize("room", [0, 1, 4])
+def test_a_limit_on_threads_leaves_the_work_to_one_core(project, room):
+    limiting = f"""
+import threading
+start = threading.Thread.start
+def limited(thread):
+    if threading.active_count() > {room}:
+        raise RuntimeError("can't start new thread")
+    start(thread)
+threading.Thread.start = limited
+"""
+    project.stage(Copy=EDITED_WRAP)
+    done = run_with_workers(project, "check", "--format", "json", preparation=limiting)
+    assert (done.stderr, json.loads(done.stdout)) == ("", project.json("check"))
+
+
+@posix
+@pytest.mark.parametrize("limit", range(8, 26, 3))
+def test_a_limit_on_open_files_gives_the_verdict_or_is_named(project, limit):
+    project.stage(Copy=EDITED_WRAP)
+    limiting = f"import resource; resource.setrlimit(resource.RLIMIT_NOFILE, ({limit}, {limit}))"
+    done = run_with_workers(project, "check", "--format", "json", preparation=limiting)
+    if done.returncode == 2 and limit < 20:
+        assert_refused(done, "ulimit -n")
+    else:
+        assert (done.stderr, json.loads(done.stdout)) == ("", project.json("check"))
+
+
 def test_a_staged_mode_is_not_called_nothing(project):
     project.git("update-index", "--chmod=+x", path_of("Text"))
     assert project.json("check")["nothing_checked"] == "no Java file was added or edited"

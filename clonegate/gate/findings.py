@@ -1,7 +1,7 @@
 """New clones gathered into findings: one a method, and beside a sure one a note for its doubtful matches."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 
 from clonegate.detect.clone import Clone
@@ -51,7 +51,7 @@ class Gathering:
         settled = {clone: self._decision_on(clone) for clone in clones}
         copied: dict[str, Counter[str]] = defaultdict(Counter)
         levels: list[tuple[Clone, ...]] = []
-        for method, listed in _listed_by_method(settled).items():
+        for method, listed in _listed_by_method(settled):
             own = _counted_if_any(listed, self._detector)
             copied[method.path].update({clone.match.path for clone in own})
             doubtful = [clone for clone in listed if not (clone.sure or settled[clone] or clone in own)]
@@ -90,23 +90,29 @@ class Gathering:
         )
 
 
-def _listed_by_method(settled: Mapping[Clone, Decision | None]) -> dict[Method, list[Clone]]:
+def _listed_by_method(settled: Mapping[Clone, Decision | None]) -> Iterator[tuple[Method, list[Clone]]]:
+    """A method comes twice if its sure matches are settled, and doubtful ones are left."""
     by_method: dict[Method, dict[Method, Clone]] = defaultdict(dict)
     for clone in sorted(settled, key=_strongest_first):
         # Of several blocks in one match the strongest is shown, unless a decision settles it and not another.
         if settled[by_method[clone.method].setdefault(clone.match, clone)] and not settled[clone]:
             by_method[clone.method][clone.match] = clone
-    listed = {}
     kept: dict[Method, list[Clone]] = {}
     for *around, method in nests_of(by_method):
         # A copied method brings the methods of its anonymous classes along; they are no further findings.
         told = [clone.match for outer in around for clone in kept[outer]]
         kept[method] = own = [clone for clone in by_method[method].values() if not any(map(clone.match.overlaps, told))]
-        if own:
-            # Cut first, or accepting the matches that were shown would bring up the next ones.
-            shown = own[:MOST_MATCHES]
-            listed[method] = [clone for clone in shown if not settled[clone]] or shown
-    return listed
+        # Cut first, or accepting the matches that were shown would bring up the next ones.
+        shown = own[:MOST_MATCHES]
+        standing, accepted = ([c for c in shown if bool(settled[c]) == is_settled] for is_settled in (False, True))
+        if standing:
+            yield method, standing
+        if accepted and (not standing or (_has_sure(accepted) and not _has_sure(standing))):
+            yield method, accepted
+
+
+def _has_sure(clones: Iterable[Clone]) -> bool:
+    return any(clone.sure for clone in clones)
 
 
 def _counted_if_any(clones: list[Clone], detector: Detector) -> list[Clone]:

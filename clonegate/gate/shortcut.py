@@ -23,7 +23,8 @@ def reason_to_check_nothing(repository: Repository, change: Change, settings: Se
     if change.contested:  # a merge can double a method without writing a line
         return None
     if not written:
-        return "no Java file was added or edited"
+        is_merge = len(change.files_by_parent) > 1
+        return f"no Java file was added or edited{' beyond what the merged branches hold' * is_merge}"
     if not files:
         return "the settings leave out every changed Java file"
     if files[0].old and all(file.old for file in files):

@@ -30,7 +30,7 @@ def find_result(results: Sequence[Found], has_caller: bool) -> dict[str, Any]:
     return {"results": list(map(entry, results))}
 
 
-def check_result(verdict: Verdict) -> dict[str, Any]:
+def check_result(verdict: Verdict, is_draft: bool = False) -> dict[str, Any]:
     items = [*verdict.told, *verdict.notes[: wording.MOST_NOTES]]
     notices = [
         *map(loosening_line, verdict.loosened),
@@ -41,16 +41,17 @@ def check_result(verdict: Verdict) -> dict[str, Any]:
     result = {
         "passed": verdict.passed,
         "summary": shortened(wording.summary(verdict._replace(loosened=()))),
-        "findings": [_finding(item, verdict) for item in items[:MOST_LISTED]],
+        "findings": [_finding(item, verdict, is_draft) for item in items[:MOST_LISTED]],
     }
     extras = {"more_findings": len(items[MOST_LISTED:]), "notices": list(map(shortened, notices[:MOST_LISTED]))}
     return result | {key: value for key, value in extras.items() if value}
 
 
-def _finding(item: Finding | CopiedClass, verdict: Verdict) -> dict[str, Any]:
+def _finding(item: Finding | CopiedClass, verdict: Verdict, is_draft: bool) -> dict[str, Any]:
+    """`fix` knows nothing of a draft, whose patch the tool of that name gives."""
     fixable = [finding.id for finding in fixable_in(item)]
     way = {"fixable_ids": fixable} if isinstance(item, CopiedClass) else {"fixable": bool(fixable)}
-    return {"id": item.id, "message": shortened(finding_line(item, verdict))} | way
+    return {"id": item.id, "message": shortened(finding_line(item, verdict, with_fix=not is_draft))} | way
 
 
 def patch_result(finding: Finding, patch: Patch, encoding: str, is_draft: bool) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A server outlives its errors, so each becomes a sentence."""
 
-from clonegate.errors import AFTER_A_FILE_ERROR, ClonegateError
+from clonegate.errors import ClonegateError, next_step_after
 
 
 def explained(error: Exception) -> str:
@@ -8,7 +8,7 @@ def explained(error: Exception) -> str:
     if isinstance(error, ClonegateError):
         return str(error)
     if isinstance(error, OSError):
-        return f"{error}. {AFTER_A_FILE_ERROR}."
+        return f"{error}. {next_step_after(error)}."
     import traceback
 
     traceback.print_exception(error)

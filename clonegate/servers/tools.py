@@ -39,7 +39,7 @@ class Tools:
         return find_result(find(self._workspace, self._disk(), query, most, caller), caller is not None)
 
     def check(self, files: Sequence[str], draft: str | None, path: str | None) -> dict[str, Any]:
-        return check_result(self._verdict(files, draft, path))
+        return check_result(self._verdict(files, draft, path), is_draft=draft is not None)
 
     def patch(self, wanted: str, draft: str | None, path: str | None) -> dict[str, Any]:
         verdict = self._verdict((), draft, path if draft else None)

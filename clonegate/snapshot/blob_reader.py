@@ -2,11 +2,9 @@
 
 import os
 import re
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
-from weakref import finalize
 
 from clonegate.git_process import converse
 
@@ -15,8 +13,7 @@ class BlobReader:
     """Its git ends with it, so that a server holds no pack open between checks."""
 
     def __init__(self, root: Path) -> None:
-        self._git, self._starter, self._lock = converse(root, ["cat-file", "--batch"]), os.getpid(), Lock()
-        finalize(self, _end, self._git, self._starter)
+        self._git, self._starter, self._lock = converse(self, root, ["cat-file", "--batch"]), os.getpid(), Lock()
 
     @property
     def is_ours(self) -> bool:
@@ -33,9 +30,3 @@ class BlobReader:
                 content = answers.read(int(header[1]) + 1)
                 return content[:-1] if len(content) > int(header[1]) else None
         return None
-
-
-def _end(git: "subprocess.Popen[bytes]", starter: int) -> None:
-    if starter == os.getpid():
-        with git:
-            git.kill()  # a forked process may hold the pipe open, and git would wait for it

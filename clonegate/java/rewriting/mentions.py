@@ -129,6 +129,11 @@ def may_mean_a_type_of(content: bytes, name: str, package: str) -> bool:
     return bool(is_in_sight and not is_imported and re.search(alone(name, joiners=".").encode(), content))
 
 
+def imported_packages(content: bytes) -> set[str]:
+    found = re.findall(rb"\nimport (?:static )?([\w$.\x80-\xff]+?)\.[A-Z*]", b"\n" + content)
+    return {package.decode(errors="replace") for package in found}
+
+
 def links_to(file: JavaFile, name: str) -> bool:
     """In Javadoc."""
     return bool(re.search(rb"#%b(?![\w$])" % re.escape(name.encode()), file.source))

@@ -67,7 +67,7 @@ def flaws_of_helper(template: Template, has_near_home: bool) -> Iterator[str]:
     ):
         yield f"the helper assigns its parameter `{local.name}`"
     if thrown := doubtful_exception(template, at):
-        yield f"the helper declares `{thrown}`, which it may never throw"
+        yield f"the helper declares `{thrown}`, though the sources do not show whether it is thrown"
 
 
 def flaws_of_call(template: Template, at: int) -> Iterator[str]:

@@ -58,9 +58,7 @@ def has_library(sources: Sources, home: Home, users: list[str], name: str) -> bo
         return True
     if re.match(_REST_OF_THE_JDK, name) and not sources.project.files.named("module-info.java"):
         return True
-    package = re.escape(re.split(r"\.(?=[A-Z])", name)[0].encode())
-    imported = re.compile(rb"^import (?:static )?%b\.[A-Z*]" % package, re.MULTILINE)
-    return any(imported.search(text) for text in sources.under(root).values())
+    return re.split(r"\.(?=[A-Z])", name)[0] in sources.packages_imported_under(root)
 
 
 def object_for(project: Project, place: Place, home: TypeFacts) -> TypeFacts | None:

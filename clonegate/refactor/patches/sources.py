@@ -10,6 +10,7 @@ from clonegate.java.rewriting.files import JavaFile
 from clonegate.java.rewriting.members import node_of
 from clonegate.java.rewriting.mentions import (
     has_own_class,
+    imported_packages,
     may_mean_a_type_of,
     may_set,
     names_indirectly,
@@ -142,8 +143,8 @@ class Sources:
         texts = self._holding(name, own_path).items()
         return any(may_mean_a_type_of(text, name, package) for path, text in texts if path.endswith((".java", ".kt")))
 
-    def under(self, folder: str) -> dict[str, bytes]:
-        return _read_all(self.project, f"{folder}/" if folder else "", (".java",))
+    def packages_imported_under(self, folder: str) -> set[str]:
+        return _imported_packages(self.project, f"{folder}/" if folder else "")
 
     def _holding(self, name: str, own_path: str) -> dict[str, bytes]:
         if not self.searching:
@@ -180,3 +181,8 @@ def _code(file: JavaFile, method: MethodFacts) -> Code:
 def _read_all(project: Project, prefix: str, suffixes: tuple[str, ...]) -> dict[str, bytes]:
     paths = [path for path in project.files.paths if path.startswith(prefix) and path.endswith(suffixes)]
     return project.files.tree.read_all(paths)
+
+
+@lru_cache(maxsize=16)
+def _imported_packages(project: Project, prefix: str) -> set[str]:
+    return set().union(*map(imported_packages, _read_all(project, prefix, (".java",)).values()))

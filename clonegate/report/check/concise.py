@@ -15,14 +15,12 @@ def render_concise(verdict: Verdict) -> str:
     return "".join(f"{printable(line)}\n" for line in _lines(verdict))
 
 
-def finding_line(item: Finding | CopiedClass, verdict: Verdict) -> str:
-    own = findings_in(item)[0].parts[0]
-    return (
-        f"{_position(own.method, own.line)}: {verdict.level_of(item)}: {message(item, verdict)} [{wording.rule(item)}]"
-    )
+def finding_line(item: Finding | CopiedClass, verdict: Verdict, with_fix: bool = True) -> str:
+    own, said = findings_in(item)[0].parts[0], message(item, verdict, with_fix)
+    return f"{_position(own.method, own.line)}: {verdict.level_of(item)}: {said} [{wording.rule(item)}]"
 
 
-def message(item: Finding | CopiedClass, verdict: Verdict) -> str:
+def message(item: Finding | CopiedClass, verdict: Verdict, with_fix: bool = True) -> str:
     """What it repeats, with that method's signature and place, then the way out. Never how to silence it."""
     match = item.best
     place = part_location(Part(match.method, match.block and match.block.match_lines))
@@ -30,7 +28,7 @@ def message(item: Finding | CopiedClass, verdict: Verdict) -> str:
     if isinstance(item, Finding) and match.method.kind in ("method", "constructor"):
         start, name, rest = headline.rpartition(f" `{match.method.qualified_name}`")
         headline = f"{start} `{match.method.signature}`{rest}" if name else headline
-    fix = wording.how_to_fix(item, verdict, command())
+    fix = with_fix and wording.how_to_fix(item, verdict, command())
     return f"{headline} ({place}): {wording.remedy(item)}{f'; fix: {fix}' if fix else ''}"
 
 
