@@ -60,7 +60,7 @@ def shared_out(work: Callable[[Item], Result], items: Sequence[Item], least_each
 def in_batches(
     work: Callable[[Item], Result], batches: Sequence[Item], description: str, *, are_few: bool
 ) -> Iterable[Result]:
-    """Results in order, from forks or else from the pool, which takes a tenth of a second to start and to end."""
+    """Results in order, from forks or else from the pool, which is slower to start but serves every system."""
     return shared_out(work, batches) if are_few else map_batches(work, batches, description)
 
 

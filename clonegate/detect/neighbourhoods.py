@@ -25,12 +25,9 @@ def for_each_pair(
         return list(work(pairs)) if pairs else []
     order = _by_neighbourhood([(first.digest, second.digest) for first, second in pairs])
     are_few = len(pairs) < FEWEST_FOR_WORKERS
-    batches = batches_of(
-        [pairs[at] for at in order], len(pairs) // BATCHES_FOR_FORKS + 1 if are_few else PAIRS_IN_A_BATCH
-    )
-    answers = dict(
-        zip(order, chain.from_iterable(in_batches(work, batches, description, are_few=are_few)), strict=True)
-    )
+    size = len(pairs) // BATCHES_FOR_FORKS + 1 if are_few else PAIRS_IN_A_BATCH
+    results = in_batches(work, batches_of([pairs[at] for at in order], size), description, are_few=are_few)
+    answers = dict(zip(order, chain.from_iterable(results), strict=True))
     return [answers[at] for at in range(len(pairs))]
 
 

@@ -49,10 +49,8 @@ class Adviser:
     def details(self, case: Case, along_with: Iterable[Case] = ()) -> Details:
         """The others will soon be asked for, and are worked out side by side with it."""
         if case not in self._known:
-            project, cases = (
-                self.project,
-                [each for each in dict.fromkeys([*along_with, case]) if each not in self._known],
-            )
+            cases = [each for each in dict.fromkeys([*along_with, case]) if each not in self._known]
+            project = self.project  # before any fork, so that they share it
             from clonegate.gate.details import details_of
 
             found = shared_out(lambda each: details_of(*each, project, self._lexicon), cases, CASES_A_PROCESS)

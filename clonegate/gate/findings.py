@@ -64,6 +64,7 @@ class Gathering:
         ]
 
     def _hints(self, clones: Sequence[Clone], copied: Mapping[str, int]) -> Hints:
+        """Only what the choice among these matches needs, so that a case stays the same as others are found."""
         rivals = [clone.match for clone in clones] if clones[0].sure and len(clones) > 1 else []
         new = frozenset(match for match in rivals if self._history.heritage(match).is_new)
         return Hints(new, frozenset((match.path, copied[match.path]) for match in rivals))

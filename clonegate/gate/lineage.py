@@ -28,7 +28,7 @@ _Transfer = tuple[bool, float, bool, int, int]  # its rank, then the target and 
 
 
 class Heritage:
-    """Where one method comes from. Without an argument, from nowhere."""
+    """Where one method comes from. From an old one that is the `same`, or until more is known from nowhere."""
 
     def __init__(self, same: Method | None = None) -> None:
         self.predecessors = [same] if same else []  # the method's own earlier version, if any, comes first

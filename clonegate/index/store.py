@@ -105,9 +105,8 @@ class Store:
         present = [blob for blob in blobs if blob in sizes]
         batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
         work = partial(_parse_batch, source, self.encoding, keep_trees=len(batches) == 1)
-        yield from in_batches(
-            work, batches, f"indexing {len(present):,} files", are_few=1 < len(batches) <= FEW_BATCHES
-        )
+        are_few = 1 < len(batches) <= FEW_BATCHES
+        yield from in_batches(work, batches, f"indexing {len(present):,} files", are_few=are_few)
         if too_large := [blob for blob in present if sizes[blob] > MAX_FILE_BYTES]:
             yield Rows.of(too_large, [ParsedFile(FileState.TOO_LARGE, [], [])] * len(too_large))
 

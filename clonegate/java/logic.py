@@ -11,14 +11,23 @@ from typing import ClassVar
 from tree_sitter import Node
 
 from clonegate.java import idioms
-from clonegate.java.expression_logic import ExpressionReader, by_node_type
+from clonegate.java.expression_logic import (
+    ARGUMENTS,
+    BODY,
+    NAME,
+    OBJECT,
+    PARAMETERS,
+    TYPE,
+    VALUE,
+    ExpressionReader,
+    by_node_type,
+)
 from clonegate.java.idioms import BRANCH, ELEMENT, LENGTH, LOOP
 from clonegate.java.steps import Logic
 from clonegate.java.syntax import field_ids, member_of
 
 _CONDITIONS = ("binary_expression", "unary_expression", "instanceof_expression")
-NAME, TYPE, VALUE, BODY, PARAMETERS, DECLARATOR = field_ids("name type value body parameters declarator")
-OBJECT, ARGUMENTS, INIT, UPDATE = field_ids("object arguments init update")
+DECLARATOR, INIT, UPDATE = field_ids("declarator init update")
 CONDITION, CONSEQUENCE, ALTERNATIVE = field_ids("condition consequence alternative")
 
 

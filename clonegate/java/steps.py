@@ -16,9 +16,8 @@ class Logic(NamedTuple):
     typed_calls: set[str]  # each with its receiver's declared type, or else its name
     locals: set[str]
     returns: str
-    counts: Counter[
-        str
-    ]  # of parameters, cases and simple statements by their node types, and of field writes and depth
+    # Of parameters, cases and simple statements by their node types, and of field writes and depth.
+    counts: Counter[str]
 
 
 class StepWriter:
