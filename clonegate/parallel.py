@@ -53,7 +53,7 @@ def meanwhile(*preparations: Callable[[], object]) -> Iterator[None]:
 
 
 def in_threads(work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Result]:
-    """Results in order. For work in numpy and scipy, which release the interpreter's lock."""
+    """Results in order. For work in numpy, scipy or git, which frees the interpreter's lock."""
     from concurrent.futures import ThreadPoolExecutor
 
     threads = min(cores(), MOST_THREADS)

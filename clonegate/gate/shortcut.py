@@ -6,7 +6,7 @@ from clonegate.config import Settings
 from clonegate.gate.change import Change
 from clonegate.git import FileChange, Repository
 from clonegate.installation import command
-from clonegate.java.source import MARKER_HINTS, MAX_FILE_BYTES, decode, have_same_tokens, reason_to_skip
+from clonegate.java.source import MAX_FILE_BYTES, decode, have_same_tokens, may_hold_marker, reason_to_skip
 from clonegate.parallel import batches_of
 from clonegate.scope import is_left_out
 from clonegate.snapshot.blobs import Blobs
@@ -50,10 +50,6 @@ def _keep_their_tokens(source: Blobs, files: Sequence[FileChange], encoding: str
     for old, new in zip(contents[::2], contents[1::2], strict=True):
         old_text, new_text = decode(old, encoding), decode(new, encoding)
         # Some comments do matter: those that silence a method or mark a file as generated.
-        if (
-            any(hint in new for hint in MARKER_HINTS)
-            or reason_to_skip(new, new_text)
-            or not have_same_tokens(old_text, new_text)
-        ):
+        if may_hold_marker(new) or reason_to_skip(new, new_text) or not have_same_tokens(old_text, new_text):
             return False
     return True

@@ -23,11 +23,13 @@ from clonegate.index import compaction
 from clonegate.index.segment import Rows, Segment, blob_keys
 from clonegate.java.methods import ParsedFile, parse_batch
 from clonegate.java.source import MAX_FILE_BYTES, FileState
+from clonegate.parallel import MOST_THREADS, batches_of, cores, in_threads
 from clonegate.ragged import Array
 from clonegate.snapshot.blobs import Blobs
 
 FORMAT = 12  # raise it whenever parsing, terms or the stored arrays change
 BATCH_BYTES, FEW_BATCHES = 1 << 20, 4
+FEWEST_FOR_THREADS = 2000  # blobs
 ABANDONED_AFTER_SECONDS = 600
 # Not at once: the hook and the command on PATH may be two versions, which would each rebuild on every run.
 UNUSED_AFTER_SECONDS = 7 * 24 * 3600
@@ -101,7 +103,7 @@ class Store:
         self.ensure(source, blob_keys(blobs), blobs.__getitem__)
 
     def _parsed(self, source: Blobs, blobs: list[str]) -> Iterator[Rows]:
-        sizes = source.sizes(blobs)
+        sizes = _sizes_of(source, blobs)
         present = [blob for blob in blobs if blob in sizes]
         batches = _batches([blob for blob in present if sizes[blob] <= MAX_FILE_BYTES], sizes)
         work = partial(_parse_batch, source, self.encoding, keep_trees=len(batches) == 1)
@@ -171,6 +173,14 @@ def _filling_segments(parts: Iterable[Rows]) -> Iterator[list[Rows]]:
             group = []
     if group:
         yield group
+
+
+def _sizes_of(source: Blobs, blobs: list[str]) -> dict[str, int]:
+    """git opens a file for each loose object, which takes seconds for a large tree."""
+    if len(blobs) < FEWEST_FOR_THREADS:
+        return source.sizes(blobs)
+    parts = in_threads(source.sizes, batches_of(blobs, len(blobs) // min(cores(), MOST_THREADS) + 1))
+    return {blob: size for part in parts for blob, size in part.items()}
 
 
 def _batches(blobs: list[str], sizes: dict[str, int]) -> list[list[str]]:

@@ -7,7 +7,7 @@ from functools import cache
 from tree_sitter import Node
 
 from clonegate.java.declarations import may_hold_class
-from clonegate.java.source import MARKER_HINTS
+from clonegate.java.source import may_hold_marker
 from clonegate.java.syntax import parse_without
 from clonegate.java.tokens import BLOCK_COMMENT, COMMENT_OR_LITERAL
 
@@ -21,7 +21,7 @@ _INNER_BLOCKS = ("block", "switch_block", "array_initializer")
 
 def outline_of(source: bytes) -> Node | None:
     """It has the declarations of the whole tree, at the same places. None wherever that is in doubt."""
-    if any(map(source.__contains__, (*MARKER_HINTS, b"GEN-BEGIN"))):  # such comments also stand within methods
+    if may_hold_marker(source) or b"GEN-BEGIN" in source:  # such comments also stand within methods
         return None
     bodies = list(_bodies(source))
     if len(bodies) > MOST_BODIES:

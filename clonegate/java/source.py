@@ -11,8 +11,7 @@ from clonegate.java.tokens import COMMENT_OR_LITERAL, lex
 from clonegate.records.methods import PARTLY_CHECKED
 
 MAX_FILE_BYTES = 2 * 1024 * 1024
-# A file with none of these silences nothing.
-MARKER_HINTS = (b"clonegate", b"Duplicated", b"Duplicates", b"CPD-", b"jscpd", b"S4144")
+_MARKER_HINTS = (b"clonegate", b"Duplicated", b"Duplicates", b"CPD-", b"jscpd", b"S4144")
 LFS_POINTER = b"version https://git-lfs"
 # A letter, unlike U+FFFD, so that an identifier with a stray byte still parses.
 UNREADABLE_CHARACTER = "\N{LATIN LETTER GLOTTAL STOP}"
@@ -63,6 +62,12 @@ def have_same_tokens(one: str, other: str) -> bool:
     """Nearly every edit shows with comments, literals and white space taken out, and then nothing is lexed."""
     bare, other_bare = ("".join(COMMENT_OR_LITERAL.sub("", text).split()) for text in (one, other))
     return bare == other_bare and lex(one) == lex(other)
+
+
+@lru_cache(maxsize=1)
+def may_hold_marker(source: bytes) -> bool:
+    """Several steps ask in turn, and each search reads the whole file."""
+    return any(map(source.__contains__, _MARKER_HINTS))
 
 
 def reason_to_skip(content: bytes, text: str) -> FileState | None:

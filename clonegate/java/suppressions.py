@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from clonegate.java.node_kinds import FIELDS, METHODS, TYPE_DECLARATIONS
 from clonegate.java.regions import comment_at, stretches
-from clonegate.java.source import MARKER_HINTS
+from clonegate.java.source import may_hold_marker
 from clonegate.java.syntax import COMMENTS, text_of
 from clonegate.records.methods import Lines, Marker
 
@@ -44,7 +44,7 @@ class Suppressions:
         self._source, self._root = source, root
         self._reaches: list[_Reach] = []
         self._regions: list[_Reach] = []  # these may also cover only a part of a method
-        if any(hint in source for hint in MARKER_HINTS):
+        if may_hold_marker(source):
             self._reaches = [*self._annotations(), *self._comments()]
             self._regions = list(self._switched())
             for found in re.finditer(_INSPECTION, source):
