@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from posixpath import commonpath
 
 from clonegate.java.rewriting.imports import segments_in_common
@@ -25,7 +26,7 @@ def existing_classes(
     """Those on the code's subject that a site's file uses, and those with one of the names under any usual ending."""
     files, modules = sources.project.files, sources.project.modules
     is_for_tests = all(modules.source_set(site.method.path).test for site in sites)
-    used = {name.decode() for site in sites for name in re.findall(_HELPER_CLASS, site.stretch.file.source)}
+    used = {name for site in sites for name in _helper_classes_in(site.stretch.file.source)}
     wanted = {name: True for name in sorted(used) if method and is_about(name, sites, method)}
     for name in names:
         for each in (name.name, *(stem_of(name.name) + ending for ending in ENDINGS)):
@@ -37,6 +38,12 @@ def existing_classes(
             if facts and facts.types and holds_helpers(home := facts.types[0]):
                 is_apt = is_evident and each in used and _is_above(home.package, sites)
                 yield Home.of(home), () if is_apt else (f"`{home.name}` may not be where it belongs",)
+
+
+@lru_cache(maxsize=64)
+def _helper_classes_in(source: bytes) -> frozenset[str]:
+    """Every finding in a file asks this, for each way to patch it."""
+    return frozenset(name.decode() for name in re.findall(_HELPER_CLASS, source))
 
 
 def new_classes(sources: Sources, sites: Sequence[Site], names: Sequence[Suggestion]) -> Iterator[Found]:
