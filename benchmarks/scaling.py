@@ -18,6 +18,7 @@ from scratch import Scratch, edit, sample, scratch_repository
 Rows = Iterator[tuple[str, Run, str]]  # what ran, its costs, and how they compare
 FILES_A_COMMIT = 3
 STRETCHES = 6
+COMMITS_AFTER_DELETING = 60
 
 
 def no_code(scratch: Scratch, count: int, chance: random.Random) -> Rows:
@@ -119,15 +120,12 @@ def add(scratch: Scratch, count: int, chance: random.Random) -> Rows:
 
 def size(scratch: Scratch, count: int, chance: random.Random) -> Rows:
     """A cold index, a check and a cold scan, at up to COUNT times the repository's size."""
-    originals = {file.relative_to(scratch.root): file.read_bytes() for file in scratch.java_files()}
+    originals = _contents(scratch)
     edited = sample(scratch.editable_files(), FILES_A_COMMIT, chance)
     first: dict[str, Run] = {}
     for times in range(1, count + 1):
         if times > 1:
-            for path, content in originals.items():
-                target = scratch.root / f"copy{times}" / path
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.write_bytes(distinct_copy(content, times))
+            _write_copy(scratch, originals, times)
         if times in (1, round(count**0.5), count):
             scratch.commit()
             runs = {"cold index": scratch.cold("index")}
@@ -141,6 +139,37 @@ def size(scratch: Scratch, count: int, chance: random.Random) -> Rows:
                 # The share of methods in clone groups shows how distinct the copies are.
                 totals = f". {run.stdout.splitlines()[-1]}" if name == "cold scan" else ""
                 yield f"{name}, {times} times: {len(originals) * times:,} files", run, growth + totals
+
+
+def compact(scratch: Scratch, count: int, chance: random.Random) -> Rows:
+    """The checks that shrink the cache, at COUNT times the repository's size, after every fourth file is deleted."""
+    originals = _contents(scratch)
+    for times in range(2, count + 1):
+        _write_copy(scratch, originals, times)
+    scratch.commit()
+    yield "cold index", scratch.cold("index"), f"cache {scratch.cache_megabytes():.0f} MB"
+    for file in scratch.java_files()[::4]:
+        file.unlink()
+    scratch.commit()
+    files = scratch.editable_files()
+    for number in range(1, COMMITS_AFTER_DELETING + 1):
+        edit(sample(files, FILES_A_COMMIT, chance), chance)
+        scratch.stage()
+        before, run, after = scratch.cache_megabytes(), scratch.check(), scratch.cache_megabytes()
+        if number == 1 or after < before - 1:
+            yield f"commit {number}", run, f"cache from {before:.0f} to {after:.0f} MB"
+        scratch.commit()
+
+
+def _contents(scratch: Scratch) -> dict[Path, bytes]:
+    return {file.relative_to(scratch.root): file.read_bytes() for file in scratch.java_files()}
+
+
+def _write_copy(scratch: Scratch, originals: dict[Path, bytes], number: int) -> None:
+    for path, content in originals.items():
+        target = scratch.root / f"copy{number}" / path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(distinct_copy(content, number))
 
 
 def _reindent(file: Path) -> None:
@@ -176,6 +205,7 @@ CASES: dict[str, tuple[Callable[[Scratch, int, random.Random], Rows], int]] = {
     "reformat": (reformat, 2000),
     "add": (add, 2000),
     "size": (size, 10),
+    "compact": (compact, 10),
 }
 
 
